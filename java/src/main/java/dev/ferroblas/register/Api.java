@@ -1,0 +1,85 @@
+package dev.ferroblas.register;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** The class names of one netlib API: BLAS, LAPACK or ARPACK in one of three generations. */
+final class Api {
+  /** The libraries that have carried these APIs, with the package of our adapters for each. */
+  enum Generation {
+    NETLIB_3("dev.ferroblas.netlib3"),
+    NETLIB_2("dev.ferroblas.netlib2"),
+    NETLIB_JAVA("dev.ferroblas.fommil");
+
+    private final String adapterPackage;
+
+    Generation(String adapterPackage) {
+      this.adapterPackage = adapterPackage;
+    }
+  }
+
+  static final List<Api> ALL = all();
+
+  final Generation generation;
+
+  /** "BLAS", "LAPACK" or "ARPACK". */
+  final String library;
+
+  private Api(Generation generation, String library) {
+    this.generation = generation;
+    this.library = library;
+  }
+
+  private static List<Api> all() {
+    List<Api> apis = new ArrayList<>();
+    for (Generation generation : Generation.values()) {
+      for (String library : new String[] {"BLAS", "LAPACK", "ARPACK"}) {
+        apis.add(new Api(generation, library));
+      }
+    }
+    return Collections.unmodifiableList(apis);
+  }
+
+  /** The API of a type such as {@code BLAS}, {@code NativeBLAS} or {@code JavaBLAS}. */
+  static Api of(Class<?> type) {
+    String name = type.getName().replaceFirst("\\.(Native|Java)(?=[A-Z]+$)", ".");
+    for (Api api : ALL) {
+      if (api.typeName().equals(name)) {
+        return api;
+      }
+    }
+    throw new IllegalArgumentException(type.getName() + " is not a netlib API");
+  }
+
+  /** The type whose {@code getInstance()} applications call. */
+  String typeName() {
+    return packageName() + "." + library;
+  }
+
+  String packageName() {
+    switch (generation) {
+      case NETLIB_3:
+        return implementationPackage();
+      case NETLIB_2:
+        return "dev.ludovic.netlib";
+      default:
+        return "com.github.fommil.netlib";
+    }
+  }
+
+  /** Where netlib 2 and 3 keep their own implementations. */
+  String implementationPackage() {
+    return "dev.ludovic.netlib." + library.toLowerCase(Locale.ROOT);
+  }
+
+  String adapterName() {
+    return generation.adapterPackage + ".Ferro" + library;
+  }
+
+  /** This API's type as {@code loader} sees it, not initialised; null if it is absent. */
+  Class<?> typeIn(ClassLoader loader) {
+    return Loaders.find(typeName(), loader);
+  }
+}

@@ -1,0 +1,9 @@
+package dev.ferroblas.register;
+
+/** The running Java's major version, found in a way that Java 8 allows. */
+final class JavaVersion {
+  static final int MAJOR =
+      Integer.parseInt(System.getProperty("java.specification.version").replaceFirst("^1\\.", ""));
+
+  private JavaVersion() {}
+}

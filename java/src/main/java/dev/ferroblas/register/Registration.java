@@ -1,0 +1,124 @@
+package dev.ferroblas.register;
+
+import dev.ferroblas.config.Settings;
+import dev.ferroblas.log.Log;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Registers ferroblas with every netlib API in sight. Doing so again is harmless. */
+public final class Registration {
+  private final Set<Class<?>> types = new LinkedHashSet<>();
+  private final Set<String> tooLate = new LinkedHashSet<>();
+  private final List<String> failures = new ArrayList<>();
+
+  private Registration() {}
+
+  /**
+   * Registers with the netlib that ferroblas, the calling thread and each of {@code hosts} can see.
+   * Where that fails it warns once, with the remedy, and netlib goes on as before.
+   */
+  public static void install(ClassLoader... hosts) {
+    Registration registration = register(hosts);
+    registration.findEarlierChoices();
+    registration.report();
+  }
+
+  /** As {@link #install}, but before {@code main}, where starting a logging system does harm. */
+  static void installAtStartup() {
+    register().report();
+  }
+
+  /** As {@link #install}, but inside another library's start-up: never logs and never throws. */
+  static void installSilently() {
+    try {
+      register();
+    } catch (Throwable ignored) {
+      // Log4j and Hadoop must start whatever happens to us. install() meets and reports the fault.
+    }
+  }
+
+  private static Registration register(ClassLoader... hosts) {
+    Registration registration = new Registration();
+    Set<ClassLoader> seen = new HashSet<>();
+    for (ClassLoader host : hosts) {
+      registration.registerFrom(host, seen);
+    }
+    registration.registerFrom(Loaders.ours(), seen);
+    registration.registerFrom(Thread.currentThread().getContextClassLoader(), seen);
+    return registration;
+  }
+
+  /** Visits the ancestors too: a loader that looks in its own jars first hides their netlib. */
+  private void registerFrom(ClassLoader loader, Set<ClassLoader> seen) {
+    if (loader == null || !seen.add(loader)) {
+      return;
+    }
+    registerFrom(loader.getParent(), seen);
+    for (Api api : Api.ALL) {
+      try {
+        Class<?> type = api.typeIn(loader);
+        if (type != null && types.add(type)) {
+          registerWith(api, type);
+        }
+      } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
+        fail(api, e);
+      }
+    }
+  }
+
+  private void registerWith(Api api, Class<?> type)
+      throws IOException, ReflectiveOperationException {
+    if (api.generation == Api.Generation.NETLIB_JAVA) {
+      NetlibJava.register(api, type);
+      return;
+    }
+    String builder = api.packageName() + ".InstanceBuilder";
+    boolean inTime = Planter.plant(builder, type);
+    if (inTime && api.generation == Api.Generation.NETLIB_2) {
+      for (String role : new String[] {"", "Native", "Java"}) {
+        inTime &= Planter.plant(builder + "$" + role + api.library, type);
+      }
+    }
+    if (!inTime) {
+      tooLate.add(api.typeName());
+    }
+  }
+
+  private void findEarlierChoices() {
+    for (Class<?> type : types) {
+      Api api = Api.of(type);
+      try {
+        if (api.generation == Api.Generation.NETLIB_JAVA && NetlibJava.choseBeforeUs(api, type)) {
+          tooLate.add(api.typeName());
+        }
+      } catch (ReflectiveOperationException | LinkageError e) {
+        fail(api, e);
+      }
+    }
+  }
+
+  private void fail(Api api, Throwable fault) {
+    Throwable cause = fault instanceof InvocationTargetException ? fault.getCause() : fault;
+    failures.add("cannot register with " + api.typeName() + ", which stays as it was: " + cause);
+  }
+
+  private void report() {
+    for (String failure : failures) {
+      Log.warnOnce(failure, failure);
+    }
+    if (!tooLate.isEmpty() && !Settings.isOff()) {
+      Log.warnOnce(
+          "registered too late",
+          "netlib was initialised before ferroblas, so these keep their own implementation: "
+              + String.join(", ", tooLate)
+              + ". Register before the first linear algebra: start Java with"
+              + " -javaagent:ferroblas.jar, call Ferroblas.install() earlier, or copy the jar into"
+              + " Spark's jars/ directory.");
+    }
+  }
+}
