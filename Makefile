@@ -1,0 +1,40 @@
+# A thin front for Gradle, which drives cargo. See docs/development.md.
+GRADLE := gradle/run.sh --console=plain
+
+.PHONY: jar slim demo test bench format lint docs fuzz test-vendors clean
+.NOTPARALLEL:
+
+jar:
+	$(GRADLE) :java:jar
+
+slim:
+	$(GRADLE) :java:slimJar
+
+demo:
+	$(GRADLE) demo
+
+test:
+	@rm -f build/test-summary.txt
+	$(GRADLE) --continue check testSummary; status=$$?; cat build/test-summary.txt; exit $$status
+
+bench:
+	$(GRADLE) jmh
+
+format:
+	$(GRADLE) format
+
+lint:
+	$(GRADLE) --continue lint
+
+docs:
+	$(GRADLE) updateDocs
+
+fuzz:
+	$(GRADLE) :tests:core:fuzz
+
+test-vendors:
+	$(GRADLE) :tests:core:testVendors
+
+clean:
+	$(GRADLE) clean
+	cargo clean
