@@ -25,7 +25,7 @@ routine ?lamc2
 
 routine ?lamc3
   a      real
-  b      real[] inout matrix(n, nrhs, ldb)
+  b      real
   @returns real
 
 # Divides start by base until it underflows, adding base terms at each step.
