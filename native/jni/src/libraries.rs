@@ -1,0 +1,1 @@
+//! The entries behind `dev.ferroblas.backend`: loading libraries and binding routines.
