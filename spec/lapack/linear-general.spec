@@ -18,7 +18,7 @@ routine ?gesv
   b      real[] inout matrix(n, nrhs, ldb)
   ldb    int; >= max(1, n)
   info   info
-  @java  "OpenBLAS skips the factorization when there is nothing to solve" if nrhs == 0
+  @java  "OpenBLAS 0.3.21 skips the factorization when there is nothing to solve" if nrhs == 0
   @cost  lu_cost(n, n) + 2 * n * n * nrhs
 
 routine ?gesvx
@@ -116,7 +116,7 @@ routine ?gecon
   work   real[] work [4 * n]
   iwork  int[] work [n]
   info   info
-  @java  "today's LAPACK rejects a norm that is not finite" if !finite(anorm)
+  @java  "today's LAPACK rejects a norm that is not finite" if anorm != anorm
   @cost  10 * n * n
 
 routine ?geequ
