@@ -1,0 +1,165 @@
+package dev.ferroblas.kernels;
+
+/** The contiguous loops that all routines are built from, in unrolled scalar code. */
+class DoubleLoops {
+  double dot(int n, double[] x, int ix, double[] y, int iy) {
+    double s0 = 0;
+    double s1 = 0;
+    double s2 = 0;
+    double s3 = 0;
+    int body = n & -4;
+    for (int i = 0; i < body; i += 4) {
+      s0 += x[ix + i] * y[iy + i];
+      s1 += x[ix + i + 1] * y[iy + i + 1];
+      s2 += x[ix + i + 2] * y[iy + i + 2];
+      s3 += x[ix + i + 3] * y[iy + i + 3];
+    }
+    return (s0 + s1) + (s2 + s3) + dotTail(n & 3, x, ix + body, y, iy + body);
+  }
+
+  /** At most three elements, without a loop: setting one up costs more than they do. */
+  static double dotTail(int n, double[] x, int ix, double[] y, int iy) {
+    double sum = (n & 2) == 0 ? 0 : x[ix] * y[iy] + x[ix + 1] * y[iy + 1];
+    return (n & 1) == 0 ? sum : sum + x[ix + n - 1] * y[iy + n - 1];
+  }
+
+  double asum(int n, double[] x, int ix) {
+    double s0 = 0;
+    double s1 = 0;
+    double s2 = 0;
+    double s3 = 0;
+    int body = n & -4;
+    for (int i = 0; i < body; i += 4) {
+      s0 += Math.abs(x[ix + i]);
+      s1 += Math.abs(x[ix + i + 1]);
+      s2 += Math.abs(x[ix + i + 2]);
+      s3 += Math.abs(x[ix + i + 3]);
+    }
+    return (s0 + s1) + (s2 + s3) + DoubleStrided.asum(n & 3, x, ix + body, 1);
+  }
+
+  void axpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
+    if (ix == iy) {
+      // C2 vectorises a loop over two arrays only when they share the index.
+      for (int i = ix; i < ix + n; i++) {
+        y[i] += alpha * x[i];
+      }
+    } else {
+      for (int i = 0; i < n; i++) {
+        y[iy + i] += alpha * x[ix + i];
+      }
+    }
+  }
+
+  /** At most three elements; see {@link #dotTail}. */
+  static void axpyTail(int n, double alpha, double[] x, int ix, double[] y, int iy) {
+    if ((n & 2) != 0) {
+      y[iy] += alpha * x[ix];
+      y[iy + 1] += alpha * x[ix + 1];
+    }
+    if ((n & 1) != 0) {
+      y[iy + n - 1] += alpha * x[ix + n - 1];
+    }
+  }
+
+  void scal(int n, double alpha, double[] x, int ix) {
+    for (int i = ix; i < ix + n; i++) {
+      x[i] *= alpha;
+    }
+  }
+
+  /** Adds {@code alpha * a} to y and returns the dot product of a and x, reading a once. */
+  double axpyDot(int n, double alpha, double[] a, int ia, double[] x, int ix, double[] y, int iy) {
+    double even = 0;
+    double odd = 0;
+    int body = n & -2;
+    for (int i = 0; i < body; i += 2) {
+      double a0 = a[ia + i];
+      double a1 = a[ia + i + 1];
+      even += a0 * x[ix + i];
+      odd += a1 * x[ix + i + 1];
+      y[iy + i] += alpha * a0;
+      y[iy + i + 1] += alpha * a1;
+    }
+    if (body < n) {
+      even += a[ia + body] * x[ix + body];
+      y[iy + body] += alpha * a[ia + body];
+    }
+    return even + odd;
+  }
+
+  /** Adds four columns of a, weighted by t0 to t3, to y. */
+  void addFourColumns(
+      int m,
+      double t0,
+      double t1,
+      double t2,
+      double t3,
+      double[] a,
+      int ia,
+      int lda,
+      double[] y,
+      int iy) {
+    int a1 = ia + lda;
+    int a2 = a1 + lda;
+    int a3 = a2 + lda;
+    for (int i = 0; i < m; i++) {
+      y[iy + i] += (t0 * a[ia + i] + t1 * a[a1 + i]) + (t2 * a[a2 + i] + t3 * a[a3 + i]);
+    }
+  }
+
+  /** Adds alpha times the dot products of four columns of a with x to four elements of y. */
+  void addFourDots(
+      int m,
+      double alpha,
+      double[] a,
+      int ia,
+      int lda,
+      double[] x,
+      int ix,
+      double[] y,
+      int iy,
+      int incy) {
+    double s0 = 0;
+    double s1 = 0;
+    double s2 = 0;
+    double s3 = 0;
+    int a1 = ia + lda;
+    int a2 = a1 + lda;
+    int a3 = a2 + lda;
+    for (int i = 0; i < m; i++) {
+      double xi = x[ix + i];
+      s0 += xi * a[ia + i];
+      s1 += xi * a[a1 + i];
+      s2 += xi * a[a2 + i];
+      s3 += xi * a[a3 + i];
+    }
+    y[iy] += alpha * s0;
+    y[iy + incy] += alpha * s1;
+    y[iy + 2 * incy] += alpha * s2;
+    y[iy + 3 * incy] += alpha * s3;
+  }
+
+  /**
+   * {@code C = alpha * A * B + beta * C}, where B's (p, j) is at {@code ib + p * down + j *
+   * across}.
+   */
+  void multiply(
+      int m,
+      int n,
+      int k,
+      double alpha,
+      double[] a,
+      int ia,
+      int lda,
+      double[] b,
+      int ib,
+      int down,
+      int across,
+      double beta,
+      double[] c,
+      int ic,
+      int ldc) {
+    DoubleTiles.multiply(m, n, k, alpha, a, ia, 1, lda, b, ib, down, across, beta, c, ic, ldc);
+  }
+}

@@ -1,0 +1,293 @@
+package dev.ferroblas.kernels;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The contiguous loops on the Vector API.
+ *
+ * <p>Tails are scalar, because JDK 17 compiles masked accesses badly. A loop that is usually short
+ * ends on {@code !=}: C2 then leaves it as written, where it would otherwise wrap an unrolled copy
+ * in two more loops that cost more than the work and make the method too large to inline.
+ */
+final class VectorDoubleLoops extends DoubleLoops {
+  static final VectorSpecies<Double> SPECIES = VectorSpecies.of(double.class, VectorMachine.SHAPE);
+  static final int LANES = SPECIES.length();
+
+  /** The length from which an unrolled loop pays for its set-up. */
+  private static final int LONG = 16 * LANES;
+
+  static DoubleVector load(double[] array, int index) {
+    return DoubleVector.fromArray(SPECIES, array, index);
+  }
+
+  /** Unlike {@code reduceLanes}, adds in an order that is fixed and has short dependency chains. */
+  private static double sum(DoubleVector v) {
+    double sum = v.lane(0) + v.lane(1);
+    if (LANES >= 4) {
+      sum += v.lane(2) + v.lane(3);
+    }
+    if (LANES == 8) {
+      sum += (v.lane(4) + v.lane(5)) + (v.lane(6) + v.lane(7));
+    }
+    return sum;
+  }
+
+  @Override
+  double dot(int n, double[] x, int ix, double[] y, int iy) {
+    int body = n & -LANES;
+    double tail = dotRest(n - body, x, ix + body, y, iy + body);
+    if (body == 0) {
+      return tail;
+    }
+    return tail + (body < LONG ? shortDot(body, x, ix, y, iy) : longDot(body, x, ix, y, iy));
+  }
+
+  private static double shortDot(int body, double[] x, int ix, double[] y, int iy) {
+    DoubleVector s = load(x, ix).mul(load(y, iy));
+    for (int i = LANES; i != body; i += LANES) {
+      s = s.add(load(x, ix + i).mul(load(y, iy + i)));
+    }
+    return sum(s);
+  }
+
+  private static double longDot(int body, double[] x, int ix, double[] y, int iy) {
+    DoubleVector s0 = DoubleVector.zero(SPECIES);
+    DoubleVector s1 = s0;
+    DoubleVector s2 = s0;
+    DoubleVector s3 = s0;
+    int unrolled = body & -(4 * LANES);
+    for (int i = 0; i < unrolled; i += 4 * LANES) {
+      s0 = s0.add(load(x, ix + i).mul(load(y, iy + i)));
+      s1 = s1.add(load(x, ix + i + LANES).mul(load(y, iy + i + LANES)));
+      s2 = s2.add(load(x, ix + i + 2 * LANES).mul(load(y, iy + i + 2 * LANES)));
+      s3 = s3.add(load(x, ix + i + 3 * LANES).mul(load(y, iy + i + 3 * LANES)));
+    }
+    for (int i = unrolled; i != body; i += LANES) {
+      s0 = s0.add(load(x, ix + i).mul(load(y, iy + i)));
+    }
+    return sum(s0.add(s1).add(s2.add(s3)));
+  }
+
+  /** Fewer elements than a vector holds. */
+  private static double dotRest(int n, double[] x, int ix, double[] y, int iy) {
+    if (LANES == 8 && n >= 4) {
+      return dotTail(2, x, ix, y, iy)
+          + dotTail(2, x, ix + 2, y, iy + 2)
+          + dotTail(n - 4, x, ix + 4, y, iy + 4);
+    }
+    return dotTail(n, x, ix, y, iy);
+  }
+
+  @Override
+  double asum(int n, double[] x, int ix) {
+    int body = n & -(2 * LANES);
+    DoubleVector s0 = DoubleVector.zero(SPECIES);
+    DoubleVector s1 = s0;
+    for (int i = 0; i < body; i += 2 * LANES) {
+      s0 = s0.add(load(x, ix + i).abs());
+      s1 = s1.add(load(x, ix + i + LANES).abs());
+    }
+    return sum(s0.add(s1)) + super.asum(n - body, x, ix + body);
+  }
+
+  @Override
+  void axpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
+    int body = n & -LANES;
+    if (body < LONG) {
+      for (int i = 0; i != body; i += LANES) {
+        load(x, ix + i).mul(alpha).add(load(y, iy + i)).intoArray(y, iy + i);
+      }
+    } else {
+      longAxpy(body, alpha, x, ix, y, iy);
+    }
+    if (LANES == 8 && (n & 4) != 0) {
+      axpyTail(2, alpha, x, ix + body, y, iy + body);
+      axpyTail(2, alpha, x, ix + body + 2, y, iy + body + 2);
+      body += 4;
+    }
+    axpyTail(n - body, alpha, x, ix + body, y, iy + body);
+  }
+
+  private static void longAxpy(int body, double alpha, double[] x, int ix, double[] y, int iy) {
+    for (int i = 0; i < body; i += LANES) {
+      load(x, ix + i).mul(alpha).add(load(y, iy + i)).intoArray(y, iy + i);
+    }
+  }
+
+  @Override
+  double axpyDot(int n, double alpha, double[] a, int ia, double[] x, int ix, double[] y, int iy) {
+    int body = n & -LANES;
+    DoubleVector s = DoubleVector.zero(SPECIES);
+    for (int i = 0; i != body; i += LANES) {
+      DoubleVector column = load(a, ia + i);
+      s = s.add(column.mul(load(x, ix + i)));
+      column.mul(alpha).add(load(y, iy + i)).intoArray(y, iy + i);
+    }
+    axpy(n - body, alpha, a, ia + body, y, iy + body);
+    return sum(s) + dotRest(n - body, a, ia + body, x, ix + body);
+  }
+
+  @Override
+  void addFourColumns(
+      int m,
+      double t0,
+      double t1,
+      double t2,
+      double t3,
+      double[] a,
+      int ia,
+      int lda,
+      double[] y,
+      int iy) {
+    int body = m & -LANES;
+    for (int i = 0; i != body; i += LANES) {
+      int row = ia + i;
+      DoubleVector left = load(a, row).mul(t0).add(load(a, row + lda).mul(t1));
+      DoubleVector right = load(a, row + 2 * lda).mul(t2).add(load(a, row + 3 * lda).mul(t3));
+      left.add(right).add(load(y, iy + i)).intoArray(y, iy + i);
+    }
+    if (body < m) {
+      super.addFourColumns(m - body, t0, t1, t2, t3, a, ia + body, lda, y, iy + body);
+    }
+  }
+
+  @Override
+  void addFourDots(
+      int m,
+      double alpha,
+      double[] a,
+      int ia,
+      int lda,
+      double[] x,
+      int ix,
+      double[] y,
+      int iy,
+      int incy) {
+    int body = m & -LANES;
+    DoubleVector s0 = DoubleVector.zero(SPECIES);
+    DoubleVector s1 = s0;
+    DoubleVector s2 = s0;
+    DoubleVector s3 = s0;
+    for (int i = 0; i != body; i += LANES) {
+      DoubleVector xi = load(x, ix + i);
+      s0 = s0.add(xi.mul(load(a, ia + i)));
+      s1 = s1.add(xi.mul(load(a, ia + i + lda)));
+      s2 = s2.add(xi.mul(load(a, ia + i + 2 * lda)));
+      s3 = s3.add(xi.mul(load(a, ia + i + 3 * lda)));
+    }
+    y[iy] += alpha * sum(s0);
+    y[iy + incy] += alpha * sum(s1);
+    y[iy + 2 * incy] += alpha * sum(s2);
+    y[iy + 3 * incy] += alpha * sum(s3);
+    if (body < m) {
+      super.addFourDots(m - body, alpha, a, ia + body, lda, x, ix + body, y, iy, incy);
+    }
+  }
+
+  @Override
+  void multiply(
+      int m,
+      int n,
+      int k,
+      double alpha,
+      double[] a,
+      int ia,
+      int lda,
+      double[] b,
+      int ib,
+      int down,
+      int across,
+      double beta,
+      double[] c,
+      int ic,
+      int ldc) {
+    int rows = m & -LANES;
+    int columns = n & -4;
+    for (int j = 0; j != columns; j += 4) {
+      for (int i = 0; i != rows; i += LANES) {
+        fourColumns(
+            k,
+            alpha,
+            a,
+            ia + i,
+            lda,
+            b,
+            ib + j * across,
+            down,
+            across,
+            beta,
+            c,
+            ic + i + j * ldc,
+            ldc);
+      }
+    }
+    for (int j = columns; j < n; j++) {
+      for (int i = 0; i != rows; i += LANES) {
+        oneColumn(k, alpha, a, ia + i, lda, b, ib + j * across, down, beta, c, ic + i + j * ldc);
+      }
+    }
+    if (rows < m) {
+      super.multiply(
+          m - rows, n, k, alpha, a, ia + rows, lda, b, ib, down, across, beta, c, ic + rows, ldc);
+    }
+  }
+
+  private static void fourColumns(
+      int k,
+      double alpha,
+      double[] a,
+      int ia,
+      int lda,
+      double[] b,
+      int ib,
+      int down,
+      int across,
+      double beta,
+      double[] c,
+      int ic,
+      int ldc) {
+    DoubleVector c0 = DoubleVector.zero(SPECIES);
+    DoubleVector c1 = c0;
+    DoubleVector c2 = c0;
+    DoubleVector c3 = c0;
+    for (int pa = ia, pb = ib, end = ia + k * lda; pa != end; pa += lda, pb += down) {
+      DoubleVector column = load(a, pa);
+      c0 = c0.add(column.mul(b[pb]));
+      c1 = c1.add(column.mul(b[pb + across]));
+      c2 = c2.add(column.mul(b[pb + 2 * across]));
+      c3 = c3.add(column.mul(b[pb + 3 * across]));
+    }
+    store(c0.mul(alpha), beta, c, ic);
+    store(c1.mul(alpha), beta, c, ic + ldc);
+    store(c2.mul(alpha), beta, c, ic + 2 * ldc);
+    store(c3.mul(alpha), beta, c, ic + 3 * ldc);
+  }
+
+  private static void oneColumn(
+      int k,
+      double alpha,
+      double[] a,
+      int ia,
+      int lda,
+      double[] b,
+      int ib,
+      int down,
+      double beta,
+      double[] c,
+      int ic) {
+    DoubleVector c0 = DoubleVector.zero(SPECIES);
+    for (int pa = ia, pb = ib, end = ia + k * lda; pa != end; pa += lda, pb += down) {
+      c0 = c0.add(load(a, pa).mul(b[pb]));
+    }
+    store(c0.mul(alpha), beta, c, ic);
+  }
+
+  private static void store(DoubleVector value, double beta, double[] c, int ic) {
+    if (beta == 0) {
+      value.intoArray(c, ic);
+    } else {
+      load(c, ic).mul(beta).add(value).intoArray(c, ic);
+    }
+  }
+}
