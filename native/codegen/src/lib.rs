@@ -1,0 +1,3 @@
+pub mod expression;
+pub mod model;
+pub mod read;

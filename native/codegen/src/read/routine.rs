@@ -1,0 +1,160 @@
+//! Reads one routine: its arguments and attributes.
+
+use super::argument::{self, set_once};
+use super::scope::{Scope, Type};
+use super::source::{Block, Line};
+use super::syntax::Cursor;
+use crate::model::{
+    Assignment, Family, Intent, JavaRule, Kind, Resumes, Routine, Scalar, Signature, Via,
+};
+use anyhow::{Context, Result, bail, ensure};
+
+/// The routines that a block stands for: two if its name has a `?`.
+pub fn read(block: &Block, pattern: &str, scope: &Scope) -> Result<Vec<Routine>> {
+    let precisions: &[_] =
+        if pattern.contains('?') { &[Some(Scalar::Float), Some(Scalar::Double)] } else { &[None] };
+    precisions.iter().map(|&real| read_one(block, pattern, real, scope.clone())).collect()
+}
+
+fn with_precision(pattern: &str, real: Option<Scalar>) -> String {
+    pattern.replace('?', if real == Some(Scalar::Float) { "s" } else { "d" })
+}
+
+fn read_one(
+    block: &Block,
+    pattern: &str,
+    real: Option<Scalar>,
+    mut scope: Scope,
+) -> Result<Routine> {
+    let mut routine = Routine {
+        name: with_precision(pattern, real),
+        pattern: pattern.into(),
+        family: block.family,
+        file: block.head.file.clone(),
+        ..Routine::default()
+    };
+    let (attributes, arguments): (Vec<&Line>, Vec<&Line>) =
+        block.body.iter().partition(|line| line.text.starts_with('@'));
+    let (lets, attributes): (Vec<&Line>, Vec<&Line>) =
+        attributes.into_iter().partition(|line| line.text.starts_with("@let "));
+    for line in &arguments {
+        line.locate(argument::declare(&line.text, &mut scope))?;
+    }
+    for line in lets {
+        line.locate(declare_let(&line.text["@let".len()..], &mut scope))?;
+    }
+    for line in arguments {
+        routine.arguments.push(line.locate(argument::read(&line.text, real, &scope))?);
+    }
+    for line in attributes {
+        line.locate(attribute(&line.text[1..], real, &mut routine, &scope))?;
+    }
+    if routine.family == Family::Arpack {
+        keep_in_java(&mut routine, "ARPACK runs over F2J, where each solve has its own state");
+    } else if routine.signature == Some(Signature::Old) {
+        keep_in_java(&mut routine, "Today's LAPACK has more arguments");
+    } else if routine.resumes.is_some() {
+        keep_in_java(&mut routine, "A library would share its saved state among all callers");
+    }
+    block.head.locate(check_lengths(&routine))?;
+    Ok(routine)
+}
+
+fn keep_in_java(routine: &mut Routine, reason: &str) {
+    if routine.java_reason().is_none() {
+        routine.java.push(JavaRule { reason: reason.into(), when: None });
+    }
+}
+
+fn declare_let(text: &str, scope: &mut Scope) -> Result<()> {
+    let mut cursor = Cursor::new(text);
+    let name = cursor.word()?;
+    cursor.expect("=")?;
+    let meaning = scope.meaning(&cursor.expression()?)?;
+    cursor.finish()?;
+    scope.declare(name, meaning)
+}
+
+fn attribute(text: &str, real: Option<Scalar>, routine: &mut Routine, scope: &Scope) -> Result<()> {
+    let cursor = &mut Cursor::new(text);
+    let routine_name = |cursor: &mut Cursor| -> Result<String> {
+        let prefix = if cursor.eat("?") { "?" } else { "" };
+        Ok(with_precision(&format!("{prefix}{}", cursor.word()?), real))
+    };
+    match cursor.word()? {
+        "returns" => set_once(&mut routine.returns, argument::scalar(cursor.word()?, real)?)?,
+        "cost" => set_once(&mut routine.cost, scope.read(cursor, Type::Int)?)?,
+        "empty" => set_once(&mut routine.empty, scope.read(cursor, Type::Bool)?)?,
+        "java" => {
+            let reason = cursor.quoted('"')?.into();
+            routine.java.push(JavaRule { reason, when: scope.condition(cursor)? });
+        }
+        "iterates" => {
+            let outputs = assignments(cursor, routine, scope)?;
+            set_once(&mut routine.iterates, outputs)?;
+        }
+        "since" => routine.since = version(cursor)?,
+        "signature" if cursor.eat_word("old") => routine.signature = Some(Signature::Old),
+        "signature" if cursor.eat_word("new") => routine.signature = Some(Signature::New),
+        "resumes" => {
+            let resumes = resumes(cursor, scope)?;
+            let array = routine.argument(&resumes.array).and_then(|found| found.array());
+            ensure!(array.is_some(), "`{}` is not an array", resumes.array);
+            set_once(&mut routine.resumes, resumes)?;
+        }
+        "via" => {
+            let other = routine_name(cursor)?;
+            let when = scope.condition(cursor)?.context("expected `if`")?;
+            set_once(&mut routine.via, Via { routine: other, when })?;
+        }
+        "fallback" => set_once(&mut routine.fallback, routine_name(cursor)?)?,
+        "tiled" => routine.tiled = true,
+        word => bail!("cannot read the attribute `@{word}`"),
+    }
+    cursor.finish()
+}
+
+fn assignments(cursor: &mut Cursor, routine: &Routine, scope: &Scope) -> Result<Vec<Assignment>> {
+    let mut assignments = vec![];
+    while !cursor.rest().is_empty() {
+        let name = cursor.word()?;
+        let kind = routine.argument(name).map(|argument| &argument.kind);
+        let settable =
+            matches!(kind, Some(Kind::Info | Kind::Reference { scalar: Scalar::Int, .. }));
+        ensure!(settable, "`{name}` is not an integer output");
+        cursor.expect("=")?;
+        assignments
+            .push(Assignment { argument: name.into(), value: scope.read(cursor, Type::Int)? });
+        cursor.eat(",");
+    }
+    Ok(assignments)
+}
+
+fn version(cursor: &mut Cursor) -> Result<u32> {
+    let mut version = cursor.word()?.parse::<u32>()? * 10_000;
+    for weight in [100, 1] {
+        if cursor.eat(".") {
+            version += cursor.word()?.parse::<u32>()? * weight;
+        }
+    }
+    Ok(version)
+}
+
+fn resumes(cursor: &mut Cursor, scope: &Scope) -> Result<Resumes> {
+    let array = cursor.word()?.into();
+    let mut part = |keyword| {
+        cursor.expect(";")?;
+        cursor.expect(keyword)?;
+        scope.read(cursor, Type::Bool)
+    };
+    Ok(Resumes { array, starts: part("starts")?, ends: part("ends")? })
+}
+
+fn check_lengths(routine: &Routine) -> Result<()> {
+    for (length, array) in routine.lengths() {
+        let found = routine.argument(array).and_then(|argument| argument.array());
+        let is_work = found.is_some_and(|found| found.intent == Intent::Work);
+        ensure!(is_work, "`{}` must be the length of a `work` array", length.name);
+    }
+    Ok(())
+}
