@@ -3,6 +3,8 @@
 # For routines that do not check their leading dimension: a single column never uses it.
 define least_ld(rows, cols) = rows <= 0 || cols <= 0 ? 0 : cols == 1 ? 1 : rows
 
+define infinite(x) = x == x && !finite(x)
+
 routine ?lacpy
   uplo   flag any
   m      int
@@ -52,8 +54,8 @@ routine ?lascl
   type   flag GLUHBQZ
   kl     int; >= 0 if banded; <= max(m - 1, 0) if banded
   ku     int; >= 0 if banded; <= max(n - 1, 0) if banded; require ku == kl if banded && type != 'Z'
-  cfrom  real; != 0
-  cto    real
+  cfrom  real; != 0; require !infinite(cfrom)
+  cto    real; require !infinite(cto)
   m      int; >= 0
   n      int; >= 0; require n == m if type in "BQ"
   a      real[] inout diagonals(rows, n, type == 'U' ? 0 : type == 'H' ? 1 : rows, type == 'L' ? 0 : n, lda)
@@ -67,7 +69,7 @@ routine ?lascl
 
 routine ?rscl
   n      int
-  sa     real
+  sa     real; require !infinite(sa) if n > 0
   sx     real[] inout vector(n, incx)
   incx   int
   @empty n <= 0 || incx <= 0

@@ -31,7 +31,7 @@ routine ?lamc3
 # Divides start by base until it underflows, adding base terms at each step.
 routine ?lamc4
   emin   int& out
-  start  real; != 0
+  start  real; != 0; require !infinite(start)
   base   int; >= 2; <= 65536
   @java  "removed from LAPACK"
 
@@ -48,6 +48,7 @@ routine ?lamc5
 routine ?labad
   small  real& inout
   large  real& inout
+  @java  "today's LAPACK does nothing, where 3.1.1 takes square roots" if infinite(large)
 
 routine ?isnan
   din    real

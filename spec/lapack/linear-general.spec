@@ -116,7 +116,7 @@ routine ?gecon
   work   real[] work [4 * n]
   iwork  int[] work [n]
   info   info
-  @java  "today's LAPACK rejects a norm that is not finite" if anorm != anorm
+  @java  "today's LAPACK rejects a norm that is not finite" if !finite(anorm)
   @cost  10 * n * n
 
 routine ?geequ
