@@ -1,0 +1,38 @@
+package dev.ferroblas.tests.recipes;
+
+import static dev.ferroblas.tests.calls.Comparisons.EXACT;
+
+import dev.ferroblas.tests.calls.Call;
+import dev.ferroblas.tests.calls.Operand;
+import dev.ferroblas.tests.calls.Recipe;
+import dev.ferroblas.tests.calls.Recipes;
+import dev.ferroblas.tests.spec.Argument;
+import java.util.List;
+
+/** The BLAS, over the scalars that take short cuts, and with NaN where it must or must not show. */
+public final class BlasRecipes extends Recipes {
+  public BlasRecipes() {
+    recipe("asum dot nrm2 rot sdsdot").prepare(BlasRecipes::sometimesNaN);
+    recipe("copy swap").prepare(BlasRecipes::sometimesNaN).compare("x y", EXACT);
+    scaled("axpy scal ger spr spr2 syr syr2 trmm trsm");
+    recipe("tbmv tbsv tpmv tpsv trmv trsv").prepare(BlasRecipes::sometimesNaN);
+    // With beta = 0 the output is no input, so it holds poison: NaN in half of the calls.
+    scaled("gbmv gemv sbmv spmv symv gemm symm syrk syr2k").values("beta", 0, 1, 0.4);
+    recipe("rotm").prepare(call -> call.array("param").set(0, call.between(-2, 1)));
+    recipe("rotg").values("a b", 0, 0.3, -1.7, 2.5);
+    recipe("rotmg").values("d1 d2", 1e-9, 0.7, 2, 1e9).values("x1 y1", 0.3, -1.1);
+  }
+
+  private static Recipe scaled(String routines) {
+    return recipe(routines).values("alpha", 0, 1, -0.7).prepare(BlasRecipes::sometimesNaN);
+  }
+
+  /** It must reach the results that depend on it, and no others. */
+  private static void sometimesNaN(Call call) {
+    if (call.between(0, 3) == 0) {
+      List<Argument> inputs = call.routine.select(a -> !a.isScalar() && a.mayBeInput());
+      Operand array = call.array(inputs.get(call.random.nextInt(inputs.size())).name);
+      array.set(call.between(0, array.rows() - 1), call.between(0, array.cols() - 1), Double.NaN);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.ferroblas.tests.spec;
+
+import dev.ferroblas.tests.spec.Argument.Kind;
+import dev.ferroblas.tests.spec.Argument.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** One routine of the spec, in one precision. */
+public final class Routine {
+  public final String name;
+
+  /** The name, with "/new" added for the later of two signatures and "/blas" for BLAS's lsame. */
+  public final String id;
+
+  /** The id without its precision, if it has a twin: {@code gesv}. */
+  public final String stem;
+
+  /** {@code blas}, {@code lapack} or {@code arpack}. */
+  public final String family;
+
+  /** The spec file that states it. */
+  public final String file;
+
+  public final List<Argument> arguments = new ArrayList<>();
+  public final List<Argument> arrays;
+  public final List<Argument> lengths;
+
+  /** Null for a subroutine. */
+  public final Type returns;
+
+  public final Formula empty;
+  public final int since;
+  public final boolean inF2j;
+  public final boolean neverNative;
+  public final boolean hasKernel;
+  public final boolean iterates;
+
+  /** Whether any of its reals has single precision. */
+  public final boolean single;
+
+  Routine(Node node) {
+    name = node.text("name");
+    inF2j = !"new".equals(node.text("signature"));
+    family = node.text("family");
+    boolean twice = family.equals("blas") && name.equals("lsame");
+    id = name + (twice ? "/blas" : inF2j ? "" : "/new");
+    stem = node.text("pattern").replace("?", "") + id.substring(name.length());
+    file = node.text("file");
+    returns = node.constant("returns", Type.class, null);
+    since = Integer.parseInt(node.text("since"));
+    neverNative =
+        isArpack()
+            || "old".equals(node.text("signature"))
+            || node.list("java").stream().anyMatch(rule -> rule.get("when") == null);
+    hasKernel = node.get("crossover") != null && node.get("crossover").get("library") != null;
+    iterates = node.get("iterates") != null;
+
+    List<Node> nodes = node.list("arguments");
+    List<String> names = nodes.stream().map(n -> n.text("name")).collect(Collectors.toList());
+    Formulas formulas = new Formulas(names);
+    empty = formulas.read(node, "empty", 0);
+    for (Node argument : nodes) {
+      arguments.add(new Argument(argument, arguments.size(), names, formulas));
+    }
+    arrays = select(argument -> argument.kind == Kind.ARRAY);
+    lengths = select(argument -> argument.kind == Kind.LENGTH);
+    single = returns == Type.FLOAT || !select(argument -> argument.type == Type.FLOAT).isEmpty();
+  }
+
+  public boolean isArpack() {
+    return family.equals("arpack");
+  }
+
+  public List<Argument> select(Predicate<Argument> wanted) {
+    return arguments.stream().filter(wanted).collect(Collectors.toList());
+  }
+
+  /** The argument of this name, or null. */
+  public Argument find(String argumentName) {
+    for (Argument argument : arguments) {
+      if (argument.name.equals(argumentName)) {
+        return argument;
+      }
+    }
+    return null;
+  }
+
+  public Argument argument(String argumentName) {
+    Argument argument = find(argumentName);
+    if (argument == null) {
+      throw new IllegalArgumentException(id + " has no argument " + argumentName);
+    }
+    return argument;
+  }
+
+  /** The status argument, or null. */
+  public Argument info() {
+    for (Argument argument : arguments) {
+      if (argument.kind == Kind.INFO) {
+        return argument;
+      }
+    }
+    return null;
+  }
+
+  /** Whether a {@code length} argument goes with this array. */
+  public boolean hasLength(Argument array) {
+    for (Argument length : lengths) {
+      if (length.lengthOf.equals(array.name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public String toString() {
+    return id;
+  }
+}
