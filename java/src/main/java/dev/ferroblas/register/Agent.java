@@ -1,16 +1,20 @@
 package dev.ferroblas.register;
 
+import java.lang.instrument.Instrumentation;
+
 /** The entry points of {@code -javaagent:ferroblas.jar}. */
 public final class Agent {
   private Agent() {}
 
   /** Registers before the application's {@code main}. */
-  public static void premain(String options) {
+  public static void premain(String options, Instrumentation instrumentation) {
     Registration.installAtStartup();
+    instrumentation.addTransformer(new ChildLoaderWatch(instrumentation));
   }
 
   /** Registers when attached to a running JVM. */
-  public static void agentmain(String options) {
+  public static void agentmain(String options, Instrumentation instrumentation) {
     Registration.install();
+    instrumentation.addTransformer(new ChildLoaderWatch(instrumentation));
   }
 }

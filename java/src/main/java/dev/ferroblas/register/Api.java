@@ -74,6 +74,18 @@ final class Api {
     return "dev.ludovic.netlib." + library.toLowerCase(Locale.ROOT);
   }
 
+  /** The classes that answer {@code getInstance()} in netlib 2 or 3, the enclosing one first. */
+  List<String> builderNames() {
+    String builder = packageName() + ".InstanceBuilder";
+    List<String> names = new ArrayList<>(Collections.singleton(builder));
+    if (generation == Generation.NETLIB_2) {
+      for (String role : new String[] {"", "Native", "Java"}) {
+        names.add(builder + "$" + role + library);
+      }
+    }
+    return names;
+  }
+
   String adapterName() {
     return generation.adapterPackage + ".Ferro" + library;
   }

@@ -28,18 +28,25 @@ final class Planter {
       connect(define(name, ClassFiles.planted(name), neighbour));
       return true;
     } catch (InvocationTargetException e) {
-      // A duplicate definition is exactly a LinkageError; its subclasses mean other faults.
-      if (e.getCause().getClass() != LinkageError.class) {
+      if (!isDuplicate(e)) {
         throw e;
       }
       return isOurs(Class.forName(name, false, neighbour.getClassLoader()));
     }
   }
 
+  /** A second definition of a name is exactly a LinkageError; its subclasses mean other faults. */
+  static boolean isDuplicate(InvocationTargetException failure) {
+    return failure.getCause().getClass() == LinkageError.class;
+  }
+
   private static Class<?> define(String name, byte[] code, Class<?> neighbour)
       throws ReflectiveOperationException {
     if (JavaVersion.MAJOR == 8) {
-      return defineIn(neighbour.getClassLoader(), name, code, neighbour.getProtectionDomain());
+      ProtectionDomain domain = neighbour.getProtectionDomain();
+      return (Class<?>)
+          defineClassMethod()
+              .invoke(neighbour.getClassLoader(), name, code, 0, code.length, domain);
     }
     Object lookup =
         MethodHandles.class
@@ -49,9 +56,8 @@ final class Planter {
         MethodHandles.Lookup.class.getMethod("defineClass", byte[].class).invoke(lookup, code);
   }
 
-  /** Works on Java 8, and later only where {@code java.lang} has been opened to us. */
-  static Class<?> defineIn(ClassLoader loader, String name, byte[] code, ProtectionDomain domain)
-      throws ReflectiveOperationException {
+  /** {@code ClassLoader.defineClass}; after Java 8, only for a module that an agent has let in. */
+  static Method defineClassMethod() throws NoSuchMethodException {
     Method defineClass =
         ClassLoader.class.getDeclaredMethod(
             "defineClass",
@@ -61,7 +67,7 @@ final class Planter {
             int.class,
             ProtectionDomain.class);
     defineClass.setAccessible(true);
-    return (Class<?>) defineClass.invoke(loader, name, code, 0, code.length, domain);
+    return defineClass;
   }
 
   /** Hands over the way back to us: under {@code --jars}, netlib's loader cannot see our jar. */

@@ -4,17 +4,17 @@ import dev.ferroblas.config.Settings;
 import dev.ferroblas.log.Log;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Registers ferroblas with every netlib API in sight. Doing so again is harmless. */
 public final class Registration {
   private final Set<Class<?>> types = new LinkedHashSet<>();
   private final Set<String> tooLate = new LinkedHashSet<>();
-  private final List<String> failures = new ArrayList<>();
+  private final Map<Api, Throwable> failures = new LinkedHashMap<>();
 
   private Registration() {}
 
@@ -66,7 +66,7 @@ public final class Registration {
           registerWith(api, type);
         }
       } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
-        fail(api, e);
+        failures.put(api, e);
       }
     }
   }
@@ -77,15 +77,11 @@ public final class Registration {
       NetlibJava.register(api, type);
       return;
     }
-    String builder = api.packageName() + ".InstanceBuilder";
-    boolean inTime = Planter.plant(builder, type);
-    if (inTime && api.generation == Api.Generation.NETLIB_2) {
-      for (String role : new String[] {"", "Native", "Java"}) {
-        inTime &= Planter.plant(builder + "$" + role + api.library, type);
+    for (String builder : api.builderNames()) {
+      if (!Planter.plant(builder, type)) {
+        tooLate.add(api.typeName());
+        return;
       }
-    }
-    if (!inTime) {
-      tooLate.add(api.typeName());
     }
   }
 
@@ -97,20 +93,19 @@ public final class Registration {
           tooLate.add(api.typeName());
         }
       } catch (ReflectiveOperationException | LinkageError e) {
-        fail(api, e);
+        failures.put(api, e);
       }
     }
   }
 
-  private void fail(Api api, Throwable fault) {
+  static void warnOfFailure(Api api, Throwable fault) {
     Throwable cause = fault instanceof InvocationTargetException ? fault.getCause() : fault;
-    failures.add("cannot register with " + api.typeName() + ", which stays as it was: " + cause);
+    String message = "cannot register with " + api.typeName() + ": " + cause;
+    Log.warnOnce(message, message);
   }
 
   private void report() {
-    for (String failure : failures) {
-      Log.warnOnce(failure, failure);
-    }
+    failures.forEach(Registration::warnOfFailure);
     if (!tooLate.isEmpty() && !Settings.isOff()) {
       Log.warnOnce(
           "registered too late",
