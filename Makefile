@@ -1,6 +1,7 @@
 # A thin front for Gradle, which drives cargo. See docs/development.md.
 GRADLE := gradle/run.sh --console=plain
 
+.PHONY: spark-all spark-suites bench-spark
 .PHONY: jar slim demo test bench format lint docs fuzz test-vendors clean
 .NOTPARALLEL:
 
@@ -34,6 +35,15 @@ fuzz:
 
 test-vendors:
 	$(GRADLE) :tests:core:testVendors
+
+spark-all:
+	$(GRADLE) :tests:spark:testAllVersions
+
+spark-suites:
+	$(GRADLE) :tests:spark:testSparkSuites
+
+bench-spark:
+	$(GRADLE) :tests:spark:benchmark "-Pargs=$(ARGS)"
 
 clean:
 	$(GRADLE) clean

@@ -1,0 +1,63 @@
+package dev.ferroblas.examples.jobs;
+
+import java.io.IOException;
+import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * The Spark application: runs jobs one after another and writes a {@link Report}.
+ *
+ * <p>Arguments: the report's path, a {@link Size}, a list of {@link Job}s, and optionally {@code
+ * profile}.
+ */
+public final class RunJobs {
+  /** Starts each line that is meant for the person watching. */
+  public static final String PROGRESS = "progress: ";
+
+  private RunJobs() {}
+
+  /** See the class's comment for the arguments. */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    Size size = Size.valueOf(args[1]);
+    List<Job> jobs = Job.parseList(args[2]);
+    boolean profile = Arrays.asList(args).contains("profile");
+
+    SparkSession spark = SparkSession.builder().getOrCreate();
+    Data data = new Data(spark);
+    Report report = new Report();
+    for (Job job : jobs) {
+      if (size == Size.FULL) {
+        // Loads classes and compiles queries, which takes seconds and has nothing to do with BLAS.
+        new Workloads(data, Size.TINY).prepare(job).get();
+      }
+      Supplier<double[]> work = new Workloads(data, size).prepare(job);
+      measure(job, work, profile, report);
+      System.out.printf("%s%-45s %6.2f s%n", PROGRESS, job.title, report.seconds(job));
+      data.clear();
+    }
+    report.putAll(Witness.describe(RunJobs.class.getClassLoader()));
+    report.write(Paths.get(args[0]));
+    spark.stop();
+  }
+
+  private static void measure(Job job, Supplier<double[]> work, boolean profile, Report report)
+      throws InterruptedException {
+    ClassLoader loader = RunJobs.class.getClassLoader();
+    Map<String, Long> before = Witness.calls(loader);
+    System.gc();
+    Profiler profiler = profile ? Profiler.start() : null;
+    long start = System.nanoTime();
+    double[] result = work.get();
+    report.putRun(job, (System.nanoTime() - start) / 1e9, result);
+    if (profiler != null) {
+      profiler.stop(job, report);
+    }
+    Map<String, Long> calls = Witness.calls(loader);
+    before.forEach((kind, earlier) -> calls.merge(kind, -earlier, Long::sum));
+    report.putCalls(job, calls);
+  }
+}

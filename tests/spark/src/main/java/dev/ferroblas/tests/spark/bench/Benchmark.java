@@ -1,0 +1,97 @@
+package dev.ferroblas.tests.spark.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ferroblas.examples.jobs.Report;
+import dev.ferroblas.examples.launch.Provided;
+import dev.ferroblas.examples.launch.SparkRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** Times the MLlib jobs in each {@link Configuration}, a fresh JVM for each run of them all. */
+public final class Benchmark {
+  private final Options options;
+  private final Path folder;
+
+  private Benchmark(Options options) {
+    this.options = options;
+    this.folder = Provided.path("work").resolve("results-" + lowerCase(options.size));
+  }
+
+  /** Takes {@link Options}. Exits with 1 if any results disagree, and with 2 for a bad option. */
+  public static void main(String[] args) throws IOException {
+    Options options;
+    try {
+      options = new Options(args);
+    } catch (IllegalArgumentException e) {
+      System.err.println(e.getMessage() + "\n" + Options.USAGE);
+      System.exit(2);
+      return;
+    }
+    System.exit(new Benchmark(options).run() ? 0 : 1);
+  }
+
+  private boolean run() throws IOException {
+    List<Results> versions = new ArrayList<>();
+    for (String version : options.versions) {
+      Provided.path("spark." + version); // a wrong version must fail before minutes of runs
+      Results results = new Results(version, folder.resolve(version));
+      if (!options.keep) {
+        results.clear();
+      }
+      versions.add(results);
+    }
+    List<Configuration> order = new ArrayList<>(options.configurations);
+    for (int round = 1; round <= options.rounds; round++) {
+      for (Results results : versions) {
+        for (Configuration configuration : order) {
+          results.add(configuration, measure("round " + round, results, configuration, false));
+        }
+      }
+      Collections.reverse(order); // so that a drift in the machine's speed favours none
+    }
+    if (options.profile) {
+      for (Results results : versions) {
+        results.add(Results.PROFILE, measure("profile", results, Configuration.FERROBLAS, true));
+      }
+    }
+    return summarise(versions);
+  }
+
+  private Report measure(String step, Results results, Configuration configuration, boolean profile)
+      throws IOException {
+    System.out.printf("Spark %s, %s, %s%n", results.version, lowerCase(configuration), step);
+    SparkRun run = new SparkRun(results.version, lowerCase(configuration));
+    configuration.apply(run);
+    Report report = run.jobs(options.size, options.jobs, profile);
+    String served =
+        report.get("blas") + ", " + report.get("lapack") + "; " + report.get("libraries");
+    if (!configuration.tookEffect(report)) {
+      throw new IOException(lowerCase(configuration) + " did not take effect: " + served);
+    }
+    System.out.println("  served by " + served);
+    return report;
+  }
+
+  private boolean summarise(List<Results> versions) throws IOException {
+    StringBuilder markdown = new StringBuilder();
+    boolean allAgree = true;
+    for (Results results : versions) {
+      Tables tables = new Tables(results);
+      markdown.append('\n').append(tables.markdown());
+      allAgree &= tables.allAgree();
+    }
+    Path file = Files.write(folder.resolve("summary.md"), markdown.toString().getBytes(UTF_8));
+    System.out.println(markdown + "\nWritten to " + file);
+    return allAgree;
+  }
+
+  private static String lowerCase(Enum<?> value) {
+    return value.name().toLowerCase(Locale.ROOT);
+  }
+}
