@@ -61,10 +61,11 @@ routine ?sytf2
   info   info
   @cost  n * n * n / 3
 
-# It takes a NaN in the last column for half of a 2x2 block, and steps outside the matrix.
+# It takes a NaN in the last column for half of a 2x2 block, and steps outside the matrix. It also
+# reads a pivot when there are no columns.
 routine ?lasyf
   uplo   flag any
-  n      int; >= 0
+  n      int; >= 1
   nb     int; >= min(2, n)
   kb     int& out
   a      real[] inout triangle(uplo, n, lda)
@@ -73,7 +74,6 @@ routine ?lasyf
   w      real[] work matrix(n, nb, ldw)
   ldw    int; >= max(1, n)
   info   info
-  @empty n == 0
   @iterates
   @cost  n * n * min(n, nb)
 

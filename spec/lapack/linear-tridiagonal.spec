@@ -169,7 +169,7 @@ routine ?ptts2
   e      real[] in [n - 1]
   b      real[] inout matrix(n, nrhs, ldb)
   ldb    int; >= least_ld(n, nrhs)
-  @empty n <= 0 || nrhs <= 0
+  @empty n <= 0
   @cost  5 * n * nrhs
 
 routine ?ptcon
