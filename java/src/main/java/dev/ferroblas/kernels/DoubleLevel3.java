@@ -5,7 +5,10 @@ import static dev.ferroblas.kernels.DoubleLevel1.LOOPS;
 /** The matrix product: small ones in place, large ones in blocks that stay in cache. */
 final class DoubleLevel3 {
   /** Products of at most this many multiplications allocate nothing. */
-  private static final int SMALL = 32 * 32 * 32;
+  private static final int SMALL = 24 * 24 * 24;
+
+  /** Less where A is transposed, which the fast tiles cannot read in place. */
+  private static final int SMALL_TRANSPOSED = 12 * 12 * 12;
 
   // A panel of A, ROWS by DEPTH, stays in the first cache and a block of B in the second.
   private static final int ROWS = 16;
@@ -33,7 +36,7 @@ final class DoubleLevel3 {
       int ldc) {
     int bDown = transposeB ? ldb : 1;
     int bAcross = transposeB ? 1 : ldb;
-    if ((long) m * n * k > SMALL) {
+    if ((long) m * n * k > (transposeA ? SMALL_TRANSPOSED : SMALL)) {
       blocked(
           m,
           n,

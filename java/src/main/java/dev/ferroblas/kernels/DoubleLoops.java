@@ -68,27 +68,10 @@ class DoubleLoops {
     }
   }
 
-  /** Adds {@code alpha * a} to y and returns the dot product of a and x, reading a once. */
-  double axpyDot(int n, double alpha, double[] a, int ia, double[] x, int ix, double[] y, int iy) {
-    double even = 0;
-    double odd = 0;
-    int body = n & -2;
-    for (int i = 0; i < body; i += 2) {
-      double a0 = a[ia + i];
-      double a1 = a[ia + i + 1];
-      even += a0 * x[ix + i];
-      odd += a1 * x[ix + i + 1];
-      y[iy + i] += alpha * a0;
-      y[iy + i + 1] += alpha * a1;
-    }
-    if (body < n) {
-      even += a[ia + body] * x[ix + body];
-      y[iy + body] += alpha * a[ia + body];
-    }
-    return even + odd;
-  }
-
-  /** Adds four columns of a, weighted by t0 to t3, to y. */
+  /**
+   * Adds four columns of a, weighted by t0 to t3, to y. The distance between columns starts at lda
+   * and changes by {@code growth}, as it does in packed storage.
+   */
   void addFourColumns(
       int m,
       double t0,
@@ -98,11 +81,12 @@ class DoubleLoops {
       double[] a,
       int ia,
       int lda,
+      int growth,
       double[] y,
       int iy) {
     int a1 = ia + lda;
-    int a2 = a1 + lda;
-    int a3 = a2 + lda;
+    int a2 = a1 + lda + growth;
+    int a3 = a2 + lda + 2 * growth;
     for (int i = 0; i < m; i++) {
       y[iy + i] += (t0 * a[ia + i] + t1 * a[a1 + i]) + (t2 * a[a2 + i] + t3 * a[a3 + i]);
     }
@@ -115,6 +99,7 @@ class DoubleLoops {
       double[] a,
       int ia,
       int lda,
+      int growth,
       double[] x,
       int ix,
       double[] y,
@@ -125,8 +110,8 @@ class DoubleLoops {
     double s2 = 0;
     double s3 = 0;
     int a1 = ia + lda;
-    int a2 = a1 + lda;
-    int a3 = a2 + lda;
+    int a2 = a1 + lda + growth;
+    int a3 = a2 + lda + 2 * growth;
     for (int i = 0; i < m; i++) {
       double xi = x[ix + i];
       s0 += xi * a[ia + i];

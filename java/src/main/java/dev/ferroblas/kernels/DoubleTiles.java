@@ -1,8 +1,8 @@
 package dev.ferroblas.kernels;
 
 /**
- * Scalar matrix products with any strides, in tiles of four rows by two columns: the most that fits
- * in sixteen registers. An operand's (i, j) is at {@code index + i * down + j * across}.
+ * Scalar matrix products in tiles of up to four rows by two columns: the most that fits in sixteen
+ * registers. An operand's (i, j) is at {@code index + i * down + j * across}.
  */
 final class DoubleTiles {
   private DoubleTiles() {}
@@ -25,32 +25,32 @@ final class DoubleTiles {
       double[] c,
       int ic,
       int ldc) {
-    int rows = m & -4;
+    int rows = aDown == 1 ? m & -4 : 0;
     for (int j = 0; j < n; j += 2) {
-      // An odd last column is computed as both columns of its tile, and stored once.
-      int next = j + 1 < n ? bAcross : 0;
+      // An odd last column or row fills both places of its tile, by a step of zero.
+      int bNext = j + 1 < n ? bAcross : 0;
+      int cNext = j + 1 < n ? ldc : 0;
       int jb = ib + j * bAcross;
       int jc = ic + j * ldc;
-      int toNext = j + 1 < n ? ldc : 0;
-      for (int i = 0; i < rows; i += 4) {
-        fourRows(
+      for (int i = 0; i != rows; i += 4) {
+        fourRows(k, alpha, a, ia + i, aAcross, b, jb, bDown, bNext, beta, c, jc + i, cNext);
+      }
+      for (int i = rows; i < m; i += 2) {
+        twoRows(
             k,
             alpha,
             a,
             ia + i * aDown,
-            aDown,
+            i + 1 < m ? aDown : 0,
             aAcross,
             b,
             jb,
             bDown,
-            next,
+            bNext,
             beta,
             c,
             jc + i,
-            toNext);
-      }
-      for (int i = rows; i < m; i++) {
-        oneRow(k, alpha, a, ia + i * aDown, aAcross, b, jb, bDown, next, beta, c, jc + i, toNext);
+            cNext);
       }
     }
   }
@@ -60,8 +60,7 @@ final class DoubleTiles {
       double alpha,
       double[] a,
       int ia,
-      int aDown,
-      int aAcross,
+      int lda,
       double[] b,
       int ib,
       int bDown,
@@ -78,33 +77,37 @@ final class DoubleTiles {
     double c11 = 0;
     double c21 = 0;
     double c31 = 0;
-    for (int p = 0, pa = ia, pb = ib; p < k; p++, pa += aAcross, pb += bDown) {
+    for (int p = 0, pa = ia, pb = ib; p < k; p++, pa += lda, pb += bDown) {
       double b0 = b[pb];
       double b1 = b[pb + bAcross];
+      // The ends first, so that their bounds checks cover the middle.
       double a0 = a[pa];
+      double a3 = a[pa + 3];
+      double a1 = a[pa + 1];
+      double a2 = a[pa + 2];
       c00 += a0 * b0;
-      c01 += a0 * b1;
-      double a1 = a[pa + aDown];
       c10 += a1 * b0;
-      c11 += a1 * b1;
-      double a2 = a[pa + 2 * aDown];
       c20 += a2 * b0;
-      c21 += a2 * b1;
-      double a3 = a[pa + 3 * aDown];
       c30 += a3 * b0;
+      c01 += a0 * b1;
+      c11 += a1 * b1;
+      c21 += a2 * b1;
       c31 += a3 * b1;
     }
-    storeFour(alpha * c00, alpha * c10, alpha * c20, alpha * c30, beta, c, ic);
+    store(alpha * c00, alpha * c10, beta, c, ic, 1);
+    store(alpha * c20, alpha * c30, beta, c, ic + 2, 1);
     if (ldc != 0) {
-      storeFour(alpha * c01, alpha * c11, alpha * c21, alpha * c31, beta, c, ic + ldc);
+      store(alpha * c01, alpha * c11, beta, c, ic + ldc, 1);
+      store(alpha * c21, alpha * c31, beta, c, ic + ldc + 2, 1);
     }
   }
 
-  private static void oneRow(
+  private static void twoRows(
       int k,
       double alpha,
       double[] a,
       int ia,
+      int aDown,
       int aAcross,
       double[] b,
       int ib,
@@ -114,27 +117,34 @@ final class DoubleTiles {
       double[] c,
       int ic,
       int ldc) {
-    double c0 = 0;
-    double c1 = 0;
+    double c00 = 0;
+    double c10 = 0;
+    double c01 = 0;
+    double c11 = 0;
     for (int p = 0, pa = ia, pb = ib; p < k; p++, pa += aAcross, pb += bDown) {
-      c0 += a[pa] * b[pb];
-      c1 += a[pa] * b[pb + bAcross];
+      double a0 = a[pa];
+      double a1 = a[pa + aDown];
+      double b0 = b[pb];
+      double b1 = b[pb + bAcross];
+      c00 += a0 * b0;
+      c10 += a1 * b0;
+      c01 += a0 * b1;
+      c11 += a1 * b1;
     }
-    store(alpha * c0, beta, c, ic);
+    int cDown = aDown == 0 ? 0 : 1;
+    store(alpha * c00, alpha * c10, beta, c, ic, cDown);
     if (ldc != 0) {
-      store(alpha * c1, beta, c, ic + ldc);
+      store(alpha * c01, alpha * c11, beta, c, ic + ldc, cDown);
     }
   }
 
-  private static void storeFour(
-      double v0, double v1, double v2, double v3, double beta, double[] c, int ic) {
-    store(v0, beta, c, ic);
-    store(v1, beta, c, ic + 1);
-    store(v2, beta, c, ic + 2);
-    store(v3, beta, c, ic + 3);
-  }
-
-  private static void store(double value, double beta, double[] c, int ic) {
-    c[ic] = beta == 0 ? value : value + beta * c[ic];
+  /** Reads both elements before writing either, since they are one when {@code down} is zero. */
+  private static void store(double top, double bottom, double beta, double[] c, int ic, int down) {
+    if (beta != 0) {
+      top += beta * c[ic];
+      bottom += beta * c[ic + down];
+    }
+    c[ic] = top;
+    c[ic + down] = bottom;
   }
 }

@@ -15,7 +15,7 @@ final class VectorDoubleLoops extends DoubleLoops {
   static final int LANES = SPECIES.length();
 
   /** The length from which an unrolled loop pays for its set-up. */
-  private static final int LONG = 16 * LANES;
+  private static final int LONG = 6 * LANES;
 
   static DoubleVector load(double[] array, int index) {
     return DoubleVector.fromArray(SPECIES, array, index);
@@ -116,19 +116,6 @@ final class VectorDoubleLoops extends DoubleLoops {
   }
 
   @Override
-  double axpyDot(int n, double alpha, double[] a, int ia, double[] x, int ix, double[] y, int iy) {
-    int body = n & -LANES;
-    DoubleVector s = DoubleVector.zero(SPECIES);
-    for (int i = 0; i != body; i += LANES) {
-      DoubleVector column = load(a, ia + i);
-      s = s.add(column.mul(load(x, ix + i)));
-      column.mul(alpha).add(load(y, iy + i)).intoArray(y, iy + i);
-    }
-    axpy(n - body, alpha, a, ia + body, y, iy + body);
-    return sum(s) + dotRest(n - body, a, ia + body, x, ix + body);
-  }
-
-  @Override
   void addFourColumns(
       int m,
       double t0,
@@ -138,17 +125,20 @@ final class VectorDoubleLoops extends DoubleLoops {
       double[] a,
       int ia,
       int lda,
+      int growth,
       double[] y,
       int iy) {
     int body = m & -LANES;
+    int third = 2 * lda + growth;
+    int fourth = 3 * (lda + growth);
     for (int i = 0; i != body; i += LANES) {
       int row = ia + i;
       DoubleVector left = load(a, row).mul(t0).add(load(a, row + lda).mul(t1));
-      DoubleVector right = load(a, row + 2 * lda).mul(t2).add(load(a, row + 3 * lda).mul(t3));
+      DoubleVector right = load(a, row + third).mul(t2).add(load(a, row + fourth).mul(t3));
       left.add(right).add(load(y, iy + i)).intoArray(y, iy + i);
     }
     if (body < m) {
-      super.addFourColumns(m - body, t0, t1, t2, t3, a, ia + body, lda, y, iy + body);
+      super.addFourColumns(m - body, t0, t1, t2, t3, a, ia + body, lda, growth, y, iy + body);
     }
   }
 
@@ -159,12 +149,15 @@ final class VectorDoubleLoops extends DoubleLoops {
       double[] a,
       int ia,
       int lda,
+      int growth,
       double[] x,
       int ix,
       double[] y,
       int iy,
       int incy) {
     int body = m & -LANES;
+    int third = 2 * lda + growth;
+    int fourth = 3 * (lda + growth);
     DoubleVector s0 = DoubleVector.zero(SPECIES);
     DoubleVector s1 = s0;
     DoubleVector s2 = s0;
@@ -173,15 +166,15 @@ final class VectorDoubleLoops extends DoubleLoops {
       DoubleVector xi = load(x, ix + i);
       s0 = s0.add(xi.mul(load(a, ia + i)));
       s1 = s1.add(xi.mul(load(a, ia + i + lda)));
-      s2 = s2.add(xi.mul(load(a, ia + i + 2 * lda)));
-      s3 = s3.add(xi.mul(load(a, ia + i + 3 * lda)));
+      s2 = s2.add(xi.mul(load(a, ia + i + third)));
+      s3 = s3.add(xi.mul(load(a, ia + i + fourth)));
     }
     y[iy] += alpha * sum(s0);
     y[iy + incy] += alpha * sum(s1);
     y[iy + 2 * incy] += alpha * sum(s2);
     y[iy + 3 * incy] += alpha * sum(s3);
     if (body < m) {
-      super.addFourDots(m - body, alpha, a, ia + body, lda, x, ix + body, y, iy, incy);
+      super.addFourDots(m - body, alpha, a, ia + body, lda, growth, x, ix + body, y, iy, incy);
     }
   }
 
