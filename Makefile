@@ -2,7 +2,7 @@
 GRADLE := gradle/run.sh --console=plain
 
 .PHONY: spark-all spark-suites bench-spark
-.PHONY: jar slim demo test bench format lint docs fuzz test-vendors clean
+.PHONY: jar slim demo test bench format lint docs fuzz test-jdks test-vendors clean
 .NOTPARALLEL:
 
 jar:
@@ -31,7 +31,10 @@ docs:
 	$(GRADLE) updateDocs
 
 fuzz:
-	$(GRADLE) :tests:core:fuzz
+	$(GRADLE) :tests:core:fuzz $(ARGS)
+
+test-jdks:
+	$(GRADLE) :tests:core:testJava8 :tests:core:testJava25
 
 test-vendors:
 	$(GRADLE) :tests:core:testVendors

@@ -78,6 +78,16 @@ public final class Operand {
     return Matrix.of(rows(), cols(), this::get);
   }
 
+  /** Puts the same elements at another offset. */
+  public void moveTo(int newOffset) {
+    if (data != null) {
+      double[] moved = new double[data.length - offset + newOffset];
+      System.arraycopy(data, offset, moved, newOffset, data.length - offset);
+      data = moved;
+      offset = newOffset;
+    }
+  }
+
   Operand copy() {
     return new Operand(type, region, data == null ? null : data.clone(), offset);
   }

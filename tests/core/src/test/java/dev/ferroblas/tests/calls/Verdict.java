@@ -37,7 +37,8 @@ public final class Verdict {
     }
     for (Argument argument : call.routine.arguments) {
       Fault fault = argument.kind == Kind.ARRAY ? extentFault(call, argument) : null;
-      if (call.absent[argument.index] && argument.referenced.holds(call)) {
+      boolean spared = argument.kind == Kind.SELECT && call.isQuery();
+      if (call.absent[argument.index] && !spared && argument.referenced.holds(call)) {
         fault = Fault.NULL;
       }
       if (fault != null) {
@@ -62,7 +63,8 @@ public final class Verdict {
   }
 
   static boolean allowsScalar(Call call, Argument argument) {
-    if (!argument.isInput(call) || argument.kind == Kind.LENGTH && call.isQuery()) {
+    boolean read = argument.isInput(call) && argument.referenced.holds(call);
+    if (!read || argument.kind == Kind.LENGTH && call.isQuery()) {
       return true;
     }
     int letter = (int) call.scalars[argument.index];
@@ -83,7 +85,8 @@ public final class Verdict {
   private static boolean obeysRules(Call call, Argument argument, boolean ifUnreadable) {
     for (Rule rule : argument.rules) {
       try {
-        if (!rule.allows(call)) {
+        boolean waived = rule.readsArrays && (call.isQuery() || call.isEmpty());
+        if (!waived && !rule.allows(call)) {
           return false;
         }
       } catch (Unreadable e) {

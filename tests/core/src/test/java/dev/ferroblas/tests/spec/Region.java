@@ -80,7 +80,8 @@ public final class Region {
   }
 
   public void forEach(Visitor visitor) {
-    for (int col = 0; col < cols && rows > 0; col++) {
+    long width = extent() == 0 ? 0 : cols;
+    for (int col = 0; col < width; col++) {
       long last = Math.min(rows - 1, col + below);
       for (long row = Math.max(0, col - above); row <= last; row++) {
         visitor.visit((int) row, col);

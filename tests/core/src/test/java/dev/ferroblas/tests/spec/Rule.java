@@ -17,6 +17,7 @@ public final class Rule {
   public final Test test;
   public final Formula value;
   public final Formula when;
+  public final boolean readsArrays;
   private final String text;
   private final int argument;
 
@@ -26,6 +27,7 @@ public final class Rule {
     value = formulas.read(node.get("value"));
     when = formulas.read(node, "when", 1);
     text = node.text("text");
+    readsArrays = node.json.toString().contains("\"array\":");
   }
 
   public boolean allows(Values values) {
@@ -33,15 +35,16 @@ public final class Rule {
       return true;
     }
     double bound = value.of(values);
+    // As in LAPACK, NaN passes a bound.
     switch (test) {
       case AT_LEAST:
-        return values.scalar(argument) >= bound;
+        return !(values.scalar(argument) < bound);
       case AT_MOST:
-        return values.scalar(argument) <= bound;
+        return !(values.scalar(argument) > bound);
       case ABOVE:
-        return values.scalar(argument) > bound;
+        return !(values.scalar(argument) <= bound);
       case BELOW:
-        return values.scalar(argument) < bound;
+        return !(values.scalar(argument) >= bound);
       case NOT:
         return values.scalar(argument) != bound;
       default:

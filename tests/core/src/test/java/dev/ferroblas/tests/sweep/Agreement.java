@@ -38,6 +38,10 @@ final class Agreement extends Check {
 
   @Override
   void run() {
+    if (routine.isArpack()) {
+      // A call makes sense only as a step of a whole solve, and other tests run those.
+      return;
+    }
     List<Map<String, Object>> modes = sampler.modes(MOST_MODES);
     for (int i = 0; i < Math.max(modes.size(), LEAST_SMALL_CALLS); i++) {
       judge(modes.get(i % modes.size()), Sizes.SMALL);
@@ -160,18 +164,5 @@ final class Agreement extends Check {
             }
           }
         });
-  }
-
-  static String origin(Throwable thrown) {
-    StringBuilder origin = new StringBuilder();
-    StackTraceElement[] frames = thrown.getStackTrace();
-    for (int i = 0; i < Math.min(frames.length, 4); i++) {
-      if (frames[i].getClassName().contains("reflect")) {
-        break;
-      }
-      origin.append(i == 0 ? "" : " < ").append(frames[i].getMethodName());
-      origin.append(frames[i].getLineNumber() > 0 ? ":" + frames[i].getLineNumber() : "");
-    }
-    return origin.toString();
   }
 }

@@ -37,4 +37,18 @@ abstract class Check {
   final void count(String kind) {
     tally.merge(kind, 1, Integer::sum);
   }
+
+  /** The innermost frames of an exception. */
+  static String origin(Throwable thrown) {
+    StringBuilder origin = new StringBuilder();
+    StackTraceElement[] frames = thrown.getStackTrace();
+    for (int i = 0; i < Math.min(frames.length, 4); i++) {
+      if (frames[i].getClassName().contains("reflect")) {
+        break;
+      }
+      origin.append(i == 0 ? "" : " < ").append(frames[i].getMethodName());
+      origin.append(frames[i].getLineNumber() > 0 ? ":" + frames[i].getLineNumber() : "");
+    }
+    return origin.toString();
+  }
 }

@@ -80,7 +80,7 @@ final class Refusal extends Check {
     Call before = legal.copy();
     spoil.accept(before);
     Verdict verdict = Verdict.of(before);
-    // Where contents size an array, a change to them may be met as either fault.
+
     if (verdict == null || verdict.argument != argument) {
       return;
     }

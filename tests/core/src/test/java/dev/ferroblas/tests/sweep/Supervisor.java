@@ -1,5 +1,7 @@
 package dev.ferroblas.tests.sweep;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.ferroblas.tests.ChildJvm;
 import dev.ferroblas.tests.Provided;
 import dev.ferroblas.tests.calls.Recipes;
@@ -8,8 +10,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -84,6 +88,25 @@ public final class Supervisor {
         .property("ferroblas.test.guard", true);
   }
 
+  /** Fails with every routine's failure, if there is any. */
+  Supervisor assertPassed() {
+    assertTrue(
+        failures.isEmpty(),
+        () -> failures.size() + " routines failed:\n" + String.join("\n", failures));
+    return this;
+  }
+
+  /** The routines that made calls of this kind, or were served by this tier. */
+  Set<Routine> having(String count) {
+    Set<Routine> routines = new LinkedHashSet<>(passed.keySet());
+    routines.removeIf(routine -> !passed.get(routine).containsKey(count));
+    return routines;
+  }
+
+  long total(String count) {
+    return passed.values().stream().mapToLong(tally -> tally.getOrDefault(count, 0)).sum();
+  }
+
   static boolean isJudged(Map<String, Integer> tally) {
     return tally.containsKey("compared") || tally.containsKey("residual");
   }
@@ -95,7 +118,7 @@ public final class Supervisor {
             .property("ferroblas.test.oracle", System.getProperty("ferroblas.test.oracle"))
             .options("-XX:+IgnoreUnrecognizedVMOptions", "-XX:-CreateCoredumpOnCrash")
             .options("-XX:-OmitStackTraceInFastThrow", "-XX:+UseSerialGC")
-            .limit(Duration.ofMinutes(15)));
+            .limit(Duration.ofMinutes(Long.getLong("sweep.minutes", 10))));
   }
 
   /** Records what a child said, and returns how many routines have now been started. */

@@ -54,7 +54,7 @@ final class Sweep {
       } catch (AssertionError e) {
         fail(check, e.getMessage());
       } catch (RuntimeException e) {
-        fail(check, e + " at " + Agreement.origin(e));
+        fail(check, e + " at " + Check.origin(e));
       }
     }
   }
@@ -67,6 +67,8 @@ final class Sweep {
         return new Agreement(routine, false);
       case "refusal":
         return new Refusal(routine);
+      case "fuzz":
+        return new Fuzz(routine);
       default:
         throw new IllegalArgumentException("no check is called " + name);
     }

@@ -9,6 +9,15 @@ final class Tiers {
 
   static void count(Check check) {
     try {
+      Object binding =
+          check.routine.neverNative
+              ? 0L
+              : Class.forName("dev.ferroblas.backend.Backends")
+                  .getMethod("library", String.class, int.class)
+                  .invoke(null, check.routine.name, check.routine.since);
+      if (!binding.equals(0L)) {
+        check.count("bound");
+      }
       Class<?> totals = Class.forName("dev.ferroblas.stats.CallTotals");
       Object rows = Class.forName("dev.ferroblas.Ferroblas").getMethod("statistics").invoke(null);
       for (Object row : (List<?>) rows) {

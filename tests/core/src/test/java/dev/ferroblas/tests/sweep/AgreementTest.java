@@ -1,0 +1,129 @@
+package dev.ferroblas.tests.sweep;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Provided;
+import dev.ferroblas.tests.spec.Routine;
+import dev.ferroblas.tests.spec.Spec;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Agreement with F2J on every other backend, tier and JDK than those of {@link CoverageTest}. */
+@Execution(ExecutionMode.CONCURRENT)
+class AgreementTest {
+  private static final String ALL = "blas|lapack";
+  private static final String TIER = "ferroblas.test.tier";
+
+  @Test
+  void onTheReferenceLibrary() {
+    assertMostlyNative(sweep(ALL, child -> Supervisor.guarded(child, "agreement", "reference")));
+  }
+
+  @Tag("vendors")
+  @ParameterizedTest
+  @ValueSource(strings = {"mkl", "blis"})
+  void onAVendorsLibrary(String vendor) {
+    String path = Provided.path(vendor).toString();
+    assertMostlyNative(
+        sweep(
+            ALL, child -> Supervisor.guarded(child, "agreement", path).property("sweep.large", 1)));
+  }
+
+  @Test
+  void onBuiltin() {
+    Supervisor sweep = sweep(ALL, child -> Supervisor.guarded(child, "agreement", "builtin"));
+    assertTrue(sweep.having("library").contains(Spec.find("dgemm")));
+  }
+
+  @Test
+  void onJava() {
+    Supervisor sweep = sweep(ALL, child -> child.backend("java"));
+    assertEquals(0, sweep.total("library") + sweep.total("kernel"));
+  }
+
+  @Test
+  void onJavaWithTheVectorApi() {
+    sweep(
+        "blas",
+        child -> child.jdk(17).backend("java").options("--add-modules=jdk.incubator.vector"));
+  }
+
+  @ParameterizedTest(name = "guarded: {0}")
+  @ValueSource(booleans = {true, false})
+  void onOurKernels(boolean guarded) {
+    List<Routine> kernels =
+        Spec.routines().stream().filter(r -> r.hasKernel).collect(Collectors.toList());
+    String names = kernels.stream().map(routine -> routine.id).collect(Collectors.joining("|"));
+    Supervisor sweep =
+        sweep(
+            names,
+            child ->
+                child
+                    .property(TIER, "kernel")
+                    .property("ferroblas.test.guard", guarded)
+                    .property("sweep.large", 2));
+    assertEquals(new HashSet<>(kernels), sweep.having("kernel"));
+  }
+
+  @Test
+  void whenEveryCallIsTreatedAsLong() {
+    assertMostlyNative(
+        sweep(ALL, child -> child.property(TIER, "library").property("ferroblas.test.long", true)));
+  }
+
+  @Test
+  void onTheLibraryWithPinnedArrays() {
+    assertFalse(
+        sweep("blas", child -> child.property(TIER, "library")).having("library").isEmpty());
+  }
+
+  @ParameterizedTest(name = "Java {0}")
+  @ValueSource(ints = {8, 17, 25})
+  void withDefaultRouting(int jdk) {
+    assertMostlyNative(sweep(ALL, child -> child.jdk(jdk)));
+  }
+
+  /** The JVM then hands out copies for pinned arrays, so ferroblas pins only when told to. */
+  @ParameterizedTest(name = "pinning: {0}")
+  @ValueSource(booleans = {true, false})
+  void underTheJvmsJniChecks(boolean pin) {
+    Supervisor sweep =
+        sweep(
+            ALL,
+            child ->
+                child
+                    .options("-Xcheck:jni")
+                    .property(TIER, "library")
+                    .property("ferroblas.test.pin", pin));
+    assertMostlyNative(sweep);
+    List<String> warnings =
+        sweep.remarks.stream()
+            .filter(line -> line.matches("(?i).*(warning|fatal).*"))
+            .collect(Collectors.toList());
+    assertEquals(Collections.emptyList(), warnings);
+  }
+
+  private static Supervisor sweep(String routines, UnaryOperator<ChildJvm> setup) {
+    UnaryOperator<ChildJvm> strict =
+        child ->
+            setup.apply(child.property("ferroblas.stats", true).property("ferroblas.strict", true));
+    return Supervisor.run("agreement", routines, strict).assertPassed();
+  }
+
+  private static void assertMostlyNative(Supervisor sweep) {
+    int count = sweep.having("library").size();
+    assertTrue(count >= 690, "only " + count + " routines reached the library");
+  }
+}
