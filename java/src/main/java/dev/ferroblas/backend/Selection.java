@@ -1,0 +1,173 @@
+package dev.ferroblas.backend;
+
+import dev.ferroblas.config.BackendRequest;
+import dev.ferroblas.config.Settings;
+import dev.ferroblas.load.BuildInfo;
+import dev.ferroblas.load.UnavailableException;
+import dev.ferroblas.log.Log;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The choice of a backend: the one asked for, else the next best, with one warning. */
+public final class Selection {
+  private final Settings settings;
+  private final Catalog catalog;
+  private final List<String> shortfalls = new ArrayList<>();
+  private final boolean requestMet;
+  private final boolean nativeCode;
+  private final String refusal;
+
+  /** Null while the bundled OpenBLAS is the choice and has not been needed. */
+  private volatile Backend chosen;
+
+  private int shortfallsReported;
+  private UnavailableException lastFailure;
+
+  Selection(Settings settings, Catalog catalog) {
+    this.settings = settings;
+    this.catalog = catalog;
+    BackendRequest request = settings.request();
+    boolean auto = request.value().equals("auto");
+    if (!auto) {
+      try {
+        chosen = catalog.open(request);
+      } catch (UnavailableException e) {
+        note(request.toString(), e);
+      }
+    }
+    requestMet = auto || chosen != null;
+    if (chosen == null && (auto || !settings.strict())) {
+      beginAuto();
+    }
+    refusal = settings.strict() && !shortfalls.isEmpty() ? String.join(". ", shortfalls) : null;
+    nativeCode = refusal == null && (chosen == null || chosen.isNative());
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  /** What was wanted and could not be had, with cause and remedy. */
+  public synchronized List<String> shortfalls() {
+    return new ArrayList<>(shortfalls);
+  }
+
+  /** False if another backend stands in for the one asked for. */
+  public boolean isRequestMet() {
+    return requestMet;
+  }
+
+  /** Whether {@code ferroblas.strict} forbids going on. */
+  public boolean isRefused() {
+    return refusal != null;
+  }
+
+  /** Unpacks the bundled OpenBLAS if that has been put off. */
+  public Backend backend() {
+    throwIfRefused();
+    if (chosen == null) {
+      synchronized (this) {
+        if (chosen == null) {
+          chosen = bestNative();
+          reportShortfalls();
+        }
+      }
+    }
+    return chosen;
+  }
+
+  /** Null if telling would mean unpacking. */
+  Backend backendIfKnown() {
+    return isRefused() ? null : chosen;
+  }
+
+  boolean hasNativeCode() {
+    return nativeCode;
+  }
+
+  void throwIfRefused() {
+    if (refusal != null) {
+      throw new IllegalStateException(refusal + ". ferroblas.strict forbids a fallback.");
+    }
+  }
+
+  /** Writes the warnings, and the one line that says what serves this JVM. */
+  synchronized void announce() {
+    for (String problem : settings.problems()) {
+      Log.warn(problem);
+    }
+    if (isRefused()) {
+      return;
+    }
+    reportShortfalls();
+    StringBuilder line = new StringBuilder("ferroblas ").append(BuildInfo.version());
+    if (chosen == null) {
+      line.append(": backend openblas ").append(BuildInfo.openblasVersion());
+      line.append(" (bundled in the jar, loaded by the first large call), CPU kernel ");
+      line.append(Natives.instructionSet());
+    } else {
+      line.append(": backend ").append(chosen.name());
+      line.append(chosen.version() == null ? "" : " " + chosen.version());
+      line.append(" (").append(chosen.location()).append(")");
+      if (chosen.isNative()) {
+        String kernel = chosen.cpuKernel();
+        line.append(", CPU kernel ").append(kernel == null ? "unknown" : kernel);
+      }
+    }
+    if (chosen != null && !chosen.threadSafe()) {
+      line.append(", threads 1: the library is not thread-safe, so calls take turns");
+    } else {
+      line.append(", threads ").append(nativeCode ? settings.threads() : 1);
+    }
+    Log.info(line.toString());
+  }
+
+  private void beginAuto() {
+    try {
+      catalog.builtin();
+    } catch (UnavailableException e) {
+      note("native code", e);
+      chosen = catalog.java();
+      return;
+    }
+    // Unpacking takes a fifth of a second, which a JVM that makes only small calls never pays.
+    if (settings.strict() || !catalog.hasBundled()) {
+      chosen = bestNative();
+    }
+  }
+
+  /** Our own native library is loaded by now. */
+  private Backend bestNative() {
+    if (catalog.hasBundled()) {
+      try {
+        return catalog.bundled();
+      } catch (UnavailableException e) {
+        note("the bundled OpenBLAS", e);
+      }
+    }
+    try {
+      return catalog.installed("auto", null);
+    } catch (UnavailableException e) {
+      Log.debug(e.getMessage());
+      return new BuiltinBackend();
+    }
+  }
+
+  private void note(String wanted, UnavailableException failure) {
+    // A named backend and then auto may both stumble on one cause.
+    if (lastFailure != null && lastFailure.getMessage().contains(failure.getMessage())) {
+      return;
+    }
+    lastFailure = failure;
+    String remedy = failure.remedy() == null ? "" : ". Remedy: " + failure.remedy();
+    shortfalls.add(wanted + " cannot be used: " + failure.getMessage() + remedy);
+  }
+
+  private void reportShortfalls() {
+    if (shortfallsReported < shortfalls.size()) {
+      String news = String.join(". ", shortfalls.subList(shortfallsReported, shortfalls.size()));
+      Log.warn(news + ". Using " + (chosen == null ? "openblas" : chosen.name()) + " instead.");
+      shortfallsReported = shortfalls.size();
+    }
+  }
+}

@@ -1,0 +1,215 @@
+package dev.ferroblas.config;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeSet;
+
+/** Every setting, parsed. A bad value gives its default and an entry in {@link #problems}. */
+public final class Settings {
+  private static final List<String> KEYS =
+      Arrays.asList("backend", "strict", "threads", "scratch", "tmpdir", "log", "stats", "jni");
+  private static final String[] THREAD_VARIABLES = {
+    "OPENBLAS_NUM_THREADS",
+    "GOTO_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "OMP_NUM_THREADS"
+  };
+  private static final long DEFAULT_SCRATCH_BYTES = 256L << 20;
+
+  private static volatile Settings current;
+
+  private final List<String> problems = new ArrayList<>();
+  private final BackendRequest request;
+  private final boolean strict;
+  private final boolean stats;
+  private final int threads;
+  private final String threadsOrigin;
+  private final long scratchBytes;
+  private final String tmpdir;
+  private final String jni;
+
+  Settings(Source source, int cores) {
+    request = BackendRequest.from(source);
+    strict = flag(source, "strict");
+    stats = flag(source, "stats");
+    scratchBytes = scratch(source);
+    tmpdir = source.setting("tmpdir");
+    jni = source.setting("jni");
+
+    int ownCap = ownThreadCap(source);
+    String variable = threadVariable(source);
+    if (ownCap > 0) {
+      threads = ownCap;
+      threadsOrigin = source.quote("threads");
+    } else if (variable != null) {
+      threads = outermostCount(source.variable(variable));
+      threadsOrigin = variable + "=" + source.variable(variable);
+    } else {
+      threads = cores;
+      threadsOrigin = "the cores that this process may use";
+    }
+
+    if (source.setting("log") != null && LogLevel.from(source) == null) {
+      reject(source, "log", "off, error, warn, info, debug or trace", "info");
+    }
+    checkNames(source);
+  }
+
+  /** The settings as they were when this was first called. */
+  public static Settings current() {
+    if (current == null) {
+      synchronized (Settings.class) {
+        if (current == null) {
+          current = new Settings(Source.system(), Runtime.getRuntime().availableProcessors());
+        }
+      }
+    }
+    return current;
+  }
+
+  /** Whether the backend is {@code off} at this moment; fixes nothing. */
+  public static boolean isOff() {
+    return "off".equalsIgnoreCase(Source.system().setting("backend"));
+  }
+
+  /** Whether statistics are asked for at this moment; fixes nothing. */
+  public static boolean wantsStats() {
+    return Boolean.parseBoolean(Source.system().setting("stats"));
+  }
+
+  /** The name or path of the backend asked for. */
+  public String backend() {
+    return request.value();
+  }
+
+  public BackendRequest request() {
+    return request;
+  }
+
+  public boolean strict() {
+    return strict;
+  }
+
+  public boolean stats() {
+    return stats;
+  }
+
+  /** The most threads that one call may use. */
+  public int threads() {
+    return threads;
+  }
+
+  /** What decided {@link #threads}, in words. */
+  public String threadsOrigin() {
+    return threadsOrigin;
+  }
+
+  public long scratchBytes() {
+    return scratchBytes;
+  }
+
+  /** Where to unpack libraries, or null. */
+  public String tmpdir() {
+    return tmpdir;
+  }
+
+  /** The path of our Rust library, or null to take it from the jar. */
+  public String jni() {
+    return jni;
+  }
+
+  /** One message for each bad value and each unknown name. */
+  public List<String> problems() {
+    return Collections.unmodifiableList(problems);
+  }
+
+  private boolean flag(Source source, String key) {
+    String value = source.setting(key);
+    if (value != null && !value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+      reject(source, key, "true or false", "false");
+    }
+    return Boolean.parseBoolean(value);
+  }
+
+  /** Zero for {@code auto}. */
+  private int ownThreadCap(Source source) {
+    String value = source.setting("threads");
+    if (value == null || value.equalsIgnoreCase("auto")) {
+      return 0;
+    }
+    int count = count(value);
+    if (count == 0) {
+      reject(source, "threads", "auto or a whole number from 1 up", "auto");
+    }
+    return count;
+  }
+
+  /** The libraries pass over a variable that is zero or not a number, and so do we. */
+  private static String threadVariable(Source source) {
+    for (String name : THREAD_VARIABLES) {
+      String value = source.variable(name);
+      if (value != null && outermostCount(value) > 0) {
+        return name;
+      }
+    }
+    return null;
+  }
+
+  /** OpenMP takes a list, with a count for each level of nesting. */
+  private static int outermostCount(String list) {
+    int comma = list.indexOf(',');
+    return count(comma < 0 ? list : list.substring(0, comma));
+  }
+
+  private static int count(String text) {
+    return (int) Math.min(Integer.MAX_VALUE, Math.max(0, number(text)));
+  }
+
+  private long scratch(Source source) {
+    String value = source.setting("scratch");
+    long bytes = value == null ? DEFAULT_SCRATCH_BYTES : bytes(value.toLowerCase(Locale.ROOT));
+    if (bytes < 0) {
+      reject(source, "scratch", "a whole number of bytes, or of k, m, g or t", "256m");
+      return DEFAULT_SCRATCH_BYTES;
+    }
+    return bytes;
+  }
+
+  /** Sizes as the JVM and Spark write them: 4096, 64k, 256mb. Negative if malformed. */
+  private static long bytes(String size) {
+    int end = size.length() - (size.endsWith("b") ? 1 : 0);
+    int power = end == 0 ? 0 : "kmgt".indexOf(size.charAt(end - 1)) + 1;
+    long count = number(size.substring(0, power == 0 ? end : end - 1));
+    return count < 0 || count > Long.MAX_VALUE >> 10 * power ? -1 : count << 10 * power;
+  }
+
+  /** Negative if malformed. */
+  private static long number(String text) {
+    try {
+      return Long.parseLong(text.trim());
+    } catch (NumberFormatException malformed) {
+      return -1;
+    }
+  }
+
+  private void reject(Source source, String key, String expected, String fallback) {
+    problems.add(source.quote(key) + " is not valid: expected " + expected + "; using " + fallback);
+  }
+
+  private void checkNames(Source source) {
+    for (String name : new TreeSet<>(source.propertyNames())) {
+      if (name.startsWith(Source.PREFIX) && !name.startsWith("ferroblas.test.")) {
+        String key = name.substring(Source.PREFIX.length());
+        if (!KEYS.contains(key)) {
+          String nearest = Source.PREFIX + Spelling.nearest(key, KEYS);
+          problems.add("the property " + name + " is unknown; did you mean " + nearest + "?");
+        }
+      }
+    }
+  }
+}

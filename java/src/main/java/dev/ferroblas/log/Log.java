@@ -1,0 +1,67 @@
+package dev.ferroblas.log;
+
+import dev.ferroblas.config.LogLevel;
+import dev.ferroblas.config.Source;
+import java.util.Collections;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Sends our few messages to the host's SLF4J if it has one, else to java.util.logging. */
+public final class Log {
+  static final String LOGGER_NAME = "dev.ferroblas";
+
+  private static final Set<String> WARNED =
+      Collections.newSetFromMap(new ConcurrentHashMap<String, Boolean>());
+
+  private static volatile Sink sink;
+
+  private Log() {}
+
+  /**
+   * Written only under {@code ferroblas.log=debug}, and then at the host's INFO level: whoever asks
+   * for it should not have to configure the host's logging too.
+   */
+  public static void debug(String message) {
+    if (enabled(LogLevel.DEBUG)) {
+      sink().info(message);
+    }
+  }
+
+  public static void info(String message) {
+    if (enabled(LogLevel.INFO)) {
+      sink().info(message);
+    }
+  }
+
+  public static void warn(String message) {
+    if (enabled(LogLevel.WARN)) {
+      sink().warn(message);
+    }
+  }
+
+  /** Warns unless there has been a warning with this key. */
+  public static void warnOnce(String key, String message) {
+    if (WARNED.add(key)) {
+      warn(message);
+    }
+  }
+
+  /** Read each time: registration may warn before Spark's plugin has delivered the settings. */
+  public static LogLevel level() {
+    LogLevel level = LogLevel.from(Source.system());
+    return level == null ? LogLevel.INFO : level;
+  }
+
+  private static boolean enabled(LogLevel level) {
+    return level.compareTo(level()) <= 0;
+  }
+
+  /** Takes no lock, as the host's logging has its own; two threads would make equal choices. */
+  private static Sink sink() {
+    if (sink == null) {
+      Sink host = Slf4jSink.ifBound(Log.class.getClassLoader());
+      sink = host != null ? host : new JulSink();
+    }
+    return sink;
+  }
+}
