@@ -1,1 +1,188 @@
-//! The entries behind `dev.ferroblas.backend`: loading libraries and binding routines.
+//! The entries behind `dev.ferroblas.backend.Natives`: loading libraries and binding routines.
+//!
+//! A `long` that crosses here is the address of a [`Library`] or a [`Binding`]. Neither is freed.
+
+use crate::errors::{Failure, guarded};
+use ferroblas_backends::{Binding, LapackVersion, Library, Refusal, Vendor, search, stack};
+use jni::JNIEnv;
+use jni::objects::{JByteArray, JClass, JObject, JObjectArray, JString};
+use jni::sys::{jboolean, jint, jlong};
+use std::path::PathBuf;
+
+const REFUSAL_CLASS: &str = "dev/ferroblas/load/UnavailableException";
+
+fn entry<'local, T: Default>(
+    mut env: JNIEnv<'local>,
+    body: impl FnOnce(&mut JNIEnv<'local>) -> Result<T, Failure>,
+) -> T {
+    guarded(env.get_raw(), || body(&mut env))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_configure(
+    env: JNIEnv,
+    _: JClass,
+    scratch_bytes: jlong,
+    log_level: JString,
+) {
+    entry(env, |env| {
+        ferroblas_scratch::POOL.set_cap(scratch_bytes.try_into().unwrap_or(usize::MAX));
+        let level = text(env, &log_level)?.parse().unwrap_or(log::LevelFilter::Warn);
+        // This fails only when a logger is set already, and then that one serves.
+        _ = env_logger::Builder::new().filter_level(level).try_init();
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_version<'local>(
+    env: JNIEnv<'local>,
+    _: JClass,
+) -> JString<'local> {
+    entry(env, |env| Ok(env.new_string(env!("CARGO_PKG_VERSION"))?))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_instructionSet<'local>(
+    env: JNIEnv<'local>,
+    _: JClass,
+) -> JString<'local> {
+    entry(env, |env| Ok(env.new_string(ferroblas_builtin::instruction_set())?))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_kernel(
+    env: JNIEnv,
+    _: JClass,
+    routine: JString,
+) -> jlong {
+    entry(env, |env| Ok(leak_own(ferroblas_builtin::kernel(&text(env, &routine)?), false)))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_builtin(
+    env: JNIEnv,
+    _: JClass,
+    routine: JString,
+) -> jlong {
+    entry(env, |env| Ok(leak_own(ferroblas_builtin::routine(&text(env, &routine)?), true)))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_open(
+    env: JNIEnv,
+    _: JClass,
+    path: JByteArray,
+    bundled: jboolean,
+) -> jlong {
+    entry(env, |env| {
+        let path = path_from(env.convert_byte_array(&path)?);
+        let open = if bundled != 0 { Library::open_bundled } else { Library::open };
+        load(env, || open(&path))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_find(
+    env: JNIEnv,
+    _: JClass,
+    vendor: JString,
+) -> jlong {
+    entry(env, |env| {
+        let name = text(env, &vendor)?;
+        let wanted = |vendor: &Vendor| name == "auto" || name == vendor.name();
+        let vendors: Vec<_> = Vendor::TUNED.into_iter().filter(wanted).collect();
+        load(env, || search::find(&vendors))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_describe<'local>(
+    env: JNIEnv<'local>,
+    _: JClass,
+    library: jlong,
+) -> JObjectArray<'local> {
+    entry(env, |env| {
+        let library = library_at(library);
+        let facts = [
+            Some(library.identity.vendor.name().to_owned()),
+            library.identity.version.clone(),
+            library.identity.cpu_kernel.clone(),
+            Some(library.path.display().to_string()),
+            library.lapack.map(|version| version.to_string()),
+        ];
+        let array =
+            env.new_object_array(facts.len() as jint, "java/lang/String", JObject::null())?;
+        for (index, fact) in (0..).zip(facts) {
+            if let Some(fact) = fact {
+                env.set_object_array_element(&array, index, env.new_string(fact)?)?;
+            }
+        }
+        Ok(array)
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_threadSafe(
+    env: JNIEnv,
+    _: JClass,
+    library: jlong,
+) -> jboolean {
+    entry(env, |_| Ok(library_at(library).is_thread_safe().into()))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_bind(
+    env: JNIEnv,
+    _: JClass,
+    library: jlong,
+    routine: JString,
+    lapack_since: jint,
+) -> jlong {
+    entry(env, |env| {
+        let since = (lapack_since > 0).then_some(LapackVersion(lapack_since));
+        Ok(leak(library_at(library).bind(&text(env, &routine)?, since)))
+    })
+}
+
+/// A library's initialisers and our probes run on the large stack, like any other call into it.
+fn load(
+    env: &mut JNIEnv,
+    open: impl FnOnce() -> Result<&'static Library, Refusal>,
+) -> Result<jlong, Failure> {
+    match stack::run(open).unwrap_or_else(|error| Err(format!("no stack to run it on: {error}"))) {
+        Ok(library) => Ok(std::ptr::from_ref(library) as jlong),
+        Err(refusal) => {
+            env.throw_new(REFUSAL_CLASS, refusal)?;
+            Err(Failure::Pending)
+        }
+    }
+}
+
+fn library_at(address: jlong) -> &'static Library {
+    // SAFETY: Java passes back only what `load` returned.
+    unsafe { &*(address as *const Library) }
+}
+
+fn leak_own(address: Option<*const ()>, own_stack: bool) -> jlong {
+    leak(address.map(|address| Binding { address, library: None, own_stack }))
+}
+
+fn leak(binding: Option<Binding>) -> jlong {
+    binding.map_or(0, |binding| Box::into_raw(Box::new(binding)) as jlong)
+}
+
+fn text(env: &mut JNIEnv, string: &JString) -> Result<String, Failure> {
+    // SAFETY: the Java declarations make it a String. The checked way costs two class lookups.
+    Ok(unsafe { env.get_string_unchecked(string) }?.into())
+}
+
+#[cfg(unix)]
+fn path_from(bytes: Vec<u8>) -> PathBuf {
+    <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into()
+}
+
+#[cfg(windows)]
+fn path_from(bytes: Vec<u8>) -> PathBuf {
+    String::from_utf8_lossy(&bytes).into_owned().into()
+}

@@ -44,7 +44,7 @@ public class Backend {
   }
 
   /** Whether our own native library is loaded and may serve small calls. */
-  boolean isNative() {
+  public boolean isNative() {
     return false;
   }
 

@@ -9,7 +9,7 @@ final class BuiltinBackend extends Backend {
   }
 
   @Override
-  boolean isNative() {
+  public boolean isNative() {
     return true;
   }
 

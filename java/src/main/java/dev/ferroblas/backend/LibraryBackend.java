@@ -39,7 +39,7 @@ final class LibraryBackend extends Backend {
   }
 
   @Override
-  boolean isNative() {
+  public boolean isNative() {
     return true;
   }
 
