@@ -29,6 +29,7 @@ public final class NetlibJava {
       return;
     }
     if (!seesAdapter(type.getClassLoader())) {
+      Planter.plant(api.packageName() + ".FerroblasLink", type);
       Planter.plant(bridgeName(api), type);
       listed = listed.replace(api.adapterName(), bridgeName(api));
     }

@@ -1,0 +1,85 @@
+package dev.ferroblas.tests.register;
+
+import static dev.ferroblas.tests.register.Scenes.ALL_APIS;
+import static dev.ferroblas.tests.register.Scenes.TYPES_IN_ALL_APIS;
+import static dev.ferroblas.tests.register.Scenes.agent;
+import static dev.ferroblas.tests.register.Scenes.assertAllOurs;
+import static dev.ferroblas.tests.register.Scenes.assertNoneOurs;
+import static dev.ferroblas.tests.register.Scenes.choices;
+import static dev.ferroblas.tests.register.Scenes.jars;
+import static dev.ferroblas.tests.register.Scenes.jvm;
+import static dev.ferroblas.tests.register.Scenes.path;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Provided;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Registration where netlib and ferroblas do not share a class loader, a module or a signer. */
+class ClassLoadersTest {
+  /** As under Spark's {@code --jars}. */
+  @ParameterizedTest
+  @ValueSource(ints = {8, 25})
+  void ferroblasInAChildLoader(int jdk) {
+    String output = jvm(ALL_APIS, "child=" + path("ferroblas"), "install", "use").jdk(jdk).run();
+    assertAllOurs(TYPES_IN_ALL_APIS, output);
+    assertEquals(
+        "com.github.fommil.netlib.FerroblasBLAS",
+        choices(output).get("com.github.fommil.netlib.BLAS"));
+  }
+
+  @Test
+  void offFromAChildLoader() {
+    assertNoneOurs(jvm(ALL_APIS, "child=" + path("ferroblas"), "install", "off", "use").run());
+  }
+
+  @Test
+  void netlibInAChildLoader() {
+    String output = jvm("ferroblas", "child=" + path(ALL_APIS), "install", "use").run();
+    assertAllOurs(TYPES_IN_ALL_APIS, output);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {8, 25})
+  void agentFollowsNetlibIntoAChildLoader(int jdk) {
+    String child = "child=" + path("netlib32 netlib2 f2j");
+    assertAllOurs(18, jvm("ferroblas", child, "use").jdk(jdk).options(agent()).run());
+  }
+
+  @Test
+  void netlibOnTheModulePath() {
+    String output =
+        jvm("f2j ferroblas", "install", "use")
+            .jdk(17)
+            .options("--module-path", path("netlib32"), "--add-modules", "ALL-MODULE-PATH")
+            .run();
+    assertAllOurs(9, output);
+  }
+
+  @Test
+  void signedNetlib(@TempDir Path folder) throws IOException, InterruptedException {
+    List<Path> classpath = jars("netlib32 f2j ferroblas");
+    classpath.set(0, Files.copy(classpath.get(0), folder.resolve("signed.jar")));
+    jdkTool(folder, "keytool", "-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-alias", "k");
+    jdkTool(folder, "jarsigner", "signed.jar", "k");
+    assertAllOurs(9, ChildJvm.of(Choices.class, "install", "use").classpath(classpath).run());
+  }
+
+  private static void jdkTool(Path folder, String tool, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Provided.jdk(17).resolve("bin").resolve(tool).toString());
+    command.addAll(Arrays.asList(arguments));
+    command.addAll(Arrays.asList("-keystore", "keys", "-storepass", "throwaway"));
+    assertEquals(0, new ProcessBuilder(command).directory(folder.toFile()).start().waitFor(), tool);
+  }
+}
