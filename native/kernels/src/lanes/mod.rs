@@ -1,0 +1,111 @@
+//! One vector type per instruction set and precision, behind the trait that `simd` is written over.
+//!
+//! Every operation has the same contract: the CPU has the instruction set, and the lanes that it
+//! loads or stores are valid memory. Nothing here needs alignment.
+#![allow(unsafe_op_in_unsafe_fn)]
+
+use crate::real::Real;
+
+/// Defines each operation as one expression, to be inlined into the caller's instruction set.
+macro_rules! operations {
+    ($(fn $name:ident($($argument:tt)*) $(-> $result:ty)? = $body:expr;)*) => {
+        $(#[inline(always)] unsafe fn $name($($argument)*) $(-> $result)? { $body })*
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx2;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx512;
+#[cfg(target_arch = "aarch64")]
+pub(crate) mod neon;
+pub(crate) mod portable;
+
+pub(crate) trait Lanes: Copy {
+    type Real: Real;
+    /// A choice of the first few lanes.
+    type Mask: Copy;
+
+    /// A power of two from 4 to 16.
+    const COUNT: usize;
+    /// How many vectors high a tile of 6 columns can be and stay in registers; at most 4.
+    const GEMM_VECTORS: usize;
+    /// The same for a tile of 4 columns.
+    const CHOLESKY_VECTORS: usize;
+    /// Whether `mul_add` rounds once.
+    const FUSED: bool = true;
+    /// Whether a mask costs nothing, so that no unmasked variant of a loop is worth compiling.
+    const FREE_MASKS: bool = false;
+
+    /// Runs `body` in a function compiled for this instruction set. `body` and all that it calls
+    /// must be `#[inline(always)]`, or each intrinsic becomes a call.
+    unsafe fn enable<R>(body: impl FnOnce() -> R) -> R;
+
+    unsafe fn splat(value: Self::Real) -> Self;
+    unsafe fn load(from: *const Self::Real) -> Self;
+    unsafe fn store(self, to: *mut Self::Real);
+
+    /// The first `count` lanes, from none to all.
+    unsafe fn first(count: usize) -> Self::Mask;
+    /// Loads the masked lanes, touches no other, and makes the others zero.
+    unsafe fn load_masked(from: *const Self::Real, mask: Self::Mask) -> Self;
+    /// As `load_masked`, for the lanes that the mask leaves out.
+    unsafe fn load_unmasked(from: *const Self::Real, mask: Self::Mask) -> Self;
+    unsafe fn store_masked(self, to: *mut Self::Real, mask: Self::Mask);
+    unsafe fn select(mask: Self::Mask, masked: Self, unmasked: Self) -> Self;
+
+    unsafe fn add(self, other: Self) -> Self;
+    unsafe fn mul(self, other: Self) -> Self;
+    unsafe fn div(self, other: Self) -> Self;
+    unsafe fn abs(self) -> Self;
+    /// `other` wherever `self` is NaN.
+    unsafe fn max(self, other: Self) -> Self;
+    /// `addend + self * factor`
+    unsafe fn mul_add(self, factor: Self, addend: Self) -> Self;
+    /// `addend - self * factor`
+    unsafe fn neg_mul_add(self, factor: Self, addend: Self) -> Self;
+
+    /// Adds the upper half to the lower until one lane is left. Rotating the lanes does not change
+    /// that result, which lets a reduction align its loads and still not depend on the address.
+    unsafe fn sum(self) -> Self::Real;
+    /// The sum of each vector, in any fixed order.
+    unsafe fn sums(vectors: [Self; 4]) -> [Self::Real; 4];
+    /// Copies element `i` of line `j` to element `j` of line `i`, for four lines of four.
+    unsafe fn transpose(from: [*mut Self::Real; 4], to: [*mut Self::Real; 4]);
+
+    operations! {
+        fn zero() -> Self = Self::splat(Self::Real::ZERO);
+        fn read(from: *const Self::Real, mask: Option<Self::Mask>) -> Self = match mask {
+            Some(mask) => Self::load_masked(from, mask),
+            None => Self::load(from),
+        };
+        fn write(self, to: *mut Self::Real, mask: Option<Self::Mask>) = match mask {
+            Some(mask) => self.store_masked(to, mask),
+            None => self.store(to),
+        };
+    }
+
+    /// `addend + a * b`, rounded as a lane of `mul_add` is.
+    #[inline(always)]
+    fn scalar_mul_add(a: Self::Real, b: Self::Real, addend: Self::Real) -> Self::Real {
+        if Self::FUSED { a.fused_mul_add(b, addend) } else { a * b + addend }
+    }
+
+    /// How many elements lie between `ptr` and the next address where a vector is aligned.
+    #[inline(always)]
+    fn until_aligned(ptr: *const Self::Real) -> usize {
+        (ptr.addr() / size_of::<Self::Real>()).wrapping_neg() % Self::COUNT
+    }
+}
+
+/// Asks for the cache line at `ptr`, which may be any address.
+#[inline(always)]
+pub(crate) fn prefetch<T>(ptr: *const T) {
+    // SAFETY: a prefetch cannot fault, and every x86-64 has SSE.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(ptr.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = ptr;
+}

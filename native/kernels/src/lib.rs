@@ -1,0 +1,45 @@
+//! SIMD linear algebra on pointer-and-stride views. Knows neither JNI nor any BLAS library.
+//!
+//! | Layer | Holds | Compiled |
+//! |---|---|---|
+//! | `lanes` | One vector type per instruction set and precision | |
+//! | `simd` | The inner loops, written once over those types | per instruction set and precision |
+//! | `routines` | Shape checks, blocking and recursion: the methods of [`Kernels`] | per precision |
+//!
+//! Two things stand between a caller and the `unsafe` below: a view, whose constructor vouches for
+//! the memory, and a [`Kernels`], which exists only for an instruction set that this CPU has.
+//!
+//! ```
+//! use ferroblas_kernels::{Real, Vector};
+//!
+//! let (mut x, mut y) = ([1.0, 2.0, 3.0], [4.0, 5.0, 6.0]);
+//! assert_eq!(f64::kernels().dot(Vector::from_slice(&mut x), Vector::from_slice(&mut y)), 32.0);
+//! ```
+//!
+//! No result depends on an operand's address, because the garbage collector moves Java's arrays.
+//! Small calls allocate nothing and take no lock. Large ones lease from `ferroblas_scratch::POOL`
+//! and work in place when it refuses.
+//!
+//! # Why not `pulp` and `faer`
+//!
+//! `pulp` names each operation once per precision, so one source for both would need a trait like
+//! `lanes::Lanes` on top of it. The kernels also need two things that it does not promise: the
+//! order in which lanes are summed, and 4×4 transposes.
+//! `faer`'s x86 matrix product keeps a buffer of twice the L3 cache for each thread that has ever
+//! called it, which no scratch cap can reach.
+
+mod dispatch;
+mod lanes;
+mod real;
+mod routines;
+mod self_check;
+mod simd;
+mod table;
+mod view;
+mod workspace;
+
+pub use dispatch::{InstructionSet, instruction_set};
+pub use real::Real;
+pub use routines::{Failure, Order};
+pub use table::Kernels;
+pub use view::{Diagonal, Half, Matrix, Triangle, Vector};

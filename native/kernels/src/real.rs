@@ -1,0 +1,88 @@
+//! The two scalar types.
+
+use crate::dispatch::{self, Precisions};
+use crate::table::Kernels;
+use std::fmt::Debug;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+/// `f32` or `f64`.
+pub trait Real:
+    Copy
+    + Debug
+    + PartialOrd
+    + Into<f64>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + 'static
+{
+    const ZERO: Self;
+    const ONE: Self;
+    const EPSILON: Self;
+    /// A power of two far enough above underflow that rounding errors of its size are still normal.
+    const TINY: Self;
+    /// The reciprocal of `TINY`.
+    const HUGE: Self;
+
+    /// The kernels of the best instruction set that this CPU has.
+    #[inline]
+    fn kernels() -> &'static Kernels<Self> {
+        Self::pick(&dispatch::choice().kernels)
+    }
+
+    #[doc(hidden)]
+    fn pick(both: &Precisions) -> &'static Kernels<Self>;
+    fn from_f64(value: f64) -> Self;
+    fn abs(self) -> Self;
+    fn sqrt(self) -> Self;
+    fn is_nan(self) -> bool;
+    fn fused_mul_add(self, factor: Self, addend: Self) -> Self;
+
+    /// Whether both this number and its reciprocal are far from overflow. False for NaN.
+    #[inline(always)]
+    fn is_moderate(self) -> bool {
+        self.abs() >= Self::TINY && self.abs() <= Self::HUGE
+    }
+}
+
+macro_rules! real {
+    ($type:ident, $precision:ident) => {
+        impl Real for $type {
+            const ZERO: Self = 0.0;
+            const ONE: Self = 1.0;
+            const EPSILON: Self = $type::EPSILON;
+            const TINY: Self = $type::MIN_POSITIVE / $type::EPSILON;
+            const HUGE: Self = 1.0 / Self::TINY;
+
+            #[inline(always)]
+            fn pick(both: &Precisions) -> &'static Kernels<Self> {
+                both.$precision
+            }
+            #[inline(always)]
+            fn from_f64(value: f64) -> Self {
+                value as $type
+            }
+            #[inline(always)]
+            fn abs(self) -> Self {
+                $type::abs(self)
+            }
+            #[inline(always)]
+            fn sqrt(self) -> Self {
+                $type::sqrt(self)
+            }
+            #[inline(always)]
+            fn is_nan(self) -> bool {
+                $type::is_nan(self)
+            }
+            #[inline(always)]
+            fn fused_mul_add(self, factor: Self, addend: Self) -> Self {
+                $type::mul_add(self, factor, addend)
+            }
+        }
+    };
+}
+
+real!(f32, single);
+real!(f64, double);

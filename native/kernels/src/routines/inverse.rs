@@ -1,0 +1,123 @@
+//! Inverses from triangular factors. A zero on the diagonal is reported before anything is changed.
+
+use super::level2::columns;
+use super::{Failure, middle};
+use crate::real::Real;
+use crate::table::Kernels;
+use crate::view::{Diagonal, Half, Matrix, Triangle, Vector};
+
+/// Up to this order the recursions give way to column-by-column loops.
+const UNBLOCKED_UP_TO: usize = 16;
+/// A packed matrix beyond this order is inverted in full storage.
+const PACKED_UP_TO: usize = 48;
+
+impl<T: Real> Kernels<T> {
+    /// Fails at the first zero on the diagonal.
+    pub fn require_nonsingular(&self, a: Triangle<T>) -> Result<(), Failure> {
+        (0..a.order)
+            .find(|&j| a.split_column(j).0.get(0) == T::ZERO)
+            .map_or(Ok(()), |column| Err(Failure { column }))
+    }
+
+    /// Inverts that half of `a`, as a triangular matrix.
+    pub fn trtri(&self, a: Matrix<T>, half: Half, diagonal: Diagonal) -> Result<(), Failure> {
+        if diagonal != Diagonal::Unit {
+            self.require_nonsingular(a.triangle(half))?;
+        }
+        self.invert_lower(a.transposed_if(half == Half::Upper), diagonal);
+        Ok(())
+    }
+
+    /// Overwrites a factor from `potrf` with that half of the inverse of its matrix.
+    pub fn potri(&self, a: Matrix<T>, half: Half) -> Result<(), Failure> {
+        self.trtri(a, half, Diagonal::Stored)?;
+        self.gram_of_lower(a.transposed_if(half == Half::Upper));
+        Ok(())
+    }
+
+    /// The same for a factor from `pptrf`.
+    pub fn pptri(&self, a: Triangle<T>) -> Result<(), Failure> {
+        self.require_nonsingular(a)?;
+        if a.order > PACKED_UP_TO
+            && let Some(outcome) = self.in_full_storage(a, |full| self.potri(full, Half::Lower))
+        {
+            return outcome;
+        }
+        self.invert_unblocked(a, Diagonal::Stored);
+        self.gram_unblocked(a);
+        Ok(())
+    }
+
+    /// Overwrites the factors from `getrf` with the inverse of their matrix. `work` has as many rows
+    /// and at least one column; 64 are enough for full speed.
+    pub fn getri(&self, a: Matrix<T>, pivots: Vector<i32>, work: Matrix<T>) -> Result<(), Failure> {
+        let n = a.rows;
+        assert!(work.rows == n && work.cols > 0 && pivots.len == n);
+        self.trtri(a, Half::Upper, Diagonal::Stored)?;
+        // Solves `inverse * L = inverse(U)` from the right, moving L out of the way block by block.
+        for start in (0..n).step_by(work.cols).rev() {
+            let end = n.min(start + work.cols);
+            let (block, lower) = (a.column_range(start..end), work.column_range(0..end - start));
+            for j in 0..block.cols {
+                let below = block.column(j).part(start + j + 1..n);
+                self.copy(below, lower.column(j).part(start + j + 1..n));
+                self.apply_beta(T::ZERO, below);
+            }
+            self.gemm(-T::ONE, a.column_range(end..n), lower.row_range(end..n), T::ONE, block);
+            let square = lower.row_range(start..end).transposed();
+            self.trsm(T::ONE, square, Half::Upper, Diagonal::Unit, block.transposed());
+        }
+        for j in (0..n).rev() {
+            self.swap(a.column(j), a.column((pivots.get(j) as usize).wrapping_sub(1)));
+        }
+        Ok(())
+    }
+
+    fn invert_lower(&self, a: Matrix<T>, diagonal: Diagonal) {
+        if a.rows <= UNBLOCKED_UP_TO {
+            return self.invert_unblocked(a.triangle(Half::Lower), diagonal);
+        }
+        let [a11, _, a21, a22] = a.quarters(middle(a.rows, UNBLOCKED_UP_TO));
+        self.trsm(-T::ONE, a11.transposed(), Half::Upper, diagonal, a21.transposed());
+        self.trsm(T::ONE, a22, Half::Lower, diagonal, a21);
+        self.invert_lower(a11, diagonal);
+        self.invert_lower(a22, diagonal);
+    }
+
+    fn invert_unblocked(&self, a: Triangle<T>, diagonal: Diagonal) {
+        for j in columns(a.order, a.half == Half::Upper) {
+            let (pivot, rest, rows) = a.split_column(j);
+            if diagonal != Diagonal::Unit {
+                pivot.set(0, T::ONE / pivot.get(0));
+            }
+            self.trmv(a.part(rows), false, diagonal, rest);
+            self.scal(if diagonal == Diagonal::Unit { -T::ONE } else { -pivot.get(0) }, rest);
+        }
+    }
+
+    /// Overwrites a lower triangle `L` with the lower half of `transpose(L) * L`.
+    fn gram_of_lower(&self, a: Matrix<T>) {
+        if a.rows <= UNBLOCKED_UP_TO {
+            return self.gram_unblocked(a.triangle(Half::Lower));
+        }
+        let [a11, _, a21, a22] = a.quarters(middle(a.rows, UNBLOCKED_UP_TO));
+        self.gram_of_lower(a11);
+        self.syrk(Half::Lower, T::ONE, a21.transposed(), T::ONE, a11);
+        self.trmm(T::ONE, a22.transposed(), Half::Upper, Diagonal::Stored, a21);
+        self.gram_of_lower(a22);
+    }
+
+    /// `transpose(L) * L` for a lower triangle, `U * transpose(U)` for an upper one.
+    fn gram_unblocked(&self, a: Triangle<T>) {
+        for j in 0..a.order {
+            let (pivot, rest, rows) = a.split_column(j);
+            if a.half == Half::Upper {
+                self.syr(T::ONE, rest, a.part(rows));
+                self.scal(pivot.get(0), a.column(j));
+            } else {
+                pivot.set(0, self.dot(a.column(j), a.column(j)));
+                self.trmv(a.part(rows), true, Diagonal::Stored, rest);
+            }
+        }
+    }
+}

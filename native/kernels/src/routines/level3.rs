@@ -1,0 +1,122 @@
+//! Level 3 beyond the plain product, by recursion down to it.
+//!
+//! Only the left-hand forms are here: a right-hand one is the left-hand one of the transposes.
+
+use super::middle;
+use crate::real::Real;
+use crate::simd::substitute::LARGEST_ORDER;
+use crate::table::Kernels;
+use crate::view::{Diagonal, Half, Matrix};
+
+/// Fewer right-hand sides than this would leave most lanes idle, so they go one by one.
+const BLOCKED_FROM_COLUMNS: usize = 5;
+/// The order of the diagonal blocks that `symm` writes out in full.
+const MIRRORED: usize = 64;
+
+/// A triangular system cut in two. The `free` rows depend on no others.
+struct Split<'a, T> {
+    free: (Matrix<'a, T>, Matrix<'a, T>),
+    coupling: Matrix<'a, T>,
+    bound: (Matrix<'a, T>, Matrix<'a, T>),
+}
+
+impl<'a, T: Real> Split<'a, T> {
+    fn new(a: Matrix<'a, T>, half: Half, b: Matrix<'a, T>, unit: usize) -> Self {
+        let at = middle(a.rows, unit);
+        let ([a11, a12, a21, a22], (b1, b2)) = (a.quarters(at), b.split_rows(at));
+        match half {
+            Half::Lower => Self { free: (a11, b1), coupling: a21, bound: (a22, b2) },
+            Half::Upper => Self { free: (a22, b2), coupling: a12, bound: (a11, b1) },
+        }
+    }
+}
+
+impl<T: Real> Kernels<T> {
+    /// `b = alpha * inverse(a) * b`, where `a` is that half.
+    pub fn trsm(&self, alpha: T, a: Matrix<T>, half: Half, diagonal: Diagonal, b: Matrix<T>) {
+        if !self.scale_right_side(alpha, a, b) {
+            return;
+        }
+        if b.cols < BLOCKED_FROM_COLUMNS
+            && b.row_stride == 1
+            && (a.row_stride == 1 || a.col_stride == 1)
+        {
+            (0..b.cols).for_each(|j| {
+                self.trsv(a.triangle(half), a.row_stride != 1, diagonal, b.column(j))
+            });
+        } else if a.rows <= LARGEST_ORDER {
+            // SAFETY: the shapes match and the order is small enough.
+            unsafe { (self.loops.trsm)(a, half, diagonal, b) }
+        } else {
+            let Split { free, coupling, bound } = Split::new(a, half, b, LARGEST_ORDER);
+            self.trsm(T::ONE, free.0, half, diagonal, free.1);
+            self.gemm(-T::ONE, coupling, free.1, T::ONE, bound.1);
+            self.trsm(T::ONE, bound.0, half, diagonal, bound.1);
+        }
+    }
+
+    /// `b = alpha * a * b`, where `a` is that half.
+    pub fn trmm(&self, alpha: T, a: Matrix<T>, half: Half, diagonal: Diagonal, b: Matrix<T>) {
+        if !self.scale_right_side(alpha, a, b) {
+            return;
+        }
+        if a.rows <= LARGEST_ORDER {
+            // SAFETY: the shapes match and the order is small enough.
+            return unsafe { (self.loops.trmm)(a, half, diagonal, b) };
+        }
+        let Split { free, coupling, bound } = Split::new(a, half, b, LARGEST_ORDER);
+        self.trmm(T::ONE, bound.0, half, diagonal, bound.1);
+        self.gemm(T::ONE, coupling, free.1, T::ONE, bound.1);
+        self.trmm(T::ONE, free.0, half, diagonal, free.1);
+    }
+
+    /// Checks the shapes, applies `alpha`, and says whether anything is left to do.
+    #[inline]
+    fn scale_right_side(&self, alpha: T, a: Matrix<T>, b: Matrix<T>) -> bool {
+        assert!(a.rows == a.cols && a.rows == b.rows);
+        if alpha != T::ONE {
+            self.apply_beta_to_matrix(alpha, b);
+        }
+        alpha != T::ZERO && !b.is_empty()
+    }
+
+    /// `c = alpha * a * b + beta * c`, for a symmetric `a` given by that half.
+    pub fn symm(&self, alpha: T, a: Matrix<T>, half: Half, b: Matrix<T>, beta: T, c: Matrix<T>) {
+        assert!(a.rows == a.cols && a.rows == b.rows && b.rows == c.rows && b.cols == c.cols);
+        let a = a.transposed_if(half == Half::Upper);
+        if alpha == T::ZERO || c.is_empty() {
+            return self.apply_beta_to_matrix(beta, c);
+        }
+        if a.rows <= MIRRORED {
+            return self.small_symm(alpha, a, b, beta, c);
+        }
+        let at = middle(a.rows, MIRRORED);
+        let ([a11, _, a21, a22], (b1, b2), (c1, c2)) =
+            (a.quarters(at), b.split_rows(at), c.split_rows(at));
+        self.symm(alpha, a11, Half::Lower, b1, beta, c1);
+        self.symm(alpha, a22, Half::Lower, b2, beta, c2);
+        self.gemm(alpha, a21.transposed(), b2, T::ONE, c1);
+        self.gemm(alpha, a21, b1, T::ONE, c2);
+    }
+
+    #[inline(never)]
+    fn small_symm(&self, alpha: T, lower: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+        let mut elements = [T::ZERO; MIRRORED * MIRRORED];
+        let full = Matrix::from_slice(&mut elements, lower.rows, lower.rows);
+        for j in 0..full.cols {
+            (0..full.rows).for_each(|i| full.set(i, j, lower.get(i.max(j), i.min(j))));
+        }
+        self.gemm(alpha, full, b, beta, c);
+    }
+
+    /// `c = alpha * a * transpose(a) + beta * c`, in that half.
+    pub fn syrk(&self, half: Half, alpha: T, a: Matrix<T>, beta: T, c: Matrix<T>) {
+        self.gemmt(half, alpha, a, a.transposed(), beta, c);
+    }
+
+    /// `c = alpha * (a * transpose(b) + b * transpose(a)) + beta * c`, in that half.
+    pub fn syr2k(&self, half: Half, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+        self.gemmt(half, alpha, a, b.transposed(), beta, c);
+        self.gemmt(half, alpha, b, a.transposed(), T::ONE, c);
+    }
+}

@@ -1,0 +1,75 @@
+//! LU factorisation with row pivoting, and its solves. Pivots count from 1, as LAPACK's do.
+
+use super::level2::columns;
+use super::{Failure, middle};
+use crate::real::Real;
+use crate::table::Kernels;
+use crate::view::{Diagonal, Half, Matrix, Vector};
+
+/// The widest panel that is factored unblocked; twice that if it is also at most `SHORT` rows high.
+const PANEL: usize = 8;
+const SHORT: usize = 32;
+
+/// The order in which row interchanges are applied.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    Forward,
+    Backward,
+}
+
+impl<T: Real> Kernels<T> {
+    /// Factors a column-major matrix. A zero pivot is reported after the factorisation is complete.
+    #[inline]
+    pub fn getrf(&self, a: Matrix<T>, pivots: Vector<i32>) -> Result<(), Failure> {
+        assert!(a.row_stride == 1 && pivots.len == a.rows.min(a.cols));
+        if a.cols <= PANEL || (a.cols <= 2 * PANEL && a.rows <= SHORT) || a.is_empty() {
+            // SAFETY: the columns are contiguous and each pivot has its place.
+            return unsafe { (self.loops.lu)(a, pivots) }
+                .map_or(Ok(()), |column| Err(Failure { column }));
+        }
+        self.factor_by_halves(a, pivots)
+    }
+
+    #[inline(never)]
+    fn factor_by_halves(&self, a: Matrix<T>, pivots: Vector<i32>) -> Result<(), Failure> {
+        let at = if pivots.len <= PANEL { pivots.len } else { middle(pivots.len, PANEL) };
+        let [a11, a12, a21, a22] = a.quarters(at);
+        let (first, second) = (pivots.part(0..at), pivots.part(at..pivots.len));
+
+        let left = self.getrf(a.column_range(0..at), first);
+        self.laswp(a.column_range(at..a.cols), first, Order::Forward);
+        self.trsm(T::ONE, a11, Half::Lower, Diagonal::Unit, a12);
+        self.gemm(-T::ONE, a21, a12, T::ONE, a22);
+        let right = self.getrf(a22, second);
+        self.laswp(a21, second, Order::Forward);
+        (0..second.len).for_each(|i| second.set(i, second.get(i) + at as i32));
+        left.and(right.map_err(|failure| failure.after(at)))
+    }
+
+    /// Solves with the factors from `getrf`, or with their transposes.
+    #[inline]
+    pub fn getrs(&self, factors: Matrix<T>, pivots: Vector<i32>, transposed: bool, b: Matrix<T>) {
+        if transposed {
+            self.trsm(T::ONE, factors.transposed(), Half::Lower, Diagonal::Stored, b);
+            self.trsm(T::ONE, factors.transposed(), Half::Upper, Diagonal::Unit, b);
+            self.laswp(b, pivots, Order::Backward);
+        } else {
+            self.laswp(b, pivots, Order::Forward);
+            self.trsm(T::ONE, factors, Half::Lower, Diagonal::Unit, b);
+            self.trsm(T::ONE, factors, Half::Upper, Diagonal::Stored, b);
+        }
+    }
+
+    /// Swaps each row of `a` with the one that its pivot names.
+    #[inline]
+    pub fn laswp(&self, a: Matrix<T>, pivots: Vector<i32>, order: Order) {
+        for j in 0..a.cols {
+            let column = a.column(j);
+            for i in columns(pivots.len, order == Order::Forward) {
+                let (other, kept) = ((pivots.get(i) as usize).wrapping_sub(1), column.get(i));
+                column.set(i, column.get(other));
+                column.set(other, kept);
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The methods of `Kernels`: they check shapes, choose an inner loop, and block or recurse.
+
+mod cholesky;
+mod gemm;
+mod inverse;
+mod least_squares;
+mod level1;
+mod level2;
+mod level3;
+mod lu;
+mod qr;
+
+pub use lu::Order;
+use std::ops::Range;
+
+/// A pivot that is zero, or in a Cholesky factorisation not positive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// Counted from 0: LAPACK's `info` is one more.
+    pub column: usize,
+}
+
+impl Failure {
+    /// The same failure, seen from a matrix that starts `columns` earlier.
+    fn after(self, columns: usize) -> Self {
+        Self { column: self.column + columns }
+    }
+}
+
+/// Cuts a range into pieces of `size`, and a shorter last one.
+#[inline(always)]
+fn chunks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut start = range.start;
+    std::iter::from_fn(move || {
+        let chunk = start..range.end.min(start + size);
+        start = chunk.end;
+        (chunk.start < chunk.end).then_some(chunk)
+    })
+}
+
+/// Where a recursion splits `order`, which exceeds `unit`: near the middle, after whole units.
+fn middle(order: usize, unit: usize) -> usize {
+    (order / 2).next_multiple_of(unit)
+}

@@ -1,0 +1,64 @@
+//! Copies a matrix between layouts: this is all the packing that the other kernels need.
+
+use crate::lanes::{Lanes, prefetch};
+use crate::view::Matrix;
+
+/// How many lines ahead a transposing copy prefetches. Its lines are too short for the hardware to
+/// find them in time.
+const LINES_AHEAD: usize = 8;
+
+/// The two have one shape and do not overlap.
+pub(crate) unsafe fn copy<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) {
+    enabled!(V, {
+        let by_rows = to.row_stride != 1;
+        let (from, to) = (from.transposed_if(by_rows), to.transposed_if(by_rows));
+        if to.row_stride == 1 && from.row_stride == 1 {
+            for j in 0..to.cols {
+                let (source, target) = (from.at(0, j), to.at(0, j));
+                sweep!(V, to.rows, 0, |i, mask| V::read(source.add(i), mask)
+                    .write(target.add(i), mask));
+            }
+        } else if to.row_stride == 1 && from.col_stride == 1 {
+            transpose::<V>(from, to);
+        } else {
+            copy_elements(from, to);
+        }
+    })
+}
+
+/// From contiguous rows to contiguous columns.
+#[inline(always)]
+unsafe fn transpose<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) {
+    let (rows, cols) = (to.rows / 4 * 4, to.cols / 4 * 4);
+    let (down, across) = (from.row_stride, to.col_stride);
+    for i in 0..rows / 4 {
+        let (mut source, mut target) = (from.at(4 * i, 0), to.at(4 * i, 0));
+        for j in 0..cols / 4 {
+            // A cache line lasts two steps or more, so each step asks for two lines of the four.
+            let ahead = source.wrapping_offset((LINES_AHEAD + j % 2 * 2) as isize * down);
+            prefetch(ahead);
+            prefetch(ahead.wrapping_offset(down));
+            V::transpose(four_lines(source, down), four_lines(target, across));
+            (source, target) = (source.wrapping_add(4), target.wrapping_offset(4 * across));
+        }
+    }
+    copy_elements(from.block(0..rows, cols..to.cols), to.block(0..rows, cols..to.cols));
+    copy_elements(
+        from.row_range(rows..to.rows).transposed(),
+        to.row_range(rows..to.rows).transposed(),
+    );
+}
+
+#[inline(always)]
+pub(super) unsafe fn four_lines<T>(first: *mut T, step: isize) -> [*mut T; 4] {
+    [first, first.offset(step), first.offset(2 * step), first.offset(3 * step)]
+}
+
+#[inline(always)]
+unsafe fn copy_elements<T: Copy>(from: Matrix<T>, to: Matrix<T>) {
+    for j in 0..to.cols {
+        for i in 0..to.rows {
+            *to.at(i, j) = *from.at(i, j);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The inner loops, written once over [`Lanes`].
+//!
+//! Every function here is unsafe for the same two reasons: the CPU must have `V`'s instruction
+//! set, and the operands' shapes must match, with unit strides where the function says so. The
+//! methods of `Kernels` see to both, so single operations are not marked.
+#![allow(unsafe_op_in_unsafe_fn)]
+// Register tiles are arrays under constant loops, which the compiler unrolls before it allocates
+// registers. Iterator adapters over them do not always dissolve in time.
+#![allow(clippy::needless_range_loop)]
+
+use crate::lanes::Lanes;
+
+/// Compiles the block for `$lanes`'s instruction set.
+macro_rules! enabled {
+    ($lanes:ty, $body:expr) => {
+        <$lanes>::enable(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+/// Runs the block for each vector of `0..len`: `head` elements under a mask, whole vectors, and a
+/// masked tail. The block is compiled apart for each, so testing the mask costs nothing.
+macro_rules! sweep {
+    ($lanes:ty, $len:expr, $head:expr, |$index:ident, $mask:ident| $body:expr) => {
+        $crate::simd::for_each_vector::<$lanes>(
+            $len,
+            $head,
+            #[inline(always)]
+            |$index, $mask| $body,
+        )
+    };
+}
+
+pub(crate) mod cholesky;
+pub(crate) mod copy;
+pub(crate) mod gemv;
+pub(crate) mod level1;
+pub(crate) mod lu;
+pub(crate) mod rank1;
+pub(crate) mod strips;
+pub(crate) mod substitute;
+pub(crate) mod tile;
+
+/// From this many vectors on, a stream repays one more masked step that aligns the rest.
+const ALIGN_FROM_VECTORS: usize = 16;
+
+#[inline(always)]
+unsafe fn for_each_vector<V: Lanes>(
+    len: usize,
+    head: usize,
+    mut body: impl FnMut(usize, Option<V::Mask>),
+) {
+    if head != 0 {
+        body(0, Some(V::first(head)));
+    }
+    let mut i = head;
+    while i + V::COUNT <= len {
+        body(i, None);
+        i += V::COUNT;
+    }
+    if i < len {
+        body(i, Some(V::first(len - i)));
+    }
+}
+
+/// The `head` that keeps a sweep over `len` elements at `ptr` from splitting cache lines. Only for
+/// work whose result is the same wherever the vectors begin.
+#[inline(always)]
+fn aligning_head<V: Lanes>(ptr: *const V::Real, len: usize) -> usize {
+    if len >= ALIGN_FROM_VECTORS * V::COUNT { V::until_aligned(ptr) } else { 0 }
+}

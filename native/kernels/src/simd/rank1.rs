@@ -1,0 +1,149 @@
+//! Rank-one updates. As in the reference, a column whose factor is zero is left as it is.
+
+use super::level1::add_multiple;
+use crate::lanes::Lanes;
+use crate::real::Real;
+use crate::view::{Half, Matrix, Triangle, Vector};
+use std::ops::Range;
+
+/// `a += alpha * x * transpose(y)`, with `x` and the columns of `a` contiguous.
+pub(crate) unsafe fn ger<V: Lanes>(
+    alpha: V::Real,
+    x: Vector<V::Real>,
+    y: Vector<V::Real>,
+    a: Matrix<V::Real>,
+) {
+    enabled!(V, {
+        for j in 0..a.cols {
+            if *y.at(j) != V::Real::ZERO {
+                add_multiple::<V>(alpha * *y.at(j), x.ptr, a.at(0, j), a.rows);
+            }
+        }
+    })
+}
+
+/// `a += alpha * x * transpose(x)`, with `x` contiguous.
+pub(crate) unsafe fn syr<V: Lanes>(alpha: V::Real, x: Vector<V::Real>, a: Triangle<V::Real>) {
+    enabled!(V, {
+        // The columns that are shorter than a vector form a corner of their own.
+        let (n, short) = (a.order, a.order.min(V::COUNT - 1));
+        match a.half {
+            Half::Upper => {
+                update_corner::<V>(alpha, x.ptr, a.part(0..short), Half::Upper);
+                update_columns::<V>(alpha, x.ptr, a, Half::Upper, short..n);
+            }
+            Half::Lower => {
+                update_columns::<V>(alpha, x.ptr, a, Half::Lower, 0..n - short);
+                update_corner::<V>(alpha, x.ptr.add(n - short), a.part(n - short..n), Half::Lower);
+            }
+        }
+    })
+}
+
+/// `half` repeats `a`'s, as a constant.
+#[inline(always)]
+unsafe fn update_corner<V: Lanes>(
+    alpha: V::Real,
+    x: *const V::Real,
+    a: Triangle<V::Real>,
+    half: Half,
+) {
+    for j in 0..V::COUNT - 1 {
+        if j < a.order && *x.add(j) != V::Real::ZERO {
+            let (column, factor) = (a.at(0, j), alpha * *x.add(j));
+            for i in half.rows(j, a.order) {
+                let element = column.wrapping_add(i);
+                *element = V::scalar_mul_add(*x.add(i), factor, *element);
+            }
+        }
+    }
+}
+
+/// One column's share of the update: `factor * x[..len]`, or nothing.
+#[derive(Clone, Copy)]
+struct Column<V: Lanes> {
+    x: *const V::Real,
+    len: usize,
+    factor: V,
+    changes: bool,
+}
+
+impl<V: Lanes> Column<V> {
+    #[inline(always)]
+    unsafe fn new(alpha: V::Real, x: *const V::Real, j: usize, rows: Range<usize>) -> Self {
+        let (factor, changes) = (V::splat(alpha * *x.add(j)), *x.add(j) != V::Real::ZERO);
+        Self { x: x.add(rows.start), len: rows.end - rows.start, factor, changes }
+    }
+
+    #[inline(always)]
+    unsafe fn updated(self, old: V, x: V) -> V {
+        if self.changes { x.mul_add(self.factor, old) } else { old }
+    }
+
+    /// Updates fewer elements than a vector, from element `i` of the column at `a`.
+    #[inline(always)]
+    unsafe fn update_few(self, a: *mut V::Real, i: usize, count: usize) {
+        if count != 0 {
+            let mask = V::first(count);
+            let (old, x) = (V::load_masked(a.add(i), mask), V::load_masked(self.x.add(i), mask));
+            self.updated(old, x).store_masked(a.add(i), mask);
+        }
+    }
+
+    /// Updates whole vectors from element `i` on, and returns where they end.
+    #[inline(always)]
+    unsafe fn update_vectors(self, a: *mut V::Real, mut i: usize) -> usize {
+        let end = self.len - (self.len - i) % V::COUNT;
+        while self.changes && i < end {
+            V::load(self.x.add(i)).mul_add(self.factor, V::load(a.add(i))).store(a.add(i));
+            i += V::COUNT;
+        }
+        end
+    }
+}
+
+/// The columns are each at least a vector long.
+///
+/// Packed columns are taken as one stream of aligned vectors, some of which straddle two columns.
+/// A masked tail for each column would split cache lines, and the next column's first load would
+/// have to wait for it.
+#[inline(always)]
+unsafe fn update_columns<V: Lanes>(
+    alpha: V::Real,
+    x: *const V::Real,
+    a: Triangle<V::Real>,
+    half: Half,
+    columns: Range<usize>,
+) {
+    if !a.is_packed() || columns.is_empty() {
+        for j in columns {
+            let rows = half.rows(j, a.order);
+            if *x.add(j) != V::Real::ZERO {
+                add_multiple::<V>(
+                    alpha * *x.add(j),
+                    x.add(rows.start),
+                    a.at(rows.start, j),
+                    rows.len(),
+                );
+            }
+        }
+        return;
+    }
+    let rows = half.rows(columns.start, a.order);
+    let mut start = a.at(rows.start, columns.start);
+    let mut column = Column::<V>::new(alpha, x, columns.start, rows);
+    let mut done = V::until_aligned(start);
+    column.update_few(start, 0, done);
+    for j in columns.start + 1..columns.end {
+        let next = Column::<V>::new(alpha, x, j, half.rows(j, a.order));
+        let end = column.update_vectors(start, done);
+        let left = column.len - end;
+        let (mask, old) = (V::first(left), V::load(start.add(end)));
+        let ending = column.updated(old, V::load_masked(column.x.add(end), mask));
+        let starting = next.updated(old, V::load_unmasked(next.x.wrapping_sub(left), mask));
+        V::select(mask, ending, starting).store(start.add(end));
+        (start, column, done) = (start.add(column.len), next, V::COUNT - left);
+    }
+    let end = column.update_vectors(start, done);
+    column.update_few(start, end, column.len - end);
+}

@@ -1,0 +1,225 @@
+//! A triangle and a contiguous vector: the symmetric product and the triangular solve.
+//!
+//! The triangle is cut into strips of four columns, and a corner where the columns are shortest.
+//! The corner and each strip's block on the diagonal are scalar work; the rest is vectors.
+
+use crate::lanes::Lanes;
+use crate::real::Real;
+use crate::view::{Diagonal, Half, Triangle, Vector};
+use std::ops::Range;
+
+/// The least order of a solve's corner. In shorter columns, handing each result from scalar to
+/// vector code takes longer than the vectors save.
+const SOLVE_CORNER: usize = 8;
+
+struct Strip<T> {
+    /// The first column.
+    start: usize,
+    /// Row 0 of each column.
+    columns: [*mut T; 4],
+    /// The rows outside the block on the diagonal.
+    rows: Range<usize>,
+}
+
+/// The columns of the corner: at least `least`, and enough to leave whole strips.
+#[inline(always)]
+fn corner<T>(a: &Triangle<T>, least: usize) -> Range<usize> {
+    let order = a.order.min(least + a.order % 4);
+    if a.half == Half::Upper { 0..order } else { a.order - order..a.order }
+}
+
+/// The strip that has `between` columns between it and the triangle's shortest end.
+#[inline(always)]
+fn strip<T: Copy>(a: Triangle<T>, between: usize) -> Strip<T> {
+    let start = if a.half == Half::Upper { between } else { a.order - between - 4 };
+    let rows = if a.half == Half::Upper { 0..start } else { start + 4..a.order };
+    Strip {
+        start,
+        columns: [a.at(0, start), a.at(0, start + 1), a.at(0, start + 2), a.at(0, start + 3)],
+        rows,
+    }
+}
+
+impl<T: Real> Strip<T> {
+    /// One pass over the rows outside the diagonal block. It adds the columns times `factors` to
+    /// `y` if `ADD`, and returns their products with `x` if `DOT`.
+    #[inline(always)]
+    unsafe fn pass<V: Lanes<Real = T>, const ADD: bool, const DOT: bool>(
+        &self,
+        factors: [T; 4],
+        x: *const T,
+        y: *mut T,
+    ) -> [T; 4] {
+        let mut partial = [V::zero(); 4];
+        sweep!(V, self.rows.end - self.rows.start, 0, |offset, mask| {
+            let i = self.rows.start + offset;
+            let x = if DOT { V::read(x.add(i), mask) } else { V::zero() };
+            let mut sum = V::zero();
+            for c in 0..4 {
+                let column = V::read(self.columns[c].wrapping_add(i), mask);
+                partial[c] = if DOT { column.mul_add(x, partial[c]) } else { partial[c] };
+                sum = column.mul_add(V::splat(factors[c]), sum);
+            }
+            if ADD {
+                sum.add(V::read(y.add(i), mask)).write(y.add(i), mask);
+            }
+        });
+        V::sums(partial)
+    }
+
+    /// Element `(i, j)` of the block on the diagonal, or its mirror image: whichever is stored.
+    #[inline(always)]
+    unsafe fn mirrored(&self, half: Half, i: usize, j: usize) -> T {
+        let (row, column) =
+            if half == Half::Upper { (i.min(j), i.max(j)) } else { (i.max(j), i.min(j)) };
+        *self.columns[column].wrapping_add(self.start + row)
+    }
+}
+
+/// `y += alpha * a * x` for a symmetric `a`.
+pub(crate) unsafe fn symv<V: Lanes>(
+    alpha: V::Real,
+    a: Triangle<V::Real>,
+    x: Vector<V::Real>,
+    y: Vector<V::Real>,
+) {
+    enabled!(V, {
+        let (x, y, corner) = (x.ptr, y.ptr, corner(&a, 0));
+        for i in corner.clone() {
+            let mut sum = V::Real::ZERO;
+            for j in corner.clone() {
+                sum = V::scalar_mul_add(*mirrored(a, i, j), *x.add(j), sum);
+            }
+            *y.add(i) = V::scalar_mul_add(alpha, sum, *y.add(i));
+        }
+        for index in 0..a.order / 4 {
+            let strip = strip(a, corner.len() + 4 * index);
+            let own = x.add(strip.start).cast::<[V::Real; 4]>().read();
+            let factors = [alpha * own[0], alpha * own[1], alpha * own[2], alpha * own[3]];
+            let mut sums = strip.pass::<V, true, true>(factors, x, y);
+            let results = y.add(strip.start).cast::<[V::Real; 4]>();
+            let old = results.read();
+            for i in 0..4 {
+                for j in 0..4 {
+                    sums[i] = V::scalar_mul_add(strip.mirrored(a.half, i, j), own[j], sums[i]);
+                }
+                sums[i] = V::scalar_mul_add(alpha, sums[i], old[i]);
+            }
+            results.write(sums);
+        }
+    })
+}
+
+/// Overwrites `x` with the solution of `a * solution = x`, or of the transposed system.
+pub(crate) unsafe fn trsv<V: Lanes>(
+    a: Triangle<V::Real>,
+    transposed: bool,
+    diagonal: Diagonal,
+    x: Vector<V::Real>,
+) {
+    enabled!(
+        V,
+        match (a.half, transposed) {
+            (Half::Upper, true) => solve::<V, true, true>(a, diagonal, x.ptr),
+            (Half::Upper, false) => solve::<V, false, false>(a, diagonal, x.ptr),
+            (Half::Lower, true) => solve::<V, true, false>(a, diagonal, x.ptr),
+            (Half::Lower, false) => solve::<V, false, true>(a, diagonal, x.ptr),
+        }
+    )
+}
+
+/// The transposed system starts at the corner, and each strip gathers what is known. The plain one
+/// ends there, and each strip scatters what it has found.
+#[inline(always)]
+unsafe fn solve<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
+    a: Triangle<V::Real>,
+    diagonal: Diagonal,
+    x: *mut V::Real,
+) {
+    let half = if TRANSPOSED == FORWARD { Half::Upper } else { Half::Lower };
+    let corner = corner(&a, SOLVE_CORNER);
+    let strips = (a.order - corner.len()) / 4;
+    if TRANSPOSED {
+        solve_corner::<V, TRANSPOSED, FORWARD>(
+            a.part(corner.clone()),
+            diagonal,
+            x.add(corner.start),
+        );
+    }
+    for step in 0..strips {
+        let strip = strip(a, corner.len() + 4 * nth::<TRANSPOSED>(step, strips));
+        let own = x.add(strip.start).cast::<[V::Real; 4]>();
+        let mut values = own.read();
+        if TRANSPOSED {
+            let known = strip.pass::<V, false, true>(values, x, x);
+            for i in 0..4 {
+                values[i] = values[i] - known[i];
+            }
+        }
+        for step in 0..4 {
+            let i = nth::<FORWARD>(step, 4);
+            for earlier in 0..step {
+                let j = nth::<FORWARD>(earlier, 4);
+                values[i] = V::scalar_mul_add(-strip.mirrored(half, i, j), values[j], values[i]);
+            }
+            values[i] = divide(values[i], strip.columns[i].wrapping_add(strip.start + i), diagonal);
+        }
+        own.write(values);
+        if !TRANSPOSED {
+            strip.pass::<V, true, false>([-values[0], -values[1], -values[2], -values[3]], x, x);
+        }
+    }
+    if !TRANSPOSED {
+        solve_corner::<V, TRANSPOSED, FORWARD>(
+            a.part(corner.clone()),
+            diagonal,
+            x.add(corner.start),
+        );
+    }
+}
+
+#[inline(always)]
+unsafe fn solve_corner<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
+    a: Triangle<V::Real>,
+    diagonal: Diagonal,
+    x: *mut V::Real,
+) {
+    let mut columns = [a.at(0, 0); SOLVE_CORNER + 3];
+    for j in 0..columns.len() {
+        columns[j] = a.at(0, j);
+    }
+    for step in 0..a.order {
+        let i = nth::<FORWARD>(step, a.order);
+        let mut value = *x.add(i);
+        for earlier in 0..step {
+            let j = nth::<FORWARD>(earlier, a.order);
+            let (row, column) = if TRANSPOSED { (j, i) } else { (i, j) };
+            value = V::scalar_mul_add(
+                -*columns.get_unchecked(column).wrapping_add(row),
+                *x.add(j),
+                value,
+            );
+        }
+        *x.add(i) = divide(value, columns.get_unchecked(i).wrapping_add(i), diagonal);
+    }
+}
+
+#[inline(always)]
+fn nth<const FORWARD: bool>(step: usize, count: usize) -> usize {
+    if FORWARD { step } else { count - 1 - step }
+}
+
+#[inline(always)]
+fn mirrored<T: Copy>(a: Triangle<T>, i: usize, j: usize) -> *mut T {
+    if (a.half == Half::Upper) == (i <= j) { a.at(i, j) } else { a.at(j, i) }
+}
+
+#[inline(always)]
+unsafe fn divide<T: Real>(value: T, by: *const T, diagonal: Diagonal) -> T {
+    match diagonal {
+        Diagonal::Unit => value,
+        Diagonal::Stored => value / *by,
+        // The reciprocal does not wait for `value`, so the division leaves the critical path.
+        Diagonal::Roots => value * (T::ONE / *by),
+    }
+}

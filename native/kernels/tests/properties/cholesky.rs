@@ -1,0 +1,139 @@
+use crate::case::{Case, sizes};
+use crate::dense::Dense;
+use crate::operand::{Layout, Operand};
+use ferroblas_kernels::{Failure, Half, Real};
+
+properties!(
+    factors_solves_and_inverses_have_small_residuals,
+    ill_conditioned_matrices_are_factored_stably,
+    a_failure_names_its_column_and_keeps_the_leading_factor,
+    exactly_singular_matrices_fail,
+    extreme_scales_are_factored,
+    a_zero_in_the_factor_refuses_inversion,
+);
+
+/// Full storage, then packed.
+const STORAGES: [Option<usize>; 2] = [Some(3), None];
+
+fn each_layout() -> impl Iterator<Item = (Half, Option<usize>)> {
+    [Half::Upper, Half::Lower].into_iter().flat_map(|half| STORAGES.map(|padding| (half, padding)))
+}
+
+/// A Gram matrix of rank `rank`, plus `ridge` on the diagonal, as in ALS.
+fn gram<T: Real>(case: &mut Case<T>, n: usize, rank: usize, ridge: f64) -> Dense {
+    let x = case.inexact(n, rank);
+    x.times(&x.transposed()).plus(ridge, &Dense::identity(n)).map(|value| T::from_f64(value).into())
+}
+
+fn factor<T: Real>(
+    case: &mut Case<T>,
+    a: &Dense,
+    half: Half,
+    padding: Option<usize>,
+) -> (Operand<T>, Result<(), Failure>) {
+    let stored = case.place(a, Layout::Triangle { half, padding });
+    let outcome = match padding {
+        Some(_) => case.kernels.potrf(stored.matrix(), half),
+        None => case.kernels.pptrf(stored.triangle()),
+    };
+    (stored, outcome)
+}
+
+/// Checks the leading block of this order.
+#[track_caller]
+fn assert_is_factor<T: Real>(
+    case: &Case<T>,
+    stored: &Operand<T>,
+    half: Half,
+    a: &Dense,
+    order: usize,
+) {
+    let (lower, a) = (
+        stored.read().transposed_if(half == Half::Upper).block(0..order, 0..order),
+        a.block(0..order, 0..order),
+    );
+    assert!((0..order).all(|j| lower[(j, j)] > 0.0));
+    case.assert_close(&lower.times(&lower.transposed()), &a, order.isqrt(), a.largest());
+}
+
+fn factors_solves_and_inverses_have_small_residuals<T: Real>(case: &mut Case<T>) {
+    for n in sizes(50, &[64, 87, 88, 89, 131, 200, 451]) {
+        let (a, columns) = (gram(case, n, 9, 4.0), case.choose(&[1, 1, 2, 6]));
+        let b = case.inexact(n, columns);
+        for (half, padding) in each_layout() {
+            let (stored, outcome) = factor(case, &a, half, padding);
+            assert_eq!(outcome, Ok(()));
+            assert_is_factor(case, &stored, half, &a, n);
+
+            let x = case.column_major(&b);
+            let inverted = if padding.is_some() {
+                case.kernels.potrs(stored.matrix(), half, x.matrix());
+                case.kernels.potri(stored.matrix(), half)
+            } else {
+                case.kernels.pptrs(stored.triangle(), x.matrix());
+                case.kernels.pptri(stored.triangle())
+            };
+            assert_eq!(inverted, Ok(()));
+            case.assert_close(&a.times(&x.read()), &b, n, a.largest() * x.read().largest());
+            let inverse = stored.read().mirrored(half);
+            case.assert_close(
+                &a.times(&inverse),
+                &Dense::identity(n),
+                n,
+                a.largest() * inverse.largest(),
+            );
+        }
+    }
+}
+
+fn ill_conditioned_matrices_are_factored_stably<T: Real>(case: &mut Case<T>) {
+    for (n, rank) in [(4, 1), (10, 2), (10, 5), (33, 13), (70, 1)].repeat(4) {
+        let ridge = case.choose(&[300.0, 1e4]) * rank as f64 * T::EPSILON.into();
+        let (a, half) = (gram(case, n, rank, ridge), case.half());
+        let (stored, outcome) = factor(case, &a, half, None);
+        assert_eq!(outcome, Ok(()));
+        assert_is_factor(case, &stored, half, &a, n);
+    }
+}
+
+fn a_failure_names_its_column_and_keeps_the_leading_factor<T: Real>(case: &mut Case<T>) {
+    for (n, column) in [(1, 0), (3, 2), (10, 0), (10, 5), (10, 9), (40, 33), (100, 64), (450, 300)]
+    {
+        let mut a = gram(case, n, 5, 2.0);
+        for (half, padding) in each_layout() {
+            a[(column, column)] = case.choose(&[0.0, -1.0, f64::NAN]);
+            let (stored, outcome) = factor(case, &a, half, padding);
+            assert_eq!(outcome, Err(Failure { column }));
+            assert_is_factor(case, &stored, half, &a, column);
+        }
+    }
+}
+
+fn exactly_singular_matrices_fail<T: Real>(case: &mut Case<T>) {
+    for first in 1..60 {
+        let x = Dense::column(&[f64::from(first), f64::from(case.random.u8(1..60)), 5.0]);
+        for (half, padding) in each_layout() {
+            assert_eq!(
+                factor(case, &x.times(&x.transposed()), half, padding).1,
+                Err(Failure { column: 1 })
+            );
+        }
+    }
+}
+
+fn extreme_scales_are_factored<T: Real>(case: &mut Case<T>) {
+    for scale in [T::TINY.into() / 1024.0, T::HUGE.into() * 1024.0] {
+        let (a, half) = (gram(case, 13, 5, 2.0).scaled(scale), case.half());
+        let (stored, outcome) = factor(case, &a, half, None);
+        assert_eq!(outcome, Ok(()));
+        assert_is_factor(case, &stored, half, &a, 13);
+    }
+}
+
+fn a_zero_in_the_factor_refuses_inversion<T: Real>(case: &mut Case<T>) {
+    let (mut values, half) = (Dense::identity(6).scaled(2.0), case.half());
+    values[(4, 4)] = 0.0;
+    let stored = case.place(&values, Layout::Triangle { half, padding: None });
+    assert_eq!(case.kernels.pptri(stored.triangle()), Err(Failure { column: 4 }));
+    stored.read().assert_equals(&values);
+}

@@ -1,0 +1,99 @@
+use crate::case::{Case, sizes};
+use crate::dense::Dense;
+use crate::operand::Operand;
+use ferroblas_kernels::{Failure, Half, Real, Vector};
+
+properties!(
+    factors_of_any_shape_reproduce_the_matrix,
+    a_zero_pivot_is_reported_and_the_factors_completed,
+    solves_and_inverses_have_small_residuals,
+    triangular_inverses_have_small_residuals,
+);
+
+/// Factors `a`, and checks the factors and that each pivot was the largest in its column.
+fn factor<T: Real>(case: &mut Case<T>, a: &Dense) -> (Operand<T>, Vec<i32>, Result<(), Failure>) {
+    let (stored, steps) = (case.column_major(a), a.rows.min(a.cols));
+    let mut pivots = vec![0; steps];
+    let outcome = case.kernels.getrf(stored.matrix(), Vector::from_slice(&mut pivots));
+
+    let mut rows: Vec<usize> = (0..a.rows).collect();
+    pivots.iter().enumerate().for_each(|(i, &pivot)| rows.swap(i, pivot as usize - 1));
+    let factors = stored.read();
+    let lower =
+        Dense::from_fn(
+            a.rows,
+            steps,
+            |i, j| if i > j { factors[(i, j)] } else { f64::from(i == j) },
+        );
+    let upper = factors.block(0..steps, 0..a.cols).keep(Half::Upper, 0.0);
+    assert!(lower.largest() <= 1.0);
+    let permuted = Dense::from_fn(a.rows, a.cols, |i, j| a[(rows[i], j)]);
+    case.assert_close(&lower.times(&upper), &permuted, steps, upper.largest());
+    (stored, pivots, outcome)
+}
+
+fn factors_of_any_shape_reproduce_the_matrix<T: Real>(case: &mut Case<T>) {
+    for m in sizes(40, &[77, 150]) {
+        for n in [0, 1, case.random.usize(2..20), case.random.usize(20..90)] {
+            let a = case.inexact(m, n);
+            assert_eq!(factor(case, &a).2, Ok(()));
+        }
+    }
+}
+
+fn a_zero_pivot_is_reported_and_the_factors_completed<T: Real>(case: &mut Case<T>) {
+    for (n, column) in [(1, 0), (4, 2), (20, 0), (50, 37)] {
+        let values = case.inexact(n, n);
+        let a =
+            Dense::from_fn(
+                n,
+                n,
+                |i, j| if j == column || j == column + 9 { 0.0 } else { values[(i, j)] },
+            );
+        assert_eq!(factor(case, &a).2, Err(Failure { column }));
+    }
+}
+
+fn solves_and_inverses_have_small_residuals<T: Real>(case: &mut Case<T>) {
+    for n in sizes(36, &[67, 210]) {
+        let (a, columns, work_columns) =
+            (case.inexact(n, n), case.choose(&[1, 3, 9]), case.choose(&[1, 5, 64]));
+        let ((stored, mut pivots, _), b) = (factor(case, &a), case.inexact(n, columns));
+        let pivots = Vector::from_slice(&mut pivots);
+        for transposed in [false, true] {
+            let x = case.column_major(&b);
+            case.kernels.getrs(stored.matrix(), pivots, transposed, x.matrix());
+            case.assert_close(
+                &a.transposed_if(transposed).times(&x.read()),
+                &b,
+                n,
+                x.read().largest(),
+            );
+        }
+        let work = case.column_major(&Dense::from_fn(n, work_columns, |_, _| f64::NAN));
+        assert_eq!(case.kernels.getri(stored.matrix(), pivots, work.matrix()), Ok(()));
+        case.assert_close(
+            &stored.read().times(&a),
+            &Dense::identity(n),
+            n,
+            stored.read().largest(),
+        );
+    }
+}
+
+fn triangular_inverses_have_small_residuals<T: Real>(case: &mut Case<T>) {
+    for n in sizes(20, &[33, 70]).repeat(3) {
+        let (half, diagonal) = (case.half(), case.diagonal());
+        let (a, stored) = case.triangular(n, half, diagonal);
+        let result = case.matrix(&stored);
+        assert_eq!(case.kernels.trtri(result.matrix(), half, diagonal), Ok(()));
+        let found = result.read();
+        let inverse =
+            Dense::from_fn(
+                n,
+                n,
+                |i, j| if stored[(i, j)].is_nan() { a[(i, j)] } else { found[(i, j)] },
+            );
+        case.assert_close(&a.times(&inverse), &Dense::identity(n), n, 1.0);
+    }
+}
