@@ -1,57 +1,93 @@
-//! The Rust routines behind the Fortran ABI, so that ours and a library's differ only in address.
+//! The routines of `ferroblas-kernels` behind the Fortran ABI, so that ours and a library's differ
+//! only in address.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | this one | Routine names to addresses |
+//! | `blas`, `lapack` | One entry point for each routine, generic over the precision |
+//! | `fortran` | Fortran arguments to views |
+//!
+//! Every entry point is `unsafe extern "C-unwind"`, with 32-bit integers and all scalars by
+//! pointer and the lengths of flags last. It checks nothing: the arguments must be legal and the
+//! arrays long enough. It runs on the calling thread, touches only the elements in the routine's
+//! shape, and never logs.
 
-/// The SIMD routine of this name for small sizes.
+mod blas;
+mod fortran;
+mod lapack;
+
+/// The instruction set that the routines use, with a remark if a better one had to be passed over.
+pub use ferroblas_kernels::instruction_set;
+
+/// Looks a name up in rows of `single double => entry point`.
+macro_rules! by_name {
+    ($name:expr; $($single:ident $double:ident => $module:ident::$entry:ident,)*) => {
+        match $name {
+            $(
+                stringify!($single) => Some($module::$entry::<f32> as *const ()),
+                stringify!($double) => Some($module::$entry::<f64> as *const ()),
+            )*
+            _ => None,
+        }
+    };
+}
+
+/// The routine of this name, if it is fit for small calls on a Java thread: it needs about 40 KB of
+/// stack at most. It is right at any size.
 pub fn kernel(name: &str) -> Option<*const ()> {
-    match name {
-        "ddot" => Some(ddot as *const ()),
-        "daxpy" => Some(daxpy as *const ()),
-        _ => None,
+    // Choosing allocates and may wait for another thread, which a call on pinned arrays must not.
+    instruction_set();
+    by_name! { name;
+        sdot ddot => blas::dot,
+        saxpy daxpy => blas::axpy,
+        sscal dscal => blas::scal,
+        snrm2 dnrm2 => blas::nrm2,
+        sasum dasum => blas::asum,
+        isamax idamax => blas::iamax,
+        scopy dcopy => blas::copy,
+        sswap dswap => blas::swap,
+        srot drot => blas::rot,
+        sgemv dgemv => blas::gemv,
+        sger dger => blas::ger,
+        ssyr dsyr => blas::syr,
+        sspr dspr => blas::spr,
+        ssyr2 dsyr2 => blas::syr2,
+        sspr2 dspr2 => blas::spr2,
+        ssymv dsymv => blas::symv,
+        sspmv dspmv => blas::spmv,
+        strsv dtrsv => blas::trsv,
+        stpsv dtpsv => blas::tpsv,
+        strmv dtrmv => blas::trmv,
+        stpmv dtpmv => blas::tpmv,
+        sgemm dgemm => blas::gemm,
+        ssyrk dsyrk => blas::syrk,
+        ssyr2k dsyr2k => blas::syr2k,
+        strsm dtrsm => blas::trsm,
+        strmm dtrmm => blas::trmm,
+        spptrf dpptrf => lapack::pptrf,
+        spptrs dpptrs => lapack::pptrs,
+        sppsv dppsv => lapack::ppsv,
+        spptri dpptri => lapack::pptri,
+        spotrf dpotrf => lapack::potrf,
+        spotrs dpotrs => lapack::potrs,
+        sposv dposv => lapack::posv,
+        sgetrf dgetrf => lapack::getrf,
+        sgetrs dgetrs => lapack::getrs,
+        sgesv dgesv => lapack::gesv,
     }
 }
 
-/// The `builtin` backend's routine of this name, for any size.
+/// The `builtin` backend's routine of this name. It may need 256 KB of stack.
 pub fn routine(name: &str) -> Option<*const ()> {
-    kernel(name)
-}
-
-/// The instruction set that the kernels use.
-pub fn instruction_set() -> &'static str {
-    "portable"
-}
-
-fn offsets(n: i32, inc: i32) -> impl Iterator<Item = isize> {
-    let (n, inc) = (n as isize, inc as isize);
-    let first = if inc < 0 { (1 - n) * inc } else { 0 };
-    (0..n).map(move |i| first + i * inc)
-}
-
-unsafe extern "C-unwind" fn ddot(
-    n: &i32,
-    x: *const f64,
-    incx: &i32,
-    y: *const f64,
-    incy: &i32,
-) -> f64 {
-    // SAFETY: the caller has checked the extents.
-    offsets(*n, *incx)
-        .zip(offsets(*n, *incy))
-        .map(|(i, j)| unsafe { *x.offset(i) * *y.offset(j) })
-        .sum()
-}
-
-unsafe extern "C-unwind" fn daxpy(
-    n: &i32,
-    alpha: &f64,
-    x: *const f64,
-    incx: &i32,
-    y: *mut f64,
-    incy: &i32,
-) {
-    if *alpha == 0.0 {
-        return;
-    }
-    for (i, j) in offsets(*n, *incx).zip(offsets(*n, *incy)) {
-        // SAFETY: the caller has checked the extents.
-        unsafe { *y.offset(j) += *alpha * *x.offset(i) };
-    }
+    kernel(name).or(by_name! { name;
+        ssymm dsymm => blas::symm,
+        spotri dpotri => lapack::potri,
+        sgetri dgetri => lapack::getri,
+        strtri dtrtri => lapack::trtri,
+        strtrs dtrtrs => lapack::trtrs,
+        sgeqrf dgeqrf => lapack::geqrf,
+        sorgqr dorgqr => lapack::orgqr,
+        sormqr dormqr => lapack::ormqr,
+        sgels dgels => lapack::gels,
+    })
 }
