@@ -121,7 +121,7 @@ public final class Catalog {
       return LibraryBackend.open(path, false);
     } catch (UnavailableException e) {
       throw new UnavailableException(
-          path + ": " + e.getMessage(),
+          path.equals(name) ? e.getMessage() : path + ": " + e.getMessage(),
           "name a complete BLAS or LAPACK for " + platform.name() + " with 32-bit integers");
     }
   }

@@ -1,0 +1,117 @@
+package dev.ferroblas.config;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Parsing, precedence and messages. */
+class SettingsTest {
+  private static final int CORES = 6;
+
+  @Test
+  void defaults() {
+    Settings settings = settings();
+    assertEquals("auto", settings.backend());
+    assertFalse(settings.strict() || settings.stats());
+    assertEquals(CORES, settings.threads());
+    assertEquals(256 << 20, settings.scratchBytes());
+    assertEquals(Collections.emptyList(), settings.problems());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'ferroblas.backend= MKL ', mkl, false",
+    "FERROBLAS_BACKEND=blis, blis, false",
+    "FERROBLAS_BACKEND=blis;ferroblas.backend=java, java, false",
+    "FERROBLAS_BACKEND=blis;ferroblas.backend=, blis, false",
+    "ferroblas.backend=/opt/My/libBlas.so, /opt/My/libBlas.so, true",
+    "ferroblas.backend=libopenblas.so.0, libopenblas.so.0, true",
+    "dev.ludovic.netlib.blas.allowNative=false, java, false",
+    "dev.ludovic.netlib.lapack.allowNative=no, java, false",
+    "dev.ludovic.netlib.blas.allowNative=true, auto, false",
+    "dev.ludovic.netlib.blas.allowNative=false;FERROBLAS_BACKEND=auto, auto, false",
+    "dev.ludovic.netlib.blas.nativeLibPath=/a.so, /a.so, true",
+    "dev.ludovic.netlib.blas.nativeLibPath=/a.so;ferroblas.backend=java, java, false",
+    "dev.ludovic.netlib.blas.nativeLib=libblas.so.3, libblas.so.3, true",
+    "'com.github.fommil.netlib.NativeSystemBLAS.natives=/a.so,/b.so', /a.so, true"
+  })
+  void theBackend(String assignments, String value, boolean isLibrary) {
+    BackendRequest request = settings(assignments.split(";")).request();
+    assertEquals(value, request.value());
+    assertEquals(isLibrary, request.isLibrary());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ferroblas.threads=3;OPENBLAS_NUM_THREADS=2, 3",
+    "ferroblas.threads=Auto;OPENBLAS_NUM_THREADS=2;OMP_NUM_THREADS=1, 2",
+    "OPENBLAS_NUM_THREADS=0;MKL_NUM_THREADS=x;OMP_NUM_THREADS=1, 1",
+    "'OMP_NUM_THREADS=4,2', 4",
+    "ferroblas.threads=99999999999, 2147483647"
+  })
+  void theThreadCap(String assignments, int threads) {
+    assertEquals(threads, settings(assignments.split(";")).threads());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0", "4096, 4096", "64k, 65536", "3M, 3145728", "2 gb, 2147483648", "7b, 7"})
+  void theScratchCap(String value, long bytes) {
+    assertEquals(bytes, settings("ferroblas.scratch=" + value).scratchBytes());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ferroblas.threads=0",
+        "ferroblas.threads=-2",
+        "FERROBLAS_THREADS=two",
+        "ferroblas.scratch=-1m",
+        "ferroblas.scratch=1.5g",
+        "ferroblas.scratch=b",
+        "ferroblas.scratch=m",
+        "ferroblas.scratch=99999999t",
+        "ferroblas.strict=yes",
+        "ferroblas.stats=1",
+        "ferroblas.log=loud"
+      })
+  void aBadValueIsNamedAndTheDefaultUsed(String assignment) {
+    Settings settings = settings(assignment);
+    assertEquals(1, settings.problems().size());
+    assertTrue(settings.problems().get(0).startsWith(assignment + " is not valid: expected "));
+    assertEquals(CORES, settings.threads());
+    assertEquals(256 << 20, settings.scratchBytes());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"bakend, backend", "tmpDir, tmpdir", "stat, stats", "stirct, strict", "logging, log"})
+  void anUnknownNameGetsTheNearest(String typed, String meant) {
+    String expected = "ferroblas." + typed + " is unknown; did you mean ferroblas." + meant + "?";
+    assertEquals(
+        Collections.singletonList("the property " + expected),
+        settings("ferroblas." + typed + "=1", "ferroblas.test.tier=kernel").problems());
+  }
+
+  /** Names with a dot are properties, the others environment variables. */
+  private static Settings settings(String... assignments) {
+    Properties properties = new Properties();
+    Map<String, String> environment = new HashMap<>();
+    for (String assignment : assignments) {
+      String[] parts = assignment.split("=", 2);
+      if (parts[0].contains(".")) {
+        properties.setProperty(parts[0], parts[1]);
+      } else {
+        environment.put(parts[0], parts[1]);
+      }
+    }
+    return new Settings(new Source(properties, environment), CORES);
+  }
+}
