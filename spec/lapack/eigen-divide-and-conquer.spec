@@ -208,7 +208,8 @@ routine ?laed8
   info   info
   @empty n == 0
 
-# The columns of q outside kstart to kstop are read as an earlier call left them.
+# The columns of q outside kstart to kstop are read as an earlier call left them. 3.1.1 goes over
+# n elements of dlamda, though it documents k.
 routine ?laed9
   k      int; >= 0
   kstart int; >= 1; <= max(1, k)
@@ -218,7 +219,7 @@ routine ?laed9
   q      real[] inout matrix(k, k, ldq)
   ldq    int; >= max(1, k)
   rho    real
-  dlamda real[] in [k]
+  dlamda real[] in [n]
   w      real[] inout [k]
   s      real[] out matrix(k, k, lds)
   lds    int; >= max(1, k)

@@ -65,12 +65,13 @@ routine ?sbevx
   @cost  eigen_cost(band_reduction_cost(n, kd, jobz == 'V'), jobz, n, wanted)
   @iterates
 
+# With kb above n + 1 the split Cholesky factorisation puts its split outside the matrix.
 routine ?sbgv
   jobz   flag NV
   uplo   flag UL
   n      int; >= 0
   ka     int; >= 0
-  kb     int; >= 0; <= ka
+  kb     int; >= 0; <= ka; <= n + 1 if n > 0
   ab     real[] inout band(n, n, uplo == 'U' ? 0 : ka, uplo == 'U' ? ka : 0, ldab)
   ldab   int; >= ka + 1
   bb     real[] inout band(n, n, uplo == 'U' ? 0 : kb, uplo == 'U' ? kb : 0, ldbb)
@@ -90,7 +91,7 @@ routine ?sbgvd
   uplo   flag UL
   n      int; >= 0
   ka     int; >= 0
-  kb     int; >= 0; <= ka
+  kb     int; >= 0; <= ka; <= n + 1 if n > 0
   ab     real[] inout band(n, n, uplo == 'U' ? 0 : ka, uplo == 'U' ? ka : 0, ldab)
   ldab   int; >= ka + 1
   bb     real[] inout band(n, n, uplo == 'U' ? 0 : kb, uplo == 'U' ? kb : 0, ldbb)
@@ -112,7 +113,7 @@ routine ?sbgvx
   uplo   flag UL
   n      int; >= 0
   ka     int; >= 0
-  kb     int; >= 0; <= ka
+  kb     int; >= 0; <= ka; <= n + 1 if n > 0
   ab     real[] inout band(n, n, uplo == 'U' ? 0 : ka, uplo == 'U' ? ka : 0, ldab)
   ldab   int; >= ka + 1
   bb     real[] inout band(n, n, uplo == 'U' ? 0 : kb, uplo == 'U' ? kb : 0, ldbb)
@@ -142,7 +143,7 @@ routine ?sbgst
   uplo   flag UL
   n      int; >= 0
   ka     int; >= 0
-  kb     int; >= 0; <= ka
+  kb     int; >= 0; <= ka; <= n + 1 if n > 0
   ab     real[] inout band(n, n, uplo == 'U' ? 0 : ka, uplo == 'U' ? ka : 0, ldab)
   ldab   int; >= ka + 1
   bb     real[] in band(n, n, uplo == 'U' ? 0 : kb, uplo == 'U' ? kb : 0, ldbb)

@@ -155,9 +155,9 @@ routine ?stegr
   ldz    int; >= 1; >= n if jobz == 'V'
   isuppz int[] out [2 * wanted]; if jobz == 'V'
   work   real[] work [lwork]
-  lwork  length work; >= (jobz == 'V' ? 18 : 12) * n
+  lwork  length work; >= max(1, (jobz == 'V' ? 18 : 12) * n)
   iwork  int[] work [liwork]
-  liwork length iwork; >= (jobz == 'V' ? 10 : 8) * n
+  liwork length iwork; >= max(1, (jobz == 'V' ? 10 : 8) * n)
   info   info
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
   @empty n == 0
@@ -183,9 +183,9 @@ routine ?stemr
   isuppz int[] out [2 * columns]; if jobz == 'V' && !counting
   tryrac bool& inout
   work   real[] work [lwork]
-  lwork  length work; >= (jobz == 'V' ? 18 : 12) * n
+  lwork  length work; >= max(1, (jobz == 'V' ? 18 : 12) * n)
   iwork  int[] work [liwork]
-  liwork length iwork; >= (jobz == 'V' ? 10 : 8) * n
+  liwork length iwork; >= max(1, (jobz == 'V' ? 10 : 8) * n)
   info   info
   @let   counting = nzc == -1
   @let   wanted = eigenvalues_wanted(range, n, il, iu)

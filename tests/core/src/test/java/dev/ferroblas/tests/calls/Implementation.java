@@ -1,10 +1,13 @@
 package dev.ferroblas.tests.calls;
 
 import dev.ferroblas.tests.Provided;
+import dev.ferroblas.tests.spec.Argument;
 import dev.ferroblas.tests.spec.Routine;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A set of static methods with netlib's signatures, found by reflection. */
@@ -35,7 +38,38 @@ public enum Implementation {
 
   /** Makes the call, leaving its results in it. Returns what it threw, or null. */
   public RuntimeException call(Call call) {
-    return invoke(methods.computeIfAbsent(call.routine, this::find), null, call, true);
+    Method method = methods.computeIfAbsent(call.routine, this::find);
+    Runnable narrow = this == F2J ? widenWorkspace(call) : () -> {};
+    RuntimeException thrown = invoke(method, null, call, true);
+    narrow.run();
+    return thrown;
+  }
+
+  /**
+   * Gives the oracle each workspace's {@code library} length, as F2J overruns some that 3.1.1
+   * documents. Returns what puts the call's own arrays and lengths back.
+   */
+  private static Runnable widenWorkspace(Call call) {
+    List<Runnable> undo = new ArrayList<>();
+    for (Argument array : call.routine.arrays) {
+      Operand own = call.operands[array.index];
+      int needed = call.isQuery() || call.isEmpty() ? 0 : (int) array.library.of(call);
+      if (needed > own.region.extent()) {
+        Operand wide = new Operand(own.type, own.region, new double[needed], 0);
+        call.operands[array.index] = wide;
+        undo.add(
+            () -> {
+              own.set(wide);
+              call.operands[array.index] = own;
+            });
+        for (Argument length : call.routine.select(a -> array.name.equals(a.lengthOf))) {
+          double given = call.scalars[length.index];
+          call.scalars[length.index] = needed;
+          undo.add(() -> call.scalars[length.index] = given);
+        }
+      }
+    }
+    return () -> undo.forEach(Runnable::run);
   }
 
   /** The same through any method, with offsets or without. */

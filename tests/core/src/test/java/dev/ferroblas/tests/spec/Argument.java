@@ -67,6 +67,9 @@ public final class Argument {
   public final Shape reads;
   public final Formula keeps;
 
+  /** The length that the routine may really use of a workspace; 0 if the shape says it all. */
+  public final Formula library;
+
   /** How many reals a callback takes. */
   public final int arity;
 
@@ -88,6 +91,7 @@ public final class Argument {
     referenced = formulas.read(node, "referenced", 1);
     given = formulas.read(node, "given", 1);
     keeps = formulas.read(node, "keeps", 0);
+    library = formulas.read(node, "library", 0);
     int uplo = intent == Intent.WORK ? -1 : names.indexOf("uplo");
     shape = kind == Kind.ARRAY ? new Shape(node.get("shape"), formulas, uplo) : null;
     reads = node.get("reads") == null ? shape : new Shape(node.get("reads"), formulas, uplo);
