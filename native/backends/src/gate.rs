@@ -3,6 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex, PoisonError};
 
+/// Added to the count, it makes the gate look full whatever the limit.
+const CLOSED: usize = 1 << (usize::BITS - 1);
+
 /// A semaphore that takes no lock until it is full.
 pub(crate) struct Gate {
     limit: usize,
@@ -13,6 +16,8 @@ pub(crate) struct Gate {
 }
 
 impl Gate {
+    pub const UNLIMITED: usize = CLOSED;
+
     pub const fn new(limit: usize) -> Self {
         Self {
             limit,
@@ -24,7 +29,13 @@ impl Gate {
     }
 
     pub fn inside(&self) -> usize {
-        self.inside.load(SeqCst)
+        self.inside.load(SeqCst) & !CLOSED
+    }
+
+    /// Admits nobody from now on, and returns how many are still inside.
+    #[cfg(unix)]
+    pub fn close(&self) -> usize {
+        self.inside.fetch_or(CLOSED, SeqCst) & !CLOSED
     }
 
     pub fn enter(&self) {
@@ -56,6 +67,17 @@ impl Gate {
 mod tests {
     use super::*;
     use std::thread;
+
+    #[test]
+    #[cfg(unix)]
+    fn a_closed_gate_lets_callers_out_but_not_in() {
+        let gate = Gate::new(Gate::UNLIMITED);
+        gate.enter();
+        assert_eq!(gate.close(), 1);
+        gate.leave();
+        assert_eq!(gate.close(), 0);
+        assert!(!gate.try_enter());
+    }
 
     #[test]
     fn everyone_passes_and_never_more_than_the_limit_at_once() {

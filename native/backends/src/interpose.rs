@@ -18,9 +18,8 @@ pub(crate) fn reaches(_routine: *const ()) -> bool {
 
 #[cfg(target_os = "linux")]
 mod elf {
-    use crate::object::{Object, file_holding};
+    use crate::object::{Object, file_holding, keep_own_library};
     use crate::shared;
-    use libloading::os::unix::Library;
     use std::ffi::{c_int, c_void};
     use std::ops::Range;
     use std::sync::Once;
@@ -28,15 +27,7 @@ mod elf {
     pub fn prepare() {
         static PROMOTED: Once = Once::new();
         PROMOTED.call_once(|| {
-            // NODELETE: the other library keeps our address after our class loader is collected.
-            let flags =
-                libc::RTLD_NOW | libc::RTLD_GLOBAL | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
-            if let Some(own_file) = file_holding(prepare as *const ()) {
-                // SAFETY: NOLOAD runs no initialiser. glibc knows the name though the file is gone.
-                if let Err(error) = unsafe { Library::open(Some(&own_file), flags) } {
-                    log::debug!("our xerbla cannot be made global: {error:?}");
-                }
-            }
+            keep_own_library(libc::RTLD_GLOBAL);
             shared::adopt(&Object::process());
         });
     }

@@ -10,10 +10,12 @@
 //! | How are its routines named and called? | `probe` |
 //! | Hand out routines | [`Library`], [`Binding`] |
 //! | Around each call | [`Library::enter`], [`stack`], [`xerbla`] |
+//! | When the process ends | `exit` |
 //!
 //! A library is never unloaded: its threads and our bindings outlive any owner.
 
 mod affinity;
+mod exit;
 mod file;
 mod gate;
 mod interpose;

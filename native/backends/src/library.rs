@@ -5,7 +5,7 @@ use crate::object::Object;
 use crate::probe::{self, FloatReturn, IntegerWidth, LapackVersion, Symbols};
 use crate::threads::{Change, ThreadControl};
 use crate::vendor::{self, Callers, Identity};
-use crate::{Binding, Refusal, affinity, interpose, shared};
+use crate::{Binding, Refusal, affinity, exit, interpose, shared};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -17,8 +17,8 @@ pub struct Library {
     symbols: Symbols,
     float_return: Option<FloatReturn>,
     threads: ThreadControl,
-    /// `None` for a library that is not thread-safe: those share one lock for the process.
-    gate: Option<Gate>,
+    gate: Gate,
+    callers: Callers,
 }
 
 /// One `Library` for each mapped one, whatever names it was asked for by: it needs a single gate.
@@ -48,24 +48,26 @@ impl Library {
     }
 
     pub fn is_thread_safe(&self) -> bool {
-        self.gate.is_some()
+        self.callers != Callers::One
     }
 
     /// Waits for room in the library, so call it before pinning and never while holding a permit.
     ///
     /// The library gets `threads` threads if this caller is alone in it, and otherwise one.
     pub fn enter(&self, threads: usize) -> Permit<'_> {
-        let change = match &self.gate {
-            Some(gate) => {
-                gate.enter();
-                self.threads.begin(threads, || gate.inside() == 1)
-            }
-            None => {
-                (shared::get().lock_serial)();
-                Change::Nothing
-            }
-        };
+        self.gate.enter();
+        if !self.is_thread_safe() {
+            // Other copies of our library have gates of their own.
+            (shared::get().lock_serial)();
+        }
+        let change = self.threads.begin(threads, || self.gate.inside() == 1);
         Permit { library: self, change, on_this_thread: PhantomData }
+    }
+
+    /// Admits no more callers, and returns how many are still inside.
+    #[cfg(unix)]
+    pub(crate) fn close(&self) -> usize {
+        self.gate.close()
     }
 
     fn register(object: Object) -> Result<&'static Self, Refusal> {
@@ -79,7 +81,8 @@ impl Library {
         {
             return Ok(known);
         }
-        let library = Box::leak(Box::new(Self::examine(symbols)?));
+        let library = &*Box::leak(Box::new(Self::examine(symbols)?));
+        exit::guard(library);
         opened.push(library);
         Ok(library)
     }
@@ -102,11 +105,12 @@ impl Library {
             lapack: symbols.lapack_version(),
             float_return: symbols.float_return(),
             threads: profile.threads,
-            gate: match profile.callers {
-                Callers::One => None,
-                Callers::UpTo(limit) => Some(Gate::new(limit)),
-                Callers::Any => Some(Gate::new(usize::MAX)),
-            },
+            gate: Gate::new(match profile.callers {
+                Callers::One => 1,
+                Callers::UpTo(limit) => limit,
+                Callers::Any => Gate::UNLIMITED,
+            }),
+            callers: profile.callers,
             symbols,
         };
         log::debug!(
@@ -156,9 +160,9 @@ pub struct Permit<'library> {
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
         self.library.threads.end(self.change);
-        match &self.library.gate {
-            Some(gate) => gate.leave(),
-            None => (shared::get().unlock_serial)(),
+        if !self.library.is_thread_safe() {
+            (shared::get().unlock_serial)();
         }
+        self.library.gate.leave();
     }
 }

@@ -89,6 +89,18 @@ fn load(path: &Path) -> Result<libloading::Library, libloading::Error> {
     unsafe { Library::load_with_flags(path, flags) }.map(Into::into)
 }
 
+/// Keeps our own library mapped after its class loader is collected, and widens it to `scope`.
+#[cfg(target_os = "linux")]
+pub(crate) fn keep_own_library(scope: i32) -> bool {
+    let flags = scope | libc::RTLD_NOW | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
+    file_holding(keep_own_library as *const ()).is_some_and(|own_file| {
+        // SAFETY: NOLOAD runs no initialiser. glibc knows the name though the file is gone.
+        unsafe { libloading::os::unix::Library::open(Some(&own_file), flags) }
+            .inspect_err(|error| log::debug!("our library cannot be reopened: {error:?}"))
+            .is_ok()
+    })
+}
+
 #[cfg(unix)]
 pub(crate) fn file_holding(address: *const ()) -> Option<PathBuf> {
     use std::os::unix::ffi::OsStrExt;
