@@ -1,3 +1,12 @@
+//! Turns `spec/` into code. It is deterministic, and stops on anything that it cannot read.
+//!
+//! [`read`] parses the files into the [`model`]. From that, [`java`] writes the adapters, checks
+//! and routing, [`rust_entries`] the JNI entries, and [`manual`] the list of routines.
+
 pub mod expression;
+pub mod java;
+pub mod manual;
 pub mod model;
 pub mod read;
+pub mod rust_entries;
+mod source_text;

@@ -1,12 +1,14 @@
 //! The generator's command line.
 
 use anyhow::{Result, bail};
-use ferroblas_codegen::read;
+use ferroblas_codegen::{java, manual, read};
 use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
 
 const USAGE: &str = "usage: ferroblas-codegen check SPEC
+       ferroblas-codegen java SPEC FOLDER
+       ferroblas-codegen docs SPEC FILE.md
        ferroblas-codegen model SPEC FILE.json";
 
 fn main() -> ExitCode {
@@ -24,7 +26,16 @@ fn run(arguments: &[&str]) -> Result<()> {
     let [command, folder, outputs @ ..] = arguments else { bail!(USAGE) };
     let spec = read::folder(Path::new(folder))?;
     match (*command, outputs) {
-        ("check", _) => println!("{} routines", spec.routines.len()),
+        ("check", _) => {
+            java::sources(&spec)?;
+            println!("{} routines", spec.routines.len());
+        }
+        ("java", [folder]) => {
+            for (file, source) in java::sources(&spec)? {
+                write(&Path::new(folder).join(file), &source)?;
+            }
+        }
+        ("docs", [file]) => write(Path::new(file), &manual::page(&spec))?,
         ("model", [file]) => write(Path::new(file), &serde_json::to_string(&spec)?)?,
         _ => bail!(USAGE),
     }

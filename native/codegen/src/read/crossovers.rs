@@ -1,6 +1,6 @@
 //! Reads `crossovers.tsv` into the routines that it names.
 
-use crate::model::{Crossover, Family, Routine};
+use crate::model::{Crossover, Routine};
 use anyhow::{Context, Result, bail};
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ pub fn apply(table: &str, routines: &mut [Routine]) -> Result<()> {
     let rows = lines.map(|line| row(line).with_context(|| format!("crossovers.tsv: `{line}`")));
     let rows: HashMap<_, _> = rows.collect::<Result<_>>()?;
     for routine in routines {
-        let general = rows.get("blas").filter(|_| routine.family == Family::Blas);
+        let general = rows.get(routine.family.name());
         routine.crossover = rows.get(routine.name.as_str()).or(general).copied();
     }
     Ok(())

@@ -108,6 +108,7 @@ fn attribute(text: &str, real: Option<Scalar>, routine: &mut Routine, scope: &Sc
             set_once(&mut routine.via, Via { routine: other, when })?;
         }
         "fallback" => set_once(&mut routine.fallback, routine_name(cursor)?)?,
+        "answers" => routine.answers = true,
         "tiled" => routine.tiled = true,
         word => bail!("cannot read the attribute `@{word}`"),
     }

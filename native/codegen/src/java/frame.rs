@@ -1,0 +1,114 @@
+//! Describes a call to `dev.ferroblas.call.Frame`, the general way into native code.
+
+use super::expressions::Translator;
+use super::signature::{class_name, primitive};
+use crate::expression::Expr;
+use crate::model::{Argument, Array, Intent, Kind, Routine, Scalar};
+use anyhow::{Result, bail};
+
+/// Statements that call `target`, which is `routine` itself or its `@via`, and return if it ran.
+pub fn call(routine: &Routine, target: &Routine, translator: &mut Translator) -> Result<String> {
+    let mut before = vec![
+        format!("Frame theFrame = Frame.open({}.ROUTINE);", class_name(target)),
+        "Region theRegion = Region.reused();".into(),
+    ];
+    let mut after = vec![];
+    for (slot, wanted) in target.arguments.iter().enumerate() {
+        let name = &wanted.name;
+        let given = routine.argument(name);
+        before.push(match (&wanted.kind, given) {
+            (Kind::Length { array }, _) => {
+                let work = target.arguments.iter().take_while(|other| other.name != *array).count();
+                format!("theFrame.length({}, {work});", if given.is_some() { name } else { "0" })
+            }
+            (_, Some(given)) => describe(routine, given, translator),
+            (Kind::Array(array), None) if array.intent == Intent::Work => {
+                format!("theFrame.work(({}[]) null, 0, 0, 0, 0);", primitive(array.scalar))
+            }
+            _ => bail!("{} has no `{name}` to pass to {}", routine.name, target.name),
+        });
+        after.extend(given.and_then(|given| read_back(given, slot)));
+    }
+    after.push("ROUTINE.record(theBinding, callCost, startedAt);".into());
+    after.push(match routine.returns {
+        Some(scalar) => format!("return theFrame.{}At(Frame.RESULT);", primitive(scalar)),
+        None => "return;".into(),
+    });
+    let returns = match routine.returns {
+        Some(scalar @ (Scalar::Float | Scalar::Double)) => primitive(scalar),
+        _ => "int",
+    };
+    let run = if target.name == routine.name { "run" } else { "runAsSubstitute" };
+    Ok(format!(
+        "{}\nif (theFrame.{run}(theBinding, callCost, Frame.{})) {{\n{}\n}}",
+        before.join("\n"),
+        returns.to_uppercase(),
+        after.join("\n")
+    ))
+}
+
+fn describe(routine: &Routine, argument: &Argument, translator: &mut Translator) -> String {
+    let name = &argument.name;
+    match &argument.kind {
+        Kind::Value { .. } | Kind::Length { .. } => format!("theFrame.value({name});"),
+        Kind::Reference { .. } | Kind::Info => format!("theFrame.value({name}.val);"),
+        Kind::Flag { .. } => format!("theFrame.flag({name});"),
+        Kind::FlagReference { .. } => format!("theFrame.flag(Flags.letter({name}.val));"),
+        Kind::Text => format!("theFrame.text({name});"),
+        Kind::Select { arity, scalar } => {
+            let used = translator.all(&[&argument.referenced]).unwrap_or("true".into());
+            let real = primitive(*scalar).to_uppercase();
+            format!("theFrame.select({used} ? {name} : null, {arity}, Frame.{real});")
+        }
+        Kind::Array(array) if array.intent == Intent::Work => {
+            work(routine, argument, array, translator)
+        }
+        Kind::Array(array) => {
+            let mut region = translator.region(&array.shape);
+            if let Some(referenced) = translator.all(&[&argument.referenced]) {
+                region = format!("{referenced} ? {region} : theRegion.row(0)");
+            }
+            let method = if array.intent.is_output() { "output" } else { "input" };
+            format!("theFrame.{method}({name}, {name}Offset, {region});")
+        }
+    }
+}
+
+fn work(
+    routine: &Routine,
+    argument: &Argument,
+    array: &Array,
+    translator: &mut Translator,
+) -> String {
+    let name = &argument.name;
+    let mut sizes = [
+        translator.extent(&array.shape),
+        array.library.as_ref().map_or("0".into(), |library| translator.java(library)),
+        translator.java(&keeps(routine, argument, array)),
+    ];
+    if let Some(referenced) = translator.all(&[&argument.referenced]) {
+        sizes = sizes.map(|size| format!("{referenced} ? {size} : 0"));
+    }
+    format!("theFrame.work({name}, {name}Offset, {});", sizes.join(", "))
+}
+
+/// How many leading elements of a `work` array are results.
+pub fn keeps(routine: &Routine, argument: &Argument, array: &Array) -> Expr {
+    let has_length = routine.lengths().any(|(_, work)| work == argument.name);
+    array.keeps.clone().unwrap_or(Expr::Int { value: has_length.into() })
+}
+
+fn read_back(argument: &Argument, slot: usize) -> Option<String> {
+    let name = &argument.name;
+    let value = match argument.kind {
+        Kind::Info => format!("intAt({slot})"),
+        Kind::Reference { scalar, intent } if intent.is_output() => {
+            format!("{}At({slot})", primitive(scalar))
+        }
+        Kind::FlagReference { intent, .. } if intent.is_output() => {
+            format!("flagAt({slot}, {name}.val)")
+        }
+        _ => return None,
+    };
+    Some(format!("{name}.val = theFrame.{value};"))
+}

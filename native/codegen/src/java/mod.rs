@@ -1,0 +1,26 @@
+//! The generated Java. The hand-written code that it calls is in `dev.ferroblas.call`.
+
+mod adapters;
+mod checks;
+mod expressions;
+mod frame;
+mod routine_class;
+mod screening;
+pub(crate) mod signature;
+
+use crate::model::{Family, Spec};
+use anyhow::Result;
+
+/// Each file's path below the source root, and its contents.
+pub fn sources(spec: &Spec) -> Result<Vec<(String, String)>> {
+    let mut classes: Vec<_> =
+        Family::ALL.into_iter().flat_map(|family| adapters::classes(spec, family)).collect();
+    for routine in &spec.routines {
+        let name = format!("{}.{}", signature::package(routine), signature::class_name(routine));
+        classes.push((name, routine_class::source(spec, routine)?));
+    }
+    Ok(classes
+        .into_iter()
+        .map(|(name, source)| (name.replace('.', "/") + ".java", source))
+        .collect())
+}

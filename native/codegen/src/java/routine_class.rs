@@ -1,0 +1,444 @@
+//! One class for each routine: `call` checks the arguments, then hands them to a tier.
+
+use super::checks::Checks;
+use super::expressions::{Translator, query};
+use super::signature::{
+    self, Form, class_name, declare, f2j_method, parameters, pass, return_type,
+};
+use super::{frame, screening};
+use crate::model::{Argument, Family, Kind, Routine, Shape, Spec};
+use crate::source_text::SourceText;
+use anyhow::{Context, Result};
+
+const IMPORTS: [&str; 10] = [
+    "Check",
+    "Extents",
+    "Flags",
+    "Frame",
+    "Indices",
+    "Region",
+    "Routine",
+    "Routing",
+    "Screen",
+    "Workspace",
+];
+
+pub fn source(spec: &Spec, routine: &Routine) -> Result<String> {
+    let checked = parameters(routine, Form::Checked);
+    let leading =
+        |name: &str| [vec![("long".to_owned(), name.to_owned())], checked.clone()].concat();
+    let mut class = RoutineClass {
+        spec,
+        routine,
+        translator: Translator::new(routine),
+        out: SourceText::new(),
+        declared: declare(&checked),
+        passed: pass(&checked),
+        costed: leading("callCost"),
+    };
+    class.constants();
+    class.call();
+    class.in_f2j()?;
+    if routine.java_reason().is_none() {
+        class.in_java();
+        class.leave_java()?;
+    }
+    class.screening();
+    let RoutineClass { translator, mut out, .. } = class;
+    translator.helper_methods().for_each(|method| out.add(format!("\n{method}")));
+    out.add("}");
+    Ok(out.finish())
+}
+
+struct RoutineClass<'spec> {
+    spec: &'spec Spec,
+    routine: &'spec Routine,
+    translator: Translator<'spec>,
+    out: SourceText,
+    /// The checked arguments, as parameters and as a call passes them.
+    declared: String,
+    passed: String,
+    /// The same after `callCost`.
+    costed: Vec<(String, String)>,
+}
+
+impl<'spec> RoutineClass<'spec> {
+    fn constants(&mut self) {
+        let (routine, class) = (self.routine, class_name(self.routine));
+        self.out.add(format!("package {};\n", signature::package(routine)));
+        IMPORTS.iter().for_each(|name| self.out.add(format!("import dev.ferroblas.call.{name};")));
+        self.out.add(format!(
+            "
+            /** Checks and routes {{@code {name}}}. */
+            @SuppressWarnings(\"cast\")
+            public final class {class} {{
+            static final Routine ROUTINE = new Routine(\"{name}\", {}, {});",
+            routine.since,
+            routine.iterates.is_some(),
+            name = routine.name,
+        ));
+        if let (None, Some(crossover)) = (routine.java_reason(), routine.crossover) {
+            let (scalar, vector) = (crossover.scalar, crossover.vector);
+            self.out.add(format!(
+                "private static final long LEAVES_JAVA = Routing.leavesJava({scalar}L, {vector}L);"
+            ));
+            if let Some(library) = crossover.library {
+                self.out.add(format!(
+                    "private static final long KERNEL = ROUTINE.bindKernel();
+                    private static final long LEAVES_KERNEL = Routing.leavesKernel(KERNEL, {library}L);"
+                ));
+            }
+        }
+        self.out.add(format!("\nprivate {class}() {{}}"));
+    }
+
+    fn call(&mut self) {
+        let routine = self.routine;
+        let offered = declare(&parameters(routine, Form::Offsets));
+        self.out.add(format!("\npublic static {} call({offered}) {{", return_type(routine)));
+        if routine.java_reason().is_none() || routine.family == Family::Arpack {
+            self.out.add("Routing.start();");
+        }
+        self.checks().preamble();
+        let info =
+            routine.info().filter(|_| routine.family == Family::Lapack).map(|info| &info.name);
+        if let Some(info) = info {
+            self.out.add(format!("{info}.val = 0;\ntry {{"));
+        }
+        self.checks().scalars();
+        self.checks().callbacks();
+        if routine.lengths().next().is_some() {
+            self.out.add(format!("if {} {{", query(routine)));
+            let in_f2j =
+                (!routine.answers).then(|| format!("{};", self.tier("inF2j", "Routine.UNCHECKED")));
+            self.checks().workspace_query(in_f2j);
+            self.out.add("return;\n}");
+        }
+        if let Some(empty) = self.translator.all(&[&routine.empty]) {
+            self.leave_if(&empty, &self.tier("inF2j", "Routine.UNCHECKED"));
+        }
+        self.checks().arrays();
+        self.route();
+        if let Some(info) = info {
+            self.out.add(format!(
+                "}} catch (dev.ferroblas.call.RefusedArgumentException theRefusal) {{
+                {info}.val = theRefusal.infoFor(ROUTINE, {info}.val);
+                throw theRefusal;
+                }}"
+            ));
+        }
+        self.out.add("}");
+    }
+
+    fn route(&mut self) {
+        let routine = self.routine;
+        if routine.iterates.is_some() {
+            let passed = self.passed.clone();
+            self.leave_if(&format!("isTainted({passed})"), &format!("answerTainted({passed})"));
+        }
+        let cost = self.cost();
+        self.out.add(format!("long callCost = {cost};"));
+        let in_f2j = self.tier("inF2j", "callCost");
+        if routine.java_reason().is_some() {
+            return self.out.add(self.leave(&in_f2j));
+        }
+        let mut reasons: Vec<_> =
+            routine.java.iter().filter_map(|rule| self.translator.all(&[&rule.when])).collect();
+        reasons.extend(self.overlap());
+        if !reasons.is_empty() {
+            self.leave_if(&reasons.join(" || "), &in_f2j);
+        }
+        if routine.crossover.is_some() {
+            self.leave_if("callCost < LEAVES_JAVA", &self.tier("inJava", "callCost"));
+        }
+        self.out.add(self.leave(&self.tier("leaveJava", "callCost")));
+    }
+
+    fn cost(&mut self) -> String {
+        if let Some(cost) = &self.routine.cost {
+            return self.translator.unsaturated(cost);
+        }
+        let extents = self.routine.arrays().map(|(argument, array)| {
+            let extent = self.translator.extent(&array.shape);
+            let referenced = self.translator.all(&[&argument.referenced]);
+            referenced.map_or(extent.clone(), |referenced| format!("({referenced} ? {extent} : 0)"))
+        });
+        extents.reduce(|sum, extent| format!("{sum} + {extent}")).unwrap_or("0".into())
+    }
+
+    /// SIMD code would give another answer than F2J's loops where a BLAS routine writes a vector
+    /// that overlaps its other one. Level 1 on the very same elements is safe.
+    fn overlap(&mut self) -> Option<String> {
+        let routine = self.routine;
+        let vectors: Vec<_> = routine
+            .arrays()
+            .filter(|(_, array)| matches!(array.shape, Shape::Vector { .. }))
+            .collect();
+        let [(x, x_array), (y, y_array)] = vectors[..] else { return None };
+        if routine.family != Family::Blas || !y_array.intent.is_output() {
+            return None;
+        }
+        let (x, y) = (&x.name, &y.name);
+        let (x_extent, y_extent) =
+            (self.translator.extent(&x_array.shape), self.translator.extent(&y_array.shape));
+        let is_level_1 = routine.argument("beta").is_none();
+        let shifted = format!(" && ({x}Offset != {y}Offset || inc{x} != inc{y})");
+        let shifted = if is_level_1 { shifted.as_str() } else { "" };
+        Some(format!(
+            "{x} == {y}{shifted} && Extents.overlap({x}Offset, {x_extent}, {y}Offset, {y_extent})"
+        ))
+    }
+
+    fn in_f2j(&mut self) -> Result<()> {
+        let routine = self.routine;
+        let name = routine.fallback.as_ref().unwrap_or(&routine.name);
+        let target = if routine.is_in_f2j() { Some(routine) } else { self.spec.in_f2j(name) };
+        let target = target.with_context(|| format!("F2J has no {name}"))?;
+        let passed = target.arguments.iter().map(|wanted| {
+            let given = routine.argument(&wanted.name);
+            given
+                .map(|given| for_f2j(given, wanted))
+                .with_context(|| format!("{} has no `{}`", routine.name, wanted.name))
+        });
+        let passed = passed.collect::<Result<Vec<_>>>()?.join(", ");
+        let (family, name) = (routine.family.name(), &target.name);
+        let selector =
+            routine.arguments.iter().find(|argument| matches!(argument.kind, Kind::Select { .. }));
+        let shared = format!("dev.ferroblas.f2j.F2j.{family}().{name}({passed})");
+        let statements = if let Some(resumes) = &routine.resumes {
+            let (starts, ends) =
+                (self.translator.java(&resumes.starts), self.translator.java(&resumes.ends));
+            let array = &resumes.array;
+            format!(
+                "dev.ferroblas.f2j.F2jSolve theSolve = dev.ferroblas.f2j.F2j.resume({array}, {array}Offset, {starts});
+                boolean hasEnded = true;
+                try {{
+                theSolve.{family}().{name}({passed});
+                hasEnded = {ends};
+                }} finally {{
+                theSolve.leave(hasEnded);
+                }}"
+            )
+        } else if let Some(selector) = selector {
+            format!("try {{\n{shared};\n}} finally {{\n{}.finish();\n}}", selector.name)
+        } else if routine.family == Family::Blas {
+            self.keep_result(&format!("{}({passed})", f2j_method(target)))
+        } else {
+            self.keep_result(&shared)
+        };
+        let statements = self.with_enough_work(statements);
+        self.tier_method("inF2j", &self.recorded("Routine.NO_BINDING", &statements));
+        Ok(())
+    }
+
+    /// Where a documented workspace is too small for today's LAPACK, it often is for F2J too.
+    fn with_enough_work(&mut self, mut statements: String) -> String {
+        for (argument, array) in self.routine.arrays() {
+            let Some(library) = &array.library else { continue };
+            let (name, element) = (&argument.name, signature::primitive(array.scalar));
+            let (needed, extent) =
+                (self.translator.java(library), self.translator.extent(&array.shape));
+            let used = self.translator.all(&[&argument.referenced]).unwrap_or("true".into());
+            let keeps = self.translator.java(&frame::keeps(self.routine, argument, array));
+            statements = format!(
+                "{element}[] {name}Given = {name};
+                int {name}GivenOffset = {name}Offset;
+                if (callCost != Routine.UNCHECKED && {used} && {needed} > {extent}) {{
+                {name} = new {element}[Math.toIntExact({needed})];
+                {name}Offset = 0;
+                }}
+                {statements}
+                if ({name} != {name}Given) {{
+                Workspace.keep({name}, {name}Given, {name}GivenOffset, Math.min({keeps}, {extent}));
+                }}"
+            );
+        }
+        statements
+    }
+
+    fn in_java(&mut self) {
+        let body = if self.routine.crossover.is_some_and(|crossover| crossover.java_kernel) {
+            let call =
+                format!("dev.ferroblas.kernels.JavaKernels.{}({})", self.routine.name, self.passed);
+            self.recorded("Routine.NO_BINDING", &self.keep_result(&call))
+        } else {
+            self.leave(&self.tier("inF2j", "callCost"))
+        };
+        self.tier_method("inJava", &body);
+    }
+
+    fn leave_java(&mut self) -> Result<()> {
+        let routine = self.routine;
+        let head = format!("private static {}", return_type(routine));
+        self.out.add(format!("\n{head} leaveJava({}) {{", declare(&self.costed)));
+        let in_java = self.tier("inJava", "callCost");
+        if routine.family == Family::Blas && !routine.tiled {
+            self.leave_if("callCost >= Routing.LONGEST_UNTILED", &in_java);
+        }
+        let small = if routine.has_kernel() { "callCost < LEAVES_KERNEL ? KERNEL : " } else { "" };
+        self.out.add(format!("long theBinding = {small}ROUTINE.bindLarge();"));
+        self.leave_if("theBinding == Routine.NO_BINDING", &in_java);
+        if routine.tiled {
+            let name = routine.pattern.trim_start_matches('?');
+            let call = format!("dev.ferroblas.tiles.Tiling.{name}(theBinding, {});", self.passed);
+            self.out.block(
+                Some("if (callCost >= Routing.TILED_FROM)".into()),
+                self.recorded("theBinding", &call),
+            );
+        }
+        if routine.has_entry() {
+            let short = if routine.family == Family::Blas {
+                ""
+            } else {
+                " && theBinding == KERNEL && callCost < Routing.COPIED_FROM"
+            };
+            let statements = self.recorded("theBinding", &self.keep_result(&self.enter()));
+            self.out.block(Some(format!("if (Routing.DIRECT{short})")), statements);
+        }
+        let in_frame = format!("inFrame(theBinding, {})", pass(&self.costed));
+        self.out.add(format!("{}\n}}", self.leave(&in_frame)));
+
+        self.out.add(format!("\n{head} inFrame(long theBinding, {}) {{", declare(&self.costed)));
+        self.out.add("long startedAt = Routine.now();");
+        self.substitute()?;
+        let call = frame::call(routine, routine, &mut self.translator)?;
+        self.out.add(format!("{call}\n{}\n}}", self.leave(&in_java)));
+        if routine.has_entry() {
+            self.entry();
+        }
+        Ok(())
+    }
+
+    fn substitute(&mut self) -> Result<()> {
+        let Some(via) = &self.routine.via else { return Ok(()) };
+        let target =
+            self.spec.in_f2j(&via.routine).with_context(|| format!("no {}", via.routine))?;
+        let (when, other) = (self.translator.java(&via.when), class_name(target));
+        let call = frame::call(self.routine, target, &mut self.translator)?;
+        self.out.add(format!(
+            "if ({when} && {other}.ROUTINE.bindLarge() != Routine.NO_BINDING) {{
+            long ownBinding = theBinding;
+            theBinding = {other}.ROUTINE.bindLarge();
+            {call}
+            theBinding = ownBinding;
+            }}"
+        ));
+        Ok(())
+    }
+
+    /// The routine's own JNI entry, which takes no `info` but returns it.
+    fn entry(&mut self) {
+        let routine = self.routine;
+        let returns = if routine.info().is_some() { "int" } else { return_type(routine) };
+        let declared = declare(&self.entry_parameters());
+        self.out.add(format!(
+            "\nprivate static native {returns} enter(long theBinding, int sameArrays, {declared});"
+        ));
+        if routine.tiled {
+            self.out.add(format!(
+                "
+                /** Runs one tile of a long call that was checked as a whole. */
+                public static void tile(long theBinding, {}) {{
+                if (Routing.DIRECT) {{
+                {};
+                }} else {{
+                inFrame(theBinding, 0, {});
+                }}
+                }}",
+                self.declared,
+                self.enter(),
+                self.passed
+            ));
+        }
+    }
+
+    fn entry_parameters(&self) -> Vec<(String, String)> {
+        let arguments =
+            self.routine.arguments.iter().filter(|argument| !matches!(argument.kind, Kind::Info));
+        arguments.flat_map(|argument| signature::parameters_of(argument, Form::Checked)).collect()
+    }
+
+    fn enter(&self) -> String {
+        let mut arrays: Vec<_> =
+            self.routine.arrays().map(|(argument, _)| argument.name.as_str()).collect();
+        arrays.resize(3, "null");
+        let info =
+            self.routine.info().map_or(String::new(), |info| format!("{}.val = ", info.name));
+        format!(
+            "{info}enter(theBinding, Routing.sameArrays({}), {})",
+            arrays.join(", "),
+            pass(&self.entry_parameters())
+        )
+    }
+
+    fn screening(&mut self) {
+        let Some(chosen) = &self.routine.iterates else { return };
+        let (declared, returns) = (&self.declared, return_type(self.routine));
+        let test = screening::is_tainted(self.routine, &mut self.translator);
+        self.out.block(Some(format!("\nprivate static boolean isTainted({declared})")), test);
+        let answer = screening::answer(self.routine, chosen, &mut self.translator);
+        self.out
+            .block(Some(format!("\nprivate static {returns} answerTainted({declared})")), answer);
+    }
+
+    fn checks(&mut self) -> Checks<'_, 'spec> {
+        Checks { routine: self.routine, translator: &mut self.translator, out: &mut self.out }
+    }
+
+    fn tier(&self, method: &str, cost: &str) -> String {
+        format!("{method}({cost}{}{})", if self.passed.is_empty() { "" } else { ", " }, self.passed)
+    }
+
+    fn tier_method(&mut self, name: &str, body: &str) {
+        let head = format!(
+            "\nprivate static {} {name}({})",
+            return_type(self.routine),
+            declare(&self.costed)
+        );
+        self.out.block(Some(head), body);
+    }
+
+    /// Makes the call, and returns from the method.
+    fn leave(&self, call: &str) -> String {
+        if self.routine.returns.is_some() {
+            format!("return {call};")
+        } else {
+            format!("{call};\nreturn;")
+        }
+    }
+
+    fn leave_if(&mut self, condition: &str, call: &str) {
+        self.out.block(Some(format!("if ({condition})")), self.leave(call));
+    }
+
+    fn keep_result(&self, call: &str) -> String {
+        let result = self
+            .routine
+            .returns
+            .map(|scalar| format!("{} callResult = ", signature::primitive(scalar)));
+        format!("{}{call};", result.unwrap_or_default())
+    }
+
+    /// Counts the statements in the statistics, and returns from the method.
+    fn recorded(&self, binding: &str, statements: &str) -> String {
+        let result = if self.routine.returns.is_some() { " callResult" } else { "" };
+        format!(
+            "long startedAt = Routine.now();\n{statements}\nROUTINE.record({binding}, callCost, startedAt);\nreturn{result};"
+        )
+    }
+}
+
+/// `wanted` differs from `given` only where an old signature serves a new one.
+fn for_f2j(given: &Argument, wanted: &Argument) -> String {
+    let name = &given.name;
+    match (&given.kind, &wanted.kind) {
+        (Kind::Flag { .. }, _) => format!("Flags.text({name})"),
+        (Kind::Select { .. }, _) => format!("{name}.forF2j()"),
+        (Kind::Array(_), _) => format!("{name}, {name}Offset"),
+        (Kind::Reference { .. }, Kind::Value { .. }) => format!("{name}.val"),
+        (Kind::Value { .. }, Kind::Reference { scalar, .. }) => {
+            format!("new org.netlib.util.{}W({name})", signature::primitive(*scalar))
+        }
+        _ => name.clone(),
+    }
+}

@@ -1,0 +1,67 @@
+//! The manual's page on which routines run natively.
+
+use crate::model::{Family, Routine, Spec};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub fn page(spec: &Spec) -> String {
+    let mut page = String::from(
+        "# Routines\n\n\
+        `ferroblas-codegen docs` writes this page from `spec/`. `?` stands for `s` and `d`.\n\n\
+        Every method of netlib's interfaces is served. A native routine still stays in Java for a call that\n\
+        is empty, is a workspace query, or is too small to repay the crossing (`spec/crossovers.tsv`). If the\n\
+        chosen library lacks it, it falls to the bundled OpenBLAS, then `builtin`, then F2J.\n\n\
+        | Family | Names | Native | Java only |\n|---|---|---|---|\n",
+    );
+    for family in Family::ALL {
+        let count = |wanted: &dyn Fn(&Routine) -> bool| {
+            let matching = spec.family(family).filter(|routine| wanted(routine));
+            matching.map(|routine| &routine.name).collect::<BTreeSet<_>>().len()
+        };
+        let (all, native) = (count(&|_| true), count(&|routine| routine.java_reason().is_none()));
+        page += &format!(
+            "| {} | {all} | {native} | {} |\n",
+            family.name().to_uppercase(),
+            all - native
+        );
+    }
+    page += &table("Java only", "Why", spec, |routine| routine.java_reason().into_iter().collect());
+    page +=
+        &table("Native, except for some calls", "Why those calls stay in Java", spec, |routine| {
+            let partial = routine.java.iter().filter(|_| routine.java_reason().is_none());
+            partial.map(|rule| rule.reason.as_str()).collect()
+        });
+    page += &table("Native", "Specified in `spec/`", spec, |routine| {
+        routine.java_reason().is_none().then_some(routine.file.as_str()).into_iter().collect()
+    });
+    page += &table("Special treatment", "Treatment", spec, |routine| {
+        let treatments = [
+            (routine.has_kernel(), "Small calls run on our own SIMD kernel"),
+            (routine.tiled, "Long calls are cut into tiles and use idle cores"),
+            (routine.via.is_some(), "Larger calls run a faster routine with the same results"),
+            (routine.iterates.is_some(), "Inputs are screened for NaN and infinity"),
+            (routine.resumes.is_some(), "Each solve has state of its own"),
+        ];
+        treatments.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+    });
+    page
+}
+
+/// A section that lists the routines under each of their keys.
+fn table<'spec>(
+    title: &str,
+    heading: &str,
+    spec: &'spec Spec,
+    keys: impl Fn(&'spec Routine) -> Vec<&'spec str>,
+) -> String {
+    let mut rows: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for routine in &spec.routines {
+        for key in keys(routine) {
+            rows.entry(key).or_default().insert(&routine.pattern);
+        }
+    }
+    let mut section = format!("\n## {title}\n\n| {heading} | Routines |\n|---|---|\n");
+    for (key, patterns) in rows {
+        section += &format!("| {key} | `{}` |\n", Vec::from_iter(patterns).join(" "));
+    }
+    section
+}
