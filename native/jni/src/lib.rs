@@ -1,4 +1,11 @@
 //! The shared library that the JVM loads: array access, errors and logging, and no maths.
+//!
+//! `libraries` binds routines to code. Short BLAS calls then come in through `direct`, and all
+//! others through `frame`. Every entry runs inside `errors::guarded`.
 
+mod arrays;
+mod bound;
+mod direct;
 mod errors;
+mod frame;
 mod libraries;

@@ -1,0 +1,83 @@
+package dev.ferroblas.call;
+
+/**
+ * The elements of an array that a shape covers, as one run in each column.
+ *
+ * <p>Every shape is some diagonals of a matrix whose element (i, j) lies at {@code start + i + j *
+ * step}. Each method describes a shape whose extent has been checked, and returns this object.
+ */
+public final class Region {
+  private static final ThreadLocal<Region> REUSED = new ThreadLocal<>();
+
+  long extent;
+  long rows;
+  long columns;
+  long below;
+  long above;
+  long step;
+  long start;
+
+  private Region() {}
+
+  /** This thread's one instance, so that describing a call allocates nothing. */
+  public static Region reused() {
+    Region region = REUSED.get();
+    if (region == null) {
+      region = new Region();
+      REUSED.set(region);
+    }
+    return region;
+  }
+
+  public Region row(long n) {
+    return diagonals(n, 1, n, 0, n);
+  }
+
+  public Region vector(long n, long inc) {
+    return matrix(1, inc == 0 ? Math.min(n, 1) : n, Math.abs(inc));
+  }
+
+  public Region matrix(long rowCount, long columnCount, long ld) {
+    if (ld <= rowCount) {
+      return row(Extents.matrix(rowCount, columnCount, ld));
+    }
+    return diagonals(rowCount, columnCount, rowCount, columnCount, ld);
+  }
+
+  public Region triangle(int uplo, long n, long ld) {
+    return uplo == 'U' ? diagonals(n, n, 0, n, ld) : diagonals(n, n, n, 0, ld);
+  }
+
+  public Region diagonals(long rowCount, long columnCount, long lower, long upper, long ld) {
+    extent = Extents.matrix(rowCount, columnCount, ld);
+    rows = rowCount;
+    columns = extent == 0 ? 0 : columnCount;
+    below = lower;
+    above = upper;
+    step = ld;
+    start = 0;
+    return this;
+  }
+
+  public Region band(long rowCount, long columnCount, long lower, long upper, long ld) {
+    diagonals(rowCount, columnCount, lower, upper, ld);
+    extent = Extents.band(rowCount, columnCount, lower, upper, ld);
+    columns = extent == 0 ? 0 : columnCount;
+    step = ld - 1;
+    start = upper;
+    return this;
+  }
+
+  /** Where a column's run begins, from the array's offset; never past {@link #end}. */
+  int first(int column) {
+    return Math.min(at(Math.max(0, column - above), column), end(column));
+  }
+
+  int end(int column) {
+    return at(Math.min(rows, column + below + 1), column);
+  }
+
+  private int at(long row, int column) {
+    return (int) Math.max(0, Math.min(extent, start + row + column * step));
+  }
+}

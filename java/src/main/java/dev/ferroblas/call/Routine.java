@@ -1,0 +1,78 @@
+package dev.ferroblas.call;
+
+import dev.ferroblas.backend.Backends;
+import dev.ferroblas.config.Settings;
+import dev.ferroblas.stats.Counters;
+import dev.ferroblas.stats.Statistics;
+import dev.ferroblas.stats.Tier;
+
+/** One routine's name, the native code that it is bound to, and its statistics. */
+public final class Routine {
+  /** No native code: Java serves the call. */
+  public static final long NO_BINDING = 0;
+
+  /** The cost of an empty call or a workspace query, whose arrays are not checked. */
+  public static final long UNCHECKED = -1;
+
+  private static final long NOT_YET_BOUND = -1;
+  private static final boolean COUNTING = Settings.current().stats();
+
+  private final String name;
+  private final int lapackSince;
+  private final boolean iterates;
+  private final Counters counters;
+  private long kernel = NO_BINDING;
+  private volatile long large = NOT_YET_BOUND;
+
+  public Routine(String name, int lapackSince, boolean iterates) {
+    this.name = name;
+    this.lapackSince = lapackSince;
+    this.iterates = iterates;
+    this.counters = COUNTING ? Statistics.counters(name) : null;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  boolean iterates() {
+    return iterates;
+  }
+
+  /** Our kernel for small sizes. Called once, while the routine's class initialises. */
+  public long bindKernel() {
+    kernel = Routing.NATIVE ? Backends.kernel(name) : NO_BINDING;
+    return kernel;
+  }
+
+  /** The backend's routine, else our kernel. The first request may load a library. */
+  public long bindLarge() {
+    // The thread is inside a library already, and waiting to enter it again could deadlock.
+    if (Frame.isInCallback()) {
+      return kernel;
+    }
+    long binding = large;
+    if (binding == NOT_YET_BOUND) {
+      long library = Routing.NATIVE ? Backends.library(name, lapackSince) : NO_BINDING;
+      binding = library == NO_BINDING ? kernel : library;
+      large = binding;
+    }
+    return binding;
+  }
+
+  /** The start of a call, for {@link #record}. Both compile to nothing when statistics are off. */
+  public static long now() {
+    return COUNTING ? System.nanoTime() : 0;
+  }
+
+  public void record(long binding, long cost, long startedAt) {
+    if (COUNTING) {
+      count(binding, cost, System.nanoTime() - startedAt);
+    }
+  }
+
+  private void count(long binding, long cost, long nanos) {
+    Tier nativeTier = binding == kernel ? Tier.KERNEL : Tier.LIBRARY;
+    counters.add(binding == NO_BINDING ? Tier.JAVA : nativeTier, Math.max(cost, 0), nanos);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.ferroblas.call;
+
+import dev.ferroblas.backend.Backends;
+import dev.ferroblas.kernels.JavaKernels;
+import dev.ferroblas.log.Log;
+
+/**
+ * The constants that decide a call's way. They are fixed at the first call, so the JIT folds the
+ * tests on them. Costs are roughly floating-point operations.
+ */
+public final class Routing {
+  /** From here, level 3 and gemv are cut into tiles. */
+  public static final long TILED_FROM = TestMode.LONG ? 0 : 1L << 25;
+
+  /**
+   * From here, other BLAS routines run in Java rather than hold a pin. They then stream half a
+   * gigabyte or more, so memory sets their speed and a copy would not fit in scratch.
+   */
+  public static final long LONGEST_UNTILED = 1L << 27;
+
+  /** From here, LAPACK works on a copy. Below, the copy would cost a tenth of the call. */
+  public static final long COPIED_FROM = TestMode.LONG ? 0 : 200_000_000;
+
+  /** Whether our Rust library is loaded. */
+  static final boolean NATIVE;
+
+  /** Whether a pin is the array itself. Where it is a copy, releasing it undoes others' writes. */
+  static final boolean PINS;
+
+  /** Whether routines may use their own JNI entries, which always pin. */
+  public static final boolean DIRECT;
+
+  /** Kept rather than thrown, or later calls would get a bare NoClassDefFoundError. */
+  private static final IllegalStateException REFUSAL;
+
+  static {
+    IllegalStateException refusal = null;
+    try {
+      Backends.start();
+    } catch (IllegalStateException strict) {
+      refusal = strict;
+    }
+    REFUSAL = refusal;
+    NATIVE = refusal == null && Backends.selection().hasNativeCode();
+    PINS = NATIVE && (TestMode.PIN || pinsInPlace(new double[1]));
+    DIRECT = PINS && !TestMode.GUARD;
+    if (NATIVE && !PINS) {
+      Log.info("this JVM copies pinned arrays, as under -Xcheck:jni, so native calls are slower");
+    }
+  }
+
+  private Routing() {}
+
+  /** Throws if a strict setting cannot be met. */
+  public static void start() {
+    if (REFUSAL != null) {
+      throw new IllegalStateException(REFUSAL.getMessage(), REFUSAL);
+    }
+  }
+
+  /** The least cost that leaves Java, given the crossovers without and with the Vector API. */
+  public static long leavesJava(long scalar, long vector) {
+    if (!NATIVE) {
+      return Long.MAX_VALUE;
+    }
+    if (!TestMode.TIER.isEmpty()) {
+      return Long.MIN_VALUE;
+    }
+    return scalar != vector && JavaKernels.VECTOR ? vector : scalar;
+  }
+
+  /** The least cost that goes to the backend rather than to our kernel. */
+  public static long leavesKernel(long kernel, long crossover) {
+    if (kernel == Routine.NO_BINDING || TestMode.TIER.equals("library")) {
+      return Long.MIN_VALUE;
+    }
+    return TestMode.TIER.equals("kernel") ? Long.MAX_VALUE : crossover;
+  }
+
+  /** For each of three arrays, in two bits, how far back the first identical one is. */
+  public static int sameArrays(Object first, Object second, Object third) {
+    int thirdRepeats = third == first ? 2 : (third == second ? 1 : 0);
+    return (second == first ? 1 << 2 : 0) | thirdRepeats << 4;
+  }
+
+  private static native boolean pinsInPlace(double[] probe);
+}

@@ -1,0 +1,18 @@
+package dev.ferroblas.call;
+
+/** Properties with which tests force calls down one path. They are no part of the product's API. */
+public final class TestMode {
+  /** Every call counts as long: level 3 is cut into tiny tiles, and LAPACK works on copies. */
+  public static final boolean LONG = Boolean.getBoolean("ferroblas.test.long");
+
+  /** Each argument is copied against a guard page, so that an overrun kills the JVM. */
+  static final boolean GUARD = Boolean.getBoolean("ferroblas.test.guard");
+
+  /** Pins even where the JVM's pins are copies, so that -Xcheck:jni sees that path. */
+  static final boolean PIN = Boolean.getBoolean("ferroblas.test.pin");
+
+  /** "kernel" or "library" sends every call that can go there, whatever its size. */
+  static final String TIER = System.getProperty("ferroblas.test.tier", "");
+
+  private TestMode() {}
+}

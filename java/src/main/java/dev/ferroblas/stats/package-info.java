@@ -1,0 +1,2 @@
+/** Call statistics, collected under {@code ferroblas.stats=true}. */
+package dev.ferroblas.stats;

@@ -1,0 +1,65 @@
+package dev.ferroblas.tiles;
+
+/** syrk and syr2k in tiles: those on the diagonal are the same routine, the others gemm. */
+final class RankUpdate {
+  private RankUpdate() {}
+
+  /** Adds a·aᵀ if b is null, else a·bᵀ + b·aᵀ. */
+  static void run(
+      long binding,
+      int uplo,
+      int n,
+      int k,
+      double alpha,
+      Operand a,
+      Operand b,
+      double beta,
+      Operand c) {
+    Cuts cuts = Shapes.strips(n, k);
+    new Crew(cuts.count * cuts.count) {
+      @Override
+      void work(int part) {
+        int i = part % cuts.count;
+        int j = part / cuts.count;
+        int row = cuts.start(i);
+        int column = cuts.start(j);
+        Operand tile = c.from(row, column);
+        if (i == j) {
+          diagonal(cuts.length(i), row, tile);
+        } else if (i < j == (uplo == 'U')) {
+          Operand other = (b == null ? a : b).from(column, 0).transposed();
+          Products.block(
+              binding, cuts.length(i), cuts.length(j), k, alpha, a.from(row, 0), other, beta, tile);
+          if (b != null) {
+            other = a.from(column, 0).transposed();
+            Products.block(
+                binding, cuts.length(i), cuts.length(j), k, alpha, b.from(row, 0), other, 1, tile);
+          }
+        }
+      }
+
+      private void diagonal(int order, int row, Operand tile) {
+        Cuts depth = Shapes.depth(k, order, order);
+        for (int panel = 0; panel < depth.count; panel++) {
+          int start = depth.start(panel);
+          double kept = panel == 0 ? beta : 1;
+          if (b == null) {
+            Tile.syrk(
+                binding, uplo, order, depth.length(panel), alpha, a.from(row, start), kept, tile);
+          } else {
+            Tile.syr2k(
+                binding,
+                uplo,
+                order,
+                depth.length(panel),
+                alpha,
+                a.from(row, start),
+                b.from(row, start),
+                kept,
+                tile);
+          }
+        }
+      }
+    }.run();
+  }
+}

@@ -1,0 +1,160 @@
+//! Java's primitive arrays through raw JNI: pins, and copies of a range.
+
+use crate::errors::{Failure, guarded};
+use jni::sys::{JNI_ABORT, JNIEnv, jarray, jboolean, jclass};
+use std::ffi::c_void;
+use std::ops::Range;
+use std::ptr;
+
+/// Calls a function in the JNI table, which has every one that we use.
+macro_rules! jni {
+    ($env:expr, $function:ident $(, $argument:expr)*) => {
+        (**$env).$function.unwrap_unchecked()($env $(, $argument)*)
+    };
+}
+pub(crate) use jni;
+
+/// Arrays that the collector leaves in place until this is dropped. Until then the thread must
+/// make no other JNI call and must not wait for another Java thread.
+pub struct Pins<const N: usize> {
+    env: *mut JNIEnv,
+    pins: [Pin; N],
+}
+
+#[derive(Clone, Copy)]
+struct Pin {
+    array: jarray,
+    /// Null while not pinned.
+    elements: *mut c_void,
+    written: bool,
+}
+
+impl<const N: usize> Pins<N> {
+    #[inline(always)]
+    pub fn none(env: *mut JNIEnv) -> Self {
+        Self {
+            env,
+            pins: [Pin { array: ptr::null_mut(), elements: ptr::null_mut(), written: false }; N],
+        }
+    }
+
+    /// The first element of `array`, which is pinned unless `index` already holds it. A null
+    /// array, which a routine does not read, gives null.
+    ///
+    /// # Safety
+    /// `array` is null or a primitive array, and the same one for each use of `index`.
+    #[inline(always)]
+    pub unsafe fn pin(
+        &mut self,
+        index: usize,
+        array: jarray,
+        written: bool,
+    ) -> Result<*mut c_void, Failure> {
+        let pin = &mut self.pins[index];
+        pin.written |= written;
+        if pin.elements.is_null() && !array.is_null() {
+            pin.array = array;
+            // SAFETY: the caller vouches for the array.
+            pin.elements =
+                unsafe { jni!(self.env, GetPrimitiveArrayCritical, array, ptr::null_mut()) };
+            if pin.elements.is_null() {
+                return Err(refused());
+            }
+        }
+        Ok(pin.elements)
+    }
+}
+
+#[cold]
+fn refused() -> Failure {
+    Failure::OutOfMemory("the JVM could not pin an array".into())
+}
+
+impl<const N: usize> Drop for Pins<N> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        for pin in self.pins.iter().rev().filter(|pin| !pin.elements.is_null()) {
+            let mode = if pin.written { 0 } else { JNI_ABORT };
+            // SAFETY: this pair came from GetPrimitiveArrayCritical.
+            unsafe { jni!(self.env, ReleasePrimitiveArrayCritical, pin.array, pin.elements, mode) };
+        }
+    }
+}
+
+/// Whether pins are the array itself. `-Xcheck:jni` makes copies but denies it, so we look.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Java_dev_ferroblas_call_Routing_pinsInPlace(
+    env: *mut JNIEnv,
+    _: jclass,
+    probe: jarray,
+) -> jboolean {
+    guarded(env, || {
+        let mut pins = Pins::<2>::none(env);
+        // SAFETY: Java passes an array of doubles.
+        Ok(unsafe { pins.pin(0, probe, false)? == pins.pin(1, probe, false)? }.into())
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Element {
+    Int,
+    Float,
+    Double,
+}
+
+impl Element {
+    pub fn bytes(self) -> usize {
+        if self == Self::Double { 8 } else { 4 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Direction {
+    FromJava,
+    ToJava,
+}
+
+/// A safepoint waits for one copy, so each is kept to about a millisecond.
+const ELEMENTS_PER_COPY: usize = 1 << 19;
+
+/// Copies a range of `array` from or to the memory that starts at `native`.
+///
+/// # Safety
+/// `array` holds such elements, the range lies inside it, and `native` has room for the range.
+pub unsafe fn copy(
+    env: *mut JNIEnv,
+    direction: Direction,
+    array: jarray,
+    element: Element,
+    range: Range<usize>,
+    native: *mut u8,
+) {
+    use Direction::{FromJava, ToJava};
+    for first in range.clone().step_by(ELEMENTS_PER_COPY) {
+        let at = native.wrapping_add((first - range.start) * element.bytes());
+        let (first, count) = (first as i32, ELEMENTS_PER_COPY.min(range.end - first) as i32);
+        // SAFETY: by the caller's promise.
+        unsafe {
+            match (direction, element) {
+                (FromJava, Element::Int) => {
+                    jni!(env, GetIntArrayRegion, array, first, count, at.cast())
+                }
+                (FromJava, Element::Float) => {
+                    jni!(env, GetFloatArrayRegion, array, first, count, at.cast())
+                }
+                (FromJava, Element::Double) => {
+                    jni!(env, GetDoubleArrayRegion, array, first, count, at.cast())
+                }
+                (ToJava, Element::Int) => {
+                    jni!(env, SetIntArrayRegion, array, first, count, at.cast())
+                }
+                (ToJava, Element::Float) => {
+                    jni!(env, SetFloatArrayRegion, array, first, count, at.cast())
+                }
+                (ToJava, Element::Double) => {
+                    jni!(env, SetDoubleArrayRegion, array, first, count, at.cast())
+                }
+            }
+        }
+    }
+}

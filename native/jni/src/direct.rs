@@ -1,0 +1,69 @@
+//! The lean entries of BLAS and of our small LAPACK kernels: pin, call, release.
+//!
+//! Each is generated from `spec/` and named for its Java class, as in
+//! `Java_dev_ferroblas_routines_blas_Dgemm_enter`. Java has checked every argument.
+
+use crate::arrays::Pins;
+use crate::bound;
+use crate::errors::{Failure, guarded};
+use ferroblas_backends::Binding;
+use jni::sys::{JNIEnv, jarray, jclass};
+use std::ffi::c_void;
+use std::ptr;
+
+include!(concat!(env!("OUT_DIR"), "/entries.rs"));
+
+/// Gives `call` the routine's address and the first element of each array.
+///
+/// # Safety
+/// Each of `arrays` is a primitive array or null, with whether the routine writes it.
+/// `same_arrays` is what `Routing.sameArrays` says of them.
+#[inline(always)]
+unsafe fn enter<const N: usize, R: Default>(
+    env: *mut JNIEnv,
+    binding: i64,
+    same_arrays: i32,
+    arrays: [(jarray, bool); N],
+    call: impl Fn(*const (), [*mut c_void; N]) -> R + Copy,
+) -> R {
+    // SAFETY: by the caller's promise.
+    guarded(env, || unsafe {
+        let binding = bound::binding(binding);
+        if binding.own_stack || same_arrays & ((1 << (2 * N)) - 1) != 0 {
+            return enter_in_general(env, binding, same_arrays, arrays, call);
+        }
+        let mut pins = Pins::<N>::none(env);
+        Ok(call(binding.address, pin_all(&mut pins, 0, arrays)?))
+    })
+}
+
+/// For a library, or for arguments that share an array. Apart, to keep the common path small.
+#[inline(never)]
+unsafe fn enter_in_general<const N: usize, R>(
+    env: *mut JNIEnv,
+    binding: &Binding,
+    same_arrays: i32,
+    arrays: [(jarray, bool); N],
+    call: impl Fn(*const (), [*mut c_void; N]) -> R,
+) -> Result<R, Failure> {
+    let _permit = binding.library.map(|library| library.enter(1));
+    let mut pins = Pins::<N>::none(env);
+    // SAFETY: by the promise of `enter`'s caller.
+    let elements = unsafe { pin_all(&mut pins, same_arrays, arrays)? };
+    Ok(bound::run(binding, || call(binding.address, elements))??)
+}
+
+#[inline(always)]
+unsafe fn pin_all<const N: usize>(
+    pins: &mut Pins<N>,
+    same_arrays: i32,
+    arrays: [(jarray, bool); N],
+) -> Result<[*mut c_void; N], Failure> {
+    let mut elements = [ptr::null_mut(); N];
+    for (index, (array, written)) in arrays.into_iter().enumerate() {
+        let first_use = index - (same_arrays >> (2 * index) & 3) as usize;
+        // SAFETY: by the promise of `enter`'s caller.
+        elements[index] = unsafe { pins.pin(first_use, array, written)? };
+    }
+    Ok(elements)
+}

@@ -1,0 +1,217 @@
+//! The general entry, behind `dev.ferroblas.call.Frame`: any routine, described at run time.
+
+mod fortran;
+mod guard;
+mod memory;
+mod operands;
+mod select;
+mod slots;
+mod workspace;
+
+use crate::arrays::{Element, jni};
+use crate::bound::{self, Complaint};
+use crate::errors::{Failure, guarded};
+use ferroblas_backends::Binding;
+use jni::sys::{JNIEnv, jarray, jboolean, jclass, jobject};
+use memory::{Memory, Nearby};
+use select::Listening;
+use slots::{Argument, LONGS, MOST_ARGUMENTS, Slot};
+use std::ptr;
+
+/// How a routine reaches the caller's arrays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Pin,
+    Copy,
+    /// For tests: a copy against a guard page.
+    Guard,
+}
+
+/// What `Frame.enter` returns. After any but `Done`, no array has changed.
+enum Status {
+    Done,
+    NoScratch,
+    Rejected,
+}
+
+/// Why a call ended early.
+enum Stop {
+    NoScratch,
+    /// The library complained before the caller's arrays changed, so Java can take over.
+    Rejected(Complaint),
+    /// The library complained, and pinned arrays may have changed.
+    Complained(Complaint),
+    Failed(Failure),
+}
+
+impl Stop {
+    fn before_any_change(self) -> Self {
+        match self {
+            Self::Complained(complaint) => Self::Rejected(complaint),
+            other => other,
+        }
+    }
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+struct Call<'frame> {
+    env: *mut JNIEnv,
+    binding: &'static Binding,
+    returns: Element,
+    /// Whether the caller supplied the workspace of another routine.
+    substitute: bool,
+    slots: &'frame mut [Slot],
+    /// The distinct Java arrays.
+    arrays: [jarray; MOST_ARGUMENTS],
+    /// For each slot that is an array or a callback, what Fortran gets.
+    pointers: [*mut u8; MOST_ARGUMENTS],
+    /// The slots whose workspace is in `memory`.
+    owns: [bool; MOST_ARGUMENTS],
+    memory: Memory<'frame>,
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Java_dev_ferroblas_call_Frame_enter(
+    env: *mut JNIEnv,
+    _: jclass,
+    binding: i64,
+    cells: jarray,
+    count: i32,
+    arrays: jarray,
+    access: i32,
+    threads: i32,
+    returns: i32,
+    substitute: jboolean,
+    callback: jobject,
+) -> i32 {
+    // SAFETY: `Frame` passes a description of a checked call.
+    guarded(env, || unsafe {
+        let access = [Access::Pin, Access::Copy, Access::Guard][access as usize];
+        let mut storage = [Slot([0; LONGS]); MOST_ARGUMENTS + 1];
+        let used = &mut storage[..=count as usize];
+        let longs = (used.len() * LONGS) as i32;
+        jni!(env, GetLongArrayRegion, cells, 0, longs, used.as_mut_ptr().cast());
+        let (header, slots) = used.split_first_mut().expect("a header");
+        let mut nearby = Nearby::new();
+        let mut call = Call {
+            env,
+            binding: bound::binding(binding),
+            returns: slots::element(returns.into()),
+            substitute: substitute != 0,
+            arrays: fetch_arrays(env, arrays, slots)?,
+            slots,
+            pointers: [ptr::null_mut(); MOST_ARGUMENTS],
+            owns: [false; MOST_ARGUMENTS],
+            memory: Memory::new(&mut nearby, access == Access::Guard),
+        };
+        let (status, result, longs) = match call.run(access, threads as usize, callback) {
+            Ok(result) => (Status::Done, result, longs),
+            Err(Stop::NoScratch) => return Ok(Status::NoScratch as i32),
+            Err(Stop::Failed(failure)) => return Err(failure),
+            // A routine checks its own arguments before it changes anything.
+            Err(Stop::Complained(complaint)) if !header.is_text(&complaint.routine) => {
+                return Err(complaint.into());
+            }
+            Err(Stop::Rejected(complaint) | Stop::Complained(complaint)) => {
+                (Status::Rejected, complaint.position.into(), LONGS as i32)
+            }
+        };
+        drop(call);
+        *header.value() = result;
+        jni!(env, SetLongArrayRegion, cells, 0, longs, storage.as_ptr().cast());
+        Ok(status as i32)
+    })
+}
+
+/// # Safety
+/// `arrays` is the frame's list, to which the slots refer.
+unsafe fn fetch_arrays(
+    env: *mut JNIEnv,
+    arrays: jarray,
+    slots: &[Slot],
+) -> Result<[jarray; MOST_ARGUMENTS], Failure> {
+    /// JNI grants 16 local references unasked, and a callback needs one.
+    const GRANTED: usize = 15;
+    let spans = slots.iter().filter_map(|slot| match slot.argument() {
+        Argument::Operand(operand) => Some(operand.span),
+        Argument::Work(work) => Some(work.span),
+        _ => None,
+    });
+    let count = spans.filter(|span| span.extent > 0).map(|span| span.array + 1).max().unwrap_or(0);
+    // SAFETY: by the caller's promise.
+    unsafe {
+        if count > GRANTED && jni!(env, EnsureLocalCapacity, count as i32 + 1) != 0 {
+            return Err(Failure::Pending);
+        }
+        let mut fetched = [ptr::null_mut(); MOST_ARGUMENTS];
+        for (index, array) in (0..).zip(&mut fetched[..count]) {
+            *array = jni!(env, GetObjectArrayElement, arrays, index);
+        }
+        Ok(fetched)
+    }
+}
+
+impl Call<'_> {
+    /// Returns the bits of the routine's result.
+    ///
+    /// # Safety
+    /// `callback` is the `Frame`, or null; and null if `access` is `Pin`.
+    unsafe fn run(
+        &mut self,
+        access: Access,
+        threads: usize,
+        callback: jobject,
+    ) -> Result<i64, Stop> {
+        let _permit = self.binding.library.map(|library| library.enter(threads));
+        let result = if access == Access::Pin {
+            let _pins = self.pin()?;
+            self.complete_and_call()?
+        } else {
+            self.copy_in().ok_or(Stop::NoScratch)?;
+            // SAFETY: by the caller's promise.
+            let listening = (!callback.is_null())
+                .then(|| unsafe { Listening::start(self.env, callback) })
+                .transpose()?;
+            let outcome = self.complete_and_call();
+            listening.map(Listening::finish).transpose()?;
+            let result = outcome.map_err(Stop::before_any_change)?;
+            if self.memory.was_underrun() {
+                return Err(
+                    Failure::IllegalState("the routine wrote before an array".into()).into()
+                );
+            }
+            self.copy_out();
+            result
+        };
+        self.return_kept_work();
+        Ok(result)
+    }
+
+    /// Supplies callbacks, empty operands and workspace, then makes the real call.
+    fn complete_and_call(&mut self) -> Result<i64, Stop> {
+        for (slot, pointer) in self.slots.iter().zip(&mut self.pointers) {
+            match slot.argument() {
+                Argument::Select { arity, real } => *pointer = select::callback(arity, real),
+                Argument::Operand(_) if pointer.is_null() => {
+                    *pointer = self.memory.take(0).ok_or(Stop::NoScratch)?
+                }
+                _ => {}
+            }
+        }
+        self.provide_workspace()?;
+        self.call_routine()
+    }
+
+    fn call_routine(&mut self) -> Result<i64, Stop> {
+        // SAFETY: Java checked the arguments, and each pointer has room for its extent.
+        let call = || unsafe {
+            fortran::call(self.binding.address, self.returns, self.slots, &self.pointers)
+        };
+        bound::run(self.binding, call)?.map_err(Stop::Complained)
+    }
+}
