@@ -1,0 +1,122 @@
+package dev.ferroblas.f2j;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.Predicate;
+import org.netlib.util.intW;
+
+/** Defines private copies of F2J's classes, and of ours that call them. */
+final class F2jLoader extends ClassLoader {
+  private static final String ISOLATED = "dev.ferroblas.f2j.isolated.";
+  private static final String LAPACK_CALLS = ISOLATED + "LapackCalls";
+  private static final String ARPACK_CALLS = ISOLATED + "ArpackCalls";
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final Predicate<String> owns;
+
+  // Two threads may each make one; they hold no state, so either will do.
+  private volatile F2jLapack lapack;
+  private volatile F2jArpack arpack;
+
+  private F2jLoader(ClassLoader parent, Predicate<String> owns) {
+    super(parent);
+    this.owns = owns;
+  }
+
+  /** A loader of all of F2J but {@code org.netlib.util}, whose types callers pass to us. */
+  static F2jLoader shared() {
+    return new F2jLoader(
+        F2jLoader.class.getClassLoader(),
+        name ->
+            name.startsWith("org.netlib.blas.")
+                || name.startsWith("org.netlib.lapack.")
+                || name.startsWith("org.netlib.arpack.")
+                || name.startsWith(ISOLATED));
+  }
+
+  /** A loader of just the classes with state; the rest, and its compiled code, stays shared. */
+  F2jLoader forOneSolve() {
+    return new F2jLoader(
+        this,
+        name ->
+            name.startsWith("org.netlib.arpack.")
+                || name.endsWith("lacon")
+                || name.equals(LAPACK_CALLS)
+                || name.equals(ARPACK_CALLS));
+  }
+
+  F2jLapack lapack() {
+    if (lapack == null) {
+      lapack = (F2jLapack) instantiate(LAPACK_CALLS);
+    }
+    return lapack;
+  }
+
+  F2jArpack arpack() {
+    if (arpack == null) {
+      arpack = (F2jArpack) instantiate(ARPACK_CALLS);
+    }
+    return arpack;
+  }
+
+  /** Sets a static flag of an F2J class. One that is not loaded yet will start with it set. */
+  void raiseFlag(String className, String field) {
+    Class<?> loaded = findLoadedClass(className);
+    if (loaded != null) {
+      try {
+        loaded.getField(field).setBoolean(null, true);
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException("ferroblas: unknown version of " + className, e);
+      }
+    }
+  }
+
+  private Object instantiate(String name) {
+    try {
+      return loadClass(name).getConstructor().newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("ferroblas: cannot load " + name, e);
+    }
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (!owns.test(name)) {
+      return super.loadClass(name, resolve);
+    }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      if (loaded != null) {
+        return loaded;
+      }
+      byte[] bytes = bytesOf(name);
+      return defineClass(name, bytes, 0, bytes.length, F2jLoader.class.getProtectionDomain());
+    }
+  }
+
+  private byte[] bytesOf(String name) throws ClassNotFoundException {
+    String path = name.replace('.', '/');
+    if (path.startsWith(BlasForwarder.PACKAGE)) {
+      String simpleName = path.substring(BlasForwarder.PACKAGE.length());
+      return BlasForwarder.of(loadClass("org.netlib.blas." + simpleName));
+    }
+    Class<?> neighbour = name.startsWith(ISOLATED) ? F2jLoader.class : intW.class;
+    try (InputStream in = neighbour.getResourceAsStream("/" + path + ".class")) {
+      if (in == null) {
+        throw new ClassNotFoundException(name + " is not beside " + neighbour.getName());
+      }
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      byte[] buffer = new byte[8192];
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        bytes.write(buffer, 0, count);
+      }
+      return Repairs.apply(path, bytes.toByteArray());
+    } catch (IOException e) {
+      throw new ClassNotFoundException("cannot read " + name, e);
+    }
+  }
+}

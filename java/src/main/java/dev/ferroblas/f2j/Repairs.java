@@ -1,0 +1,54 @@
+package dev.ferroblas.f2j;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What we change in F2J's classes, and why. */
+final class Repairs {
+  private static final String REPLACEMENTS = "dev/ferroblas/f2j/isolated/Replacements";
+
+  /** Where LAPACK and ARPACK spend their time, so worth a trip through our routing. */
+  private static final String FORWARDED =
+      "asum axpy copy dot nrm2 scal gemv ger spmv spr symv syr syr2 trmv trsv"
+          + " gemm symm syr2k syrk trmm trsm";
+
+  /**
+   * Routines that write static fields in the course of a call. The others with such fields only
+   * read tables, are warmed by {@link F2j}, get a loader for each solve, or just record times.
+   */
+  private static final List<String> ONE_AT_A_TIME =
+      Arrays.asList("laln2", "lasq3", "lasq4", "lamc1", "lamc2", "napps", "sapps");
+
+  private static final Map<String, String> REDIRECTS = redirects();
+
+  private Repairs() {}
+
+  /** The mended form of the class with this internal name. */
+  static byte[] apply(String name, byte[] original) throws IOException {
+    if (name.equals(REPLACEMENTS)) {
+      return original;
+    }
+    String routine = name.substring(name.lastIndexOf('/') + 2);
+    return ClassPatcher.patch(
+        original,
+        reference -> reference.equals(name) ? name : REDIRECTS.getOrDefault(reference, reference),
+        ONE_AT_A_TIME.contains(routine));
+  }
+
+  private static Map<String, String> redirects() {
+    Map<String, String> redirects = new HashMap<>();
+    redirects.put("org/netlib/err/Xerbla", REPLACEMENTS);
+    for (String precision : new String[] {"S", "D"}) {
+      redirects.put("org/netlib/lapack/" + precision + "lartg", REPLACEMENTS);
+      redirects.put("org/netlib/lapack/" + precision + "lascl", REPLACEMENTS);
+      for (String routine : FORWARDED.split(" ")) {
+        String simpleName = precision + routine;
+        redirects.put("org/netlib/blas/" + simpleName, BlasForwarder.PACKAGE + simpleName);
+      }
+    }
+    return redirects;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.ferroblas.f2j.isolated;
+
+import java.util.Locale;
+import org.netlib.lapack.Dlartg;
+import org.netlib.lapack.Dlascl;
+import org.netlib.lapack.Slartg;
+import org.netlib.lapack.Slascl;
+import org.netlib.util.doubleW;
+import org.netlib.util.floatW;
+import org.netlib.util.intW;
+
+/**
+ * Stands in for the F2J routines that end the process or never return. {@code lartg} and {@code
+ * lascl} scale their operands until these are in range, which infinity never is; it reaches them
+ * from an ARPACK caller's operator, or through overflow, where no screen of the inputs can see it.
+ */
+public final class Replacements {
+  private Replacements() {}
+
+  /** Throws, where the original prints a line and exits with status 0. */
+  public static void xerbla(String routine, int position) {
+    throw new IllegalArgumentException(
+        routine.trim().toLowerCase(Locale.ROOT)
+            + ": argument "
+            + position
+            + " has an illegal value");
+  }
+
+  /** A rotation of two non-zero numbers, one infinite, is NaN. */
+  public static void dlartg(double f, double g, doubleW cs, doubleW sn, doubleW r) {
+    Dlartg.dlartg(loops(f, g) ? Double.NaN : f, loops(f, g) ? Double.NaN : g, cs, sn, r);
+  }
+
+  /** As {@link #dlartg}. */
+  public static void slartg(float f, float g, floatW cs, floatW sn, floatW r) {
+    Slartg.slartg(loops(f, g) ? Float.NaN : f, loops(f, g) ? Float.NaN : g, cs, sn, r);
+  }
+
+  private static boolean loops(double f, double g) {
+    return f != 0 && g != 0 && (Double.isInfinite(f) || Double.isInfinite(g));
+  }
+
+  /** Scaling from infinity multiplies by zero; scaling to it gives NaN. */
+  public static void dlascl(
+      String type,
+      int kl,
+      int ku,
+      double from,
+      double to,
+      int m,
+      int n,
+      double[] a,
+      int offset,
+      int lda,
+      intW info) {
+    double target = Double.isInfinite(to) ? Double.NaN : to;
+    boolean vanishes = Double.isInfinite(from);
+    Dlascl.dlascl(
+        type,
+        kl,
+        ku,
+        vanishes ? 1 : from,
+        vanishes ? target / from : target,
+        m,
+        n,
+        a,
+        offset,
+        lda,
+        info);
+  }
+
+  /** As {@link #dlascl}. */
+  public static void slascl(
+      String type,
+      int kl,
+      int ku,
+      float from,
+      float to,
+      int m,
+      int n,
+      float[] a,
+      int offset,
+      int lda,
+      intW info) {
+    float target = Float.isInfinite(to) ? Float.NaN : to;
+    boolean vanishes = Float.isInfinite(from);
+    Slascl.slascl(
+        type,
+        kl,
+        ku,
+        vanishes ? 1 : from,
+        vanishes ? target / from : target,
+        m,
+        n,
+        a,
+        offset,
+        lda,
+        info);
+  }
+}
