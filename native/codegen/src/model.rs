@@ -168,6 +168,8 @@ pub struct Array {
     pub reads: Option<Shape>,
     pub library: Option<Expr>,
     pub keeps: Option<Expr>,
+    /// Whether a workspace query references it too.
+    pub queried: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -3,7 +3,7 @@
 use super::expressions::{Translator, mask, query};
 use super::signature::holder;
 use crate::expression::Expr;
-use crate::model::{Argument, Kind, Routine, Rule, Scalar, Test};
+use crate::model::{Argument, Array, Kind, Routine, Rule, Scalar, Test};
 use crate::source_text::SourceText;
 
 pub struct Checks<'a, 'spec> {
@@ -77,6 +77,9 @@ impl Checks<'_, '_> {
 
     /// Takes F2J's answer to a workspace query, if any, and raises it to what we would accept.
     pub fn workspace_query(&mut self, in_f2j: Option<String>) {
+        for (argument, array) in self.routine.arrays().filter(|(_, array)| array.queried) {
+            self.extent(argument, array);
+        }
         for (_, array) in self.routine.lengths() {
             self.out.add(format!("Check.array(ROUTINE, \"{array}\", {array}, {array}Offset, 1);"));
         }
@@ -111,12 +114,7 @@ impl Checks<'_, '_> {
         for second_round in [false, true] {
             for (argument, array) in routine.arrays() {
                 if has_dependent_extent(argument) == second_round {
-                    let (name, extent) = (&argument.name, self.translator.extent(&array.shape));
-                    let when = self.translator.all(&[&argument.referenced]);
-                    let check = format!(
-                        "Check.array(ROUTINE, \"{name}\", {name}, {name}Offset, {extent});"
-                    );
-                    self.guarded(when, check);
+                    self.extent(argument, array);
                 }
             }
             for argument in &routine.arguments {
@@ -128,6 +126,15 @@ impl Checks<'_, '_> {
                 }
             }
         }
+    }
+
+    fn extent(&mut self, argument: &Argument, array: &Array) {
+        let (name, extent) = (&argument.name, self.translator.extent(&array.shape));
+        let when = self.translator.all(&[&argument.referenced]);
+        self.guarded(
+            when,
+            format!("Check.array(ROUTINE, \"{name}\", {name}, {name}Offset, {extent});"),
+        );
     }
 
     fn rule(&mut self, argument: &Argument, rule: &Rule) {

@@ -115,7 +115,12 @@ impl<'spec> RoutineClass<'spec> {
             self.out.add("return;\n}");
         }
         if let Some(empty) = self.translator.all(&[&routine.empty]) {
-            self.leave_if(&empty, &self.tier("inF2j", "Routine.UNCHECKED"));
+            if routine.family == Family::Blas && routine.returns.is_none() {
+                // Not even F2J: its trsm reads A when B has no rows.
+                self.out.block(Some(format!("if ({empty})")), "return;");
+            } else {
+                self.leave_if(&empty, &self.tier("inF2j", "Routine.UNCHECKED"));
+            }
         }
         self.checks().arrays();
         self.route();

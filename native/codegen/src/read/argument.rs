@@ -76,6 +76,7 @@ fn kind(cursor: &mut Cursor, real: Option<Scalar>, scope: &Scope) -> Result<Kind
             reads: None,
             library: None,
             keeps: None,
+            queried: false,
         })),
         word => Kind::Value { scalar: scalar(word, real)? },
     })
@@ -166,6 +167,7 @@ fn clause(cursor: &mut Cursor, argument: &mut Argument, scope: &Scope) -> Result
         ("reads", Kind::Array(array)) if array.intent.is_input() => {
             set_once(&mut array.reads, shape(cursor, scope)?)?;
         }
+        ("queried", Kind::Array(array)) => array.queried = true,
         ("library", Kind::Array(array)) if array.intent == Intent::Work => {
             set_once(&mut array.library, scope.read(cursor, Type::Int)?)?;
         }
