@@ -81,7 +81,7 @@ public final class Selection {
     return isRefused() ? null : chosen;
   }
 
-  boolean hasNativeCode() {
+  public boolean hasNativeCode() {
     return nativeCode;
   }
 
