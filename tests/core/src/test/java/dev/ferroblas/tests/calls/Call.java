@@ -128,7 +128,7 @@ public final class Call implements Formula.Values {
 
   /** The elements of this array that the spec lets the call touch. */
   public Region region(Argument array) {
-    if (isQuery()) {
+    if (isQuery() && !array.queried) {
       return routine.hasLength(array) ? Region.vector(1, 1) : Region.NONE;
     }
     boolean spared = array.intent != Intent.WORK && isEmpty();

@@ -5,6 +5,7 @@ import dev.ferroblas.tests.spec.Argument.Intent;
 import dev.ferroblas.tests.spec.Argument.Kind;
 import dev.ferroblas.tests.spec.Argument.Type;
 import dev.ferroblas.tests.spec.Region;
+import dev.ferroblas.tests.spec.Routine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,12 @@ public final class Outputs {
   }
 
   public boolean trustsF2j() {
-    return before.routine.inF2j && recipe.withoutF2j == null;
+    Routine routine = before.routine;
+    // F2J's trsm reads A even where B has no rows.
+    boolean nothingToDo =
+        routine.family.equals("blas") && routine.returns == null && before.isEmpty();
+    boolean broken = recipe.withoutF2j != null || routine.answers && before.isQuery();
+    return routine.inF2j && !broken && !nothingToDo;
   }
 
   static boolean isPoison(Call call, double value) {

@@ -1,8 +1,10 @@
 package dev.ferroblas.tests.recipes;
 
+import static dev.ferroblas.tests.calls.Comparisons.CLOSE;
 import static dev.ferroblas.tests.calls.Comparisons.EXACT;
 
 import dev.ferroblas.tests.calls.Call;
+import dev.ferroblas.tests.calls.Matrix;
 import dev.ferroblas.tests.calls.Operand;
 import dev.ferroblas.tests.calls.Recipe;
 import dev.ferroblas.tests.calls.Recipes;
@@ -14,7 +16,8 @@ public final class BlasRecipes extends Recipes {
   public BlasRecipes() {
     recipe("asum dot nrm2 rot sdsdot").prepare(BlasRecipes::sometimesNaN);
     recipe("copy swap").prepare(BlasRecipes::sometimesNaN).compare("x y", EXACT);
-    scaled("axpy scal ger spr spr2 syr syr2 trmm trsm");
+    scaled("axpy scal ger spr spr2 syr syr2");
+    scaled("trmm trsm").compare("b", BlasRecipes::nanMaySpread);
     recipe("tbmv tbsv tpmv tpsv trmv trsv").prepare(BlasRecipes::sometimesNaN);
     // With beta = 0 the output is no input, so it holds poison: NaN in half of the calls.
     scaled("gbmv gemv sbmv spmv symv gemm symm syrk syr2k").values("beta", 0, 1, 0.4);
@@ -25,6 +28,17 @@ public final class BlasRecipes extends Recipes {
 
   private static Recipe scaled(String routines) {
     return recipe(routines).values("alpha", 0, 1, -0.7).prepare(BlasRecipes::sometimesNaN);
+  }
+
+  /** Tuned libraries pad a triangle with zeros, and zero times NaN reaches more elements. */
+  private static boolean nanMaySpread(Matrix expected, Matrix actual, double tolerance) {
+    boolean tainted = Double.isNaN(expected.largest());
+    Matrix excused =
+        Matrix.of(
+            actual.rows,
+            actual.cols,
+            (i, j) -> (tainted && Double.isNaN(actual.get(i, j)) ? expected : actual).get(i, j));
+    return CLOSE.agree(expected, excused, tolerance);
   }
 
   /** It must reach the results that depend on it, and no others. */

@@ -70,6 +70,9 @@ public final class Argument {
   /** The length that the routine may really use of a workspace; 0 if the shape says it all. */
   public final Formula library;
 
+  /** Whether a workspace query references it too. */
+  public final boolean queried;
+
   /** How many reals a callback takes. */
   public final int arity;
 
@@ -87,6 +90,7 @@ public final class Argument {
     intent = node.constant("intent", Intent.class, kind == Kind.INFO ? Intent.OUT : Intent.IN);
     letters = node.text("letters");
     arity = kind == Kind.SELECT ? Integer.parseInt(node.text("arity")) : 0;
+    queried = "true".equals(node.text("queried"));
     lengthOf = node.text("array");
     referenced = formulas.read(node, "referenced", 1);
     given = formulas.read(node, "given", 1);

@@ -35,7 +35,9 @@ public final class Routine {
   public final boolean inF2j;
   public final boolean neverNative;
   public final boolean hasKernel;
-  public final boolean iterates;
+
+  /** Whether F2J's workspace query is broken. */
+  public final boolean answers;
 
   /** Whether any of its reals has single precision. */
   public final boolean single;
@@ -55,7 +57,7 @@ public final class Routine {
             || "old".equals(node.text("signature"))
             || node.list("java").stream().anyMatch(rule -> rule.get("when") == null);
     hasKernel = node.get("crossover") != null && node.get("crossover").get("library") != null;
-    iterates = node.get("iterates") != null;
+    answers = "true".equals(node.text("answers"));
 
     List<Node> nodes = node.list("arguments");
     List<String> names = nodes.stream().map(n -> n.text("name")).collect(Collectors.toList());

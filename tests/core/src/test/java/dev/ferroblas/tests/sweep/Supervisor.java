@@ -134,7 +134,8 @@ public final class Supervisor {
       } else if (line.startsWith(Sweep.FAILED)) {
         failures.add(open + ": " + line.substring(Sweep.FAILED.length()));
         open = null;
-      } else if (!line.startsWith("#") && !line.isEmpty()) {
+      } else if (!line.startsWith("#") && (open != null || started < routines.size())) {
+        // That leaves out a crash report and the statistics printed at exit.
         remarks.add(line);
       }
     }
