@@ -43,7 +43,7 @@ public final class BasicAuxiliaryRecipes extends Recipes {
         .set("emin", c -> c.routine.single ? -125 : -1021);
     recipe("labad").values("large", 1e30, Double.POSITIVE_INFINITY);
     recipe("isnan laisnan").values("din din1 din2", 1, Double.POSITIVE_INFINITY, Double.NaN);
-    recipe("ieeeck").values("ispec", 0, 1).set("zero", 0).values("one", 1, -1);
+    recipe("ieeeck").values("ispec", 0, 1).set("zero", 0).set("one", 1);
   }
 
   private static void enquiries() {

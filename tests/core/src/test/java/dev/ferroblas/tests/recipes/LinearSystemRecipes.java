@@ -14,6 +14,7 @@ import dev.ferroblas.tests.calls.Call;
 import dev.ferroblas.tests.calls.Comparison;
 import dev.ferroblas.tests.calls.Comparisons;
 import dev.ferroblas.tests.calls.Matrix;
+import dev.ferroblas.tests.calls.Recipe;
 import dev.ferroblas.tests.calls.Recipes;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleBiFunction;
@@ -56,7 +57,7 @@ public final class LinearSystemRecipes extends Recipes {
         .residual(SOLVES, solves("a", "b"));
     recipe("getrs getri gecon").after("getrf", "m=n");
     recipe("gerfs").fill("a", PIVOTED).after("getrf", "m=n a=a>af");
-    recipe("gesvx")
+    bounded("gesvx")
         .fill("a", PIVOTED)
         .fill("a", UNEVEN)
         .fill("a", SOMETIMES_SINGULAR)
@@ -88,7 +89,7 @@ public final class LinearSystemRecipes extends Recipes {
         .residual(SOLVES, solves("ab", "b"));
     recipe("gbtrs gbcon").after("gbtrf", "m=n");
     recipe("gbrfs").fill("ab", PIVOTED_BAND).after("gbtrf", "m=n ab=ab>afb");
-    recipe("gbsvx")
+    bounded("gbsvx")
         .fill("ab", PIVOTED_BAND)
         .fill("ab", UNEVEN)
         .fill("ab", SOMETIMES_SINGULAR)
@@ -119,7 +120,7 @@ public final class LinearSystemRecipes extends Recipes {
     recipe(kind + "trf " + kind + "equ").fill(matrix, SOMETIMES_SINGULAR);
     recipe(kind + "sv").fill(matrix, SOMETIMES_SINGULAR).residual(SOLVES, solves(matrix, "b"));
     recipe(kind + "rfs").after(kind + "trf", links);
-    recipe(kind + "svx")
+    bounded(kind + "svx")
         .fill(matrix, DOMINANT)
         .fill(matrix, UNEVEN_SYMMETRIC)
         .fill(matrix, SOMETIMES_SINGULAR)
@@ -147,6 +148,11 @@ public final class LinearSystemRecipes extends Recipes {
             c ->
                 c.array("cnorm")
                     .set(Matrix.of(c.get("n"), 1, (i, j) -> Math.sqrt(i + c.get("n")))));
+  }
+
+  /** An error bound grows from the rounding errors of a residual, so only its size can agree. */
+  private static Recipe bounded(String routine) {
+    return recipe(routine).compare("ferr", Comparisons.ESTIMATE);
   }
 
   /** The residual of a driver; one with {@code uplo} holds half of a symmetric matrix. */

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 public final class Routine {
   public final String name;
 
-  /** The name, with "/new" added for the later of two signatures and "/blas" for BLAS's lsame. */
+  /** The name, plus "/new" for a later signature, or the family if LAPACK has the name too. */
   public final String id;
 
   /** The id without its precision, if it has a twin: {@code gesv}. */
@@ -46,8 +46,8 @@ public final class Routine {
     name = node.text("name");
     inF2j = !"new".equals(node.text("signature"));
     family = node.text("family");
-    boolean twice = family.equals("blas") && name.equals("lsame");
-    id = name + (twice ? "/blas" : inF2j ? "" : "/new");
+    boolean twice = !family.equals("lapack") && (name.equals("lsame") || name.equals("second"));
+    id = name + (twice ? "/" + family : inF2j ? "" : "/new");
     stem = node.text("pattern").replace("?", "") + id.substring(name.length());
     file = node.text("file");
     returns = node.constant("returns", Type.class, null);
