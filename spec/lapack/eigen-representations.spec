@@ -139,6 +139,7 @@ routine ?larrd
   info   info
   @java  "selecting by index writes before iblock if gers or isplit do not fit the matrix"
          if range == 'I'
+  @empty n == 0
   @cost  200 * n * eigenvalues_wanted(range, n, il, iu)
   @iterates
 

@@ -42,6 +42,8 @@ public final class SvdMergeRecipes extends Recipes {
         .fill("d e", uniform(0.95, 1.05))
         .fill("u vt", IDENTITY)
         .ignore("e")
+        // The other columns are reciprocals of tiny gaps; lasd6 checks them where gaps are wide.
+        .only("difr", (call, i, j) -> j % 2 == 0)
         .compare("u vt z c s", MAGNITUDE);
     recipe("lals0").values("icompq sqre", 0, 1).after("lasd6", "icompq=1");
     recipe("lalsa")

@@ -1,5 +1,6 @@
 package dev.ferroblas.tests.recipes;
 
+import static dev.ferroblas.tests.calls.Comparisons.AS_SET;
 import static dev.ferroblas.tests.calls.Fills.IDENTITY;
 
 import dev.ferroblas.tests.calls.Call;
@@ -34,6 +35,8 @@ public final class SvdRecipes extends Recipes {
         .values("sqre", 0, 1)
         .values("smlsiz", 3, 25)
         .fill("u vt", IDENTITY)
+        // Deflated values come last, and rounding decides which those are.
+        .compare("d", AS_SET)
         .ignore("e u vt")
         .residual("B = U S Vᵀ", SvdRecipes::divided);
     recipe("lalsd").values("smlsiz", 3, 25).values("rcond", -1, 0.75).ignore("e");
