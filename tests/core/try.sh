@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 [ $# -gt 0 ] || { echo "usage: $0 PATTERN [f2j|agreement|refusal|fuzz [BACKEND [-Dname=value...]]]" >&2; exit 2; }
 tools=${FERROBLAS_TOOLS:-$PWD/.tools}
 libraries=$tools/test-libraries
-jar=${FERROBLAS_PREBUILT:-build/libs}/ferroblas.jar
+jar=${FERROBLAS_JAR:-${FERROBLAS_PREBUILT:-build/libs}/ferroblas.jar}
 sources=tests/core/src/test/java/dev/ferroblas/tests
 out=build/try
 
