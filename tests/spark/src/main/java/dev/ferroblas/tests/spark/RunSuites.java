@@ -17,7 +17,7 @@ public final class RunSuites {
     for (String suite : Arrays.copyOfRange(args, 1, args.length)) {
       options.addAll(Arrays.asList("-s", "org.apache.spark." + suite));
     }
-    // By reflection, as ScalaTest is for Scala 2.13 and this jar is compiled against 2.12.
+    // By reflection, so that the benchmark need not fetch ScalaTest.
     Object passed =
         Class.forName("org.scalatest.tools.Runner")
             .getMethod("run", String[].class)
