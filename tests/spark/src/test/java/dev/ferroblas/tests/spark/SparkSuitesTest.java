@@ -47,7 +47,9 @@ class SparkSuitesTest {
   }
 
   private static void assertPass(String name, String... suites) throws IOException {
-    SparkRun run = Sparks.withJarCopied(System.getProperty("versions.suites"), name).limit(Duration.ofHours(1));
+    SparkRun run =
+        Sparks.withJarCopied(System.getProperty("versions.suites"), name)
+            .limit(Duration.ofHours(1));
     for (String jar : System.getProperty("suites.jars").split(File.pathSeparator)) {
       run.home().add(Paths.get(jar));
     }

@@ -1,0 +1,47 @@
+package dev.ferroblas.spark;
+
+import dev.ferroblas.config.Settings;
+import dev.ferroblas.log.Log;
+import java.util.Collections;
+import java.util.Map;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.plugin.DriverPlugin;
+import org.apache.spark.api.plugin.PluginContext;
+
+/** The plugin's part on the driver. */
+public final class DriverSide implements DriverPlugin {
+  private final Runnable register;
+  private final BackendCensus census = new BackendCensus(Log::info, Log::warn);
+
+  /** Takes the step that registers ferroblas, to run once the settings are in place. */
+  public DriverSide(Runnable register) {
+    this.register = register;
+  }
+
+  @Override
+  public Map<String, String> init(SparkContext spark, PluginContext context) {
+    SparkSettings.apply(context.conf());
+    register.run();
+    return Collections.emptyMap();
+  }
+
+  @Override
+  public void registerMetrics(String appId, PluginContext context) {
+    if (Settings.wantsStats()) {
+      new CallMetrics(context.metricRegistry()).publishTotals();
+    }
+  }
+
+  /** Takes an executor's id and backend. Strings, as Spark's loader may not see our classes. */
+  @Override
+  public Object receive(Object message) {
+    String[] report = (String[]) message;
+    census.record(report[0], report[1]);
+    return null;
+  }
+
+  @Override
+  public void shutdown() {
+    census.summariseOnce();
+  }
+}
