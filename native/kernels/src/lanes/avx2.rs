@@ -52,7 +52,8 @@ macro_rules! registers {
     () => {
         type Mask = Mask;
         const GEMM_VECTORS: usize = 2;
-        const CHOLESKY_VECTORS: usize = 3;
+        // Three would take all 16 registers, and the compiler then spills one of the sums.
+        const CHOLESKY_VECTORS: usize = 2;
 
         #[target_feature(enable = "avx2,fma")]
         unsafe fn enable<R>(body: impl FnOnce() -> R) -> R {

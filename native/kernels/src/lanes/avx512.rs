@@ -17,7 +17,6 @@ macro_rules! registers {
         const COUNT: usize = 64 / size_of::<$real>();
         const GEMM_VECTORS: usize = 4;
         const CHOLESKY_VECTORS: usize = 4;
-        const FREE_MASKS: bool = true;
 
         #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx2,fma,bmi2")]
         unsafe fn enable<R>(body: impl FnOnce() -> R) -> R {

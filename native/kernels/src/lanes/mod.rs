@@ -34,8 +34,6 @@ pub(crate) trait Lanes: Copy {
     const CHOLESKY_VECTORS: usize;
     /// Whether `mul_add` rounds once.
     const FUSED: bool = true;
-    /// Whether a mask costs nothing, so that no unmasked variant of a loop is worth compiling.
-    const FREE_MASKS: bool = false;
 
     /// Runs `body` in a function compiled for this instruction set. `body` and all that it calls
     /// must be `#[inline(always)]`, or each intrinsic becomes a call.

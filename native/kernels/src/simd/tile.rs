@@ -31,10 +31,8 @@ type Multiply<T> = unsafe fn(&Tile<T>);
 /// One function for each shape of tile, so that an edge runs as fast as its size allows.
 #[derive(Clone, Copy)]
 pub(crate) struct Tiles<T> {
-    /// By vectors and columns, each less one.
-    whole: [[Multiply<T>; COLUMNS]; 4],
-    /// The same, where the last vector is not full.
-    ragged: [[Multiply<T>; COLUMNS]; 4],
+    /// By vectors, where 0 is part of one, and by columns less one.
+    shapes: [[Multiply<T>; COLUMNS]; 5],
     log2_lanes: u32,
     /// The most rows that a tile can have.
     pub rows: usize,
@@ -42,48 +40,43 @@ pub(crate) struct Tiles<T> {
 
 impl<T> Tiles<T> {
     pub(crate) const fn of<V: Lanes<Real = T>>() -> Self {
-        let ragged = shapes::<V, true>();
-        let whole = if V::FREE_MASKS { ragged } else { shapes::<V, false>() };
-        Self { whole, ragged, log2_lanes: V::COUNT.ilog2(), rows: V::GEMM_VECTORS * V::COUNT }
+        let shapes = [
+            widths::<V, 1, true>(),
+            widths::<V, 1, false>(),
+            widths::<V, 2, false>(),
+            widths::<V, 3, false>(),
+            widths::<V, 4, false>(),
+        ];
+        Self { shapes, log2_lanes: V::COUNT.ilog2(), rows: V::GEMM_VECTORS * V::COUNT }
     }
 
     /// The functions for tiles of this many rows, by columns less one.
     #[inline(always)]
     pub(crate) fn with_rows(&self, rows: usize) -> &[Multiply<T>; COLUMNS] {
-        let shapes =
-            if rows.trailing_zeros() >= self.log2_lanes { &self.whole } else { &self.ragged };
-        &shapes[(rows - 1) >> self.log2_lanes]
+        &self.shapes
+            [if rows >> self.log2_lanes == 0 { 0 } else { ((rows - 1) >> self.log2_lanes) + 1 }]
     }
 }
 
-const fn shapes<V: Lanes, const RAGGED: bool>() -> [[Multiply<V::Real>; COLUMNS]; 4] {
+const fn widths<V: Lanes, const HIGH: usize, const MASKED: bool>() -> [Multiply<V::Real>; COLUMNS] {
     [
-        widths::<V, 1, RAGGED>(),
-        widths::<V, 2, RAGGED>(),
-        widths::<V, 3, RAGGED>(),
-        widths::<V, 4, RAGGED>(),
+        multiply::<V, HIGH, 1, MASKED>,
+        multiply::<V, HIGH, 2, MASKED>,
+        multiply::<V, HIGH, 3, MASKED>,
+        multiply::<V, HIGH, 4, MASKED>,
+        multiply::<V, HIGH, 5, MASKED>,
+        multiply::<V, HIGH, 6, MASKED>,
     ]
 }
 
-const fn widths<V: Lanes, const HIGH: usize, const RAGGED: bool>() -> [Multiply<V::Real>; COLUMNS] {
-    [
-        multiply::<V, HIGH, 1, RAGGED>,
-        multiply::<V, HIGH, 2, RAGGED>,
-        multiply::<V, HIGH, 3, RAGGED>,
-        multiply::<V, HIGH, 4, RAGGED>,
-        multiply::<V, HIGH, 5, RAGGED>,
-        multiply::<V, HIGH, 6, RAGGED>,
-    ]
-}
-
-unsafe fn multiply<V: Lanes, const HIGH: usize, const WIDE: usize, const RAGGED: bool>(
+unsafe fn multiply<V: Lanes, const HIGH: usize, const WIDE: usize, const MASKED: bool>(
     tile: &Tile<V::Real>,
 ) {
     // The constant condition keeps unused shapes from being compiled.
     if const { HIGH <= V::GEMM_VECTORS } {
         V::enable(
             #[inline(always)]
-            move || multiply_in_registers::<V, HIGH, WIDE, RAGGED>(tile),
+            move || multiply_in_registers::<V, HIGH, WIDE, MASKED>(tile),
         );
     } else {
         unreachable!("the tile is higher than the registers allow");
@@ -95,13 +88,16 @@ unsafe fn multiply_in_registers<
     V: Lanes,
     const HIGH: usize,
     const WIDE: usize,
-    const RAGGED: bool,
+    const MASKED: bool,
 >(
     tile: &Tile<V::Real>,
 ) {
-    let mut masks = [None; HIGH];
-    if RAGGED {
-        masks[HIGH - 1] = Some(V::first(tile.rows - (HIGH - 1) * V::COUNT));
+    // The last vector ends at the last row, even if it then repeats rows of the one before. Only a
+    // tile that is lower than one vector needs a mask.
+    let mask = if MASKED { Some(V::first(tile.rows)) } else { None };
+    let mut starts = [0; HIGH];
+    for v in 1..HIGH {
+        starts[v] = if v + 1 < HIGH { v * V::COUNT } else { tile.rows - V::COUNT };
     }
     if tile.depth >= PREFETCH_FROM_DEPTH {
         for j in 0..WIDE {
@@ -118,7 +114,7 @@ unsafe fn multiply_in_registers<
     for _ in 0..tile.depth {
         let mut column = [V::zero(); HIGH];
         for v in 0..HIGH {
-            column[v] = V::read(a.add(v * V::COUNT), masks[v]);
+            column[v] = V::read(a.add(starts[v]), mask);
         }
         for j in 0..WIDE {
             let factor = V::splat(*b.offset(j as isize * tile.b_col_stride));
@@ -136,18 +132,18 @@ unsafe fn multiply_in_registers<
             sums[j][v] = sums[j][v].mul(alpha);
         }
     }
-    // All loads come before all stores: a load would wait for a masked store that it overlaps.
+    // All loads come before all stores, since the vectors may overlap.
     if tile.beta != V::Real::ZERO {
         for j in 0..WIDE {
             for v in 0..HIGH {
-                let old = V::read(c.offset(j as isize * ldc).add(v * V::COUNT), masks[v]);
+                let old = V::read(c.offset(j as isize * ldc).add(starts[v]), mask);
                 sums[j][v] = old.mul_add(beta, sums[j][v]);
             }
         }
     }
     for j in 0..WIDE {
         for v in 0..HIGH {
-            sums[j][v].write(c.offset(j as isize * ldc).add(v * V::COUNT), masks[v]);
+            sums[j][v].write(c.offset(j as isize * ldc).add(starts[v]), mask);
         }
     }
 }
