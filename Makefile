@@ -2,7 +2,7 @@
 GRADLE := gradle/run.sh --console=plain
 
 .PHONY: spark-all spark-suites bench-spark
-.PHONY: jar slim demo test bench format lint docs fuzz test-jdks test-vendors clean
+.PHONY: jar slim demo test bench format lint docs fuzz test-jdks test-vendors test-neon bench-native clean
 .NOTPARALLEL:
 
 jar:
@@ -47,6 +47,16 @@ spark-suites:
 
 bench-spark:
 	$(GRADLE) :tests:spark:benchmark "-Pargs=$(ARGS)"
+
+# Needs Debian's qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross, and rustup's target.
+test-neon:
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+	cargo test --release --target aarch64-unknown-linux-gnu -p ferroblas-kernels -p ferroblas-builtin --tests
+
+# Needs a libopenblas.so that the linker finds. native/builtin/benches/peers/main.rs lists the ARGS.
+bench-native:
+	cargo bench -p ferroblas-builtin --features peers --bench peers -- $(ARGS)
 
 clean:
 	$(GRADLE) clean

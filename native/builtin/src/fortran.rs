@@ -19,6 +19,7 @@ pub(crate) fn status(outcome: Result<(), Failure>) -> i32 {
     outcome.map_or_else(|failure| failure.column as i32 + 1, |()| 0)
 }
 
+/// An upper-case letter.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(crate) struct Flag<'call>(&'call u8);
@@ -26,7 +27,7 @@ pub(crate) struct Flag<'call>(&'call u8);
 impl Flag<'_> {
     #[inline(always)]
     fn is(self, letter: u8) -> bool {
-        self.0.eq_ignore_ascii_case(&letter)
+        *self.0 == letter
     }
 
     #[inline(always)]
