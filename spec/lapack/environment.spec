@@ -28,10 +28,11 @@ routine ?lamc3
   b      real
   @returns real
 
-# Divides start by base until it underflows, adding base terms at each step.
+# Divides start, in practice 1 or a little more, by base until it underflows, adding base terms at
+# each step. It never returns if the first division underflows already.
 routine ?lamc4
   emin   int& out
-  start  real; != 0; require !infinite(start)
+  start  real; require finite(start) && (start >= 1 || start <= -1)
   base   int; >= 2; <= 65536
   @java  "removed from LAPACK"
 
