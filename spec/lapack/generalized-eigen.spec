@@ -19,7 +19,7 @@ routine ?ggev
   lwork  length work; >= max(1, 8 * n)
   info   info
   @cost  (jobvl == 'V' || jobvr == 'V' ? 66 : 30) * n * n * n
-  @iterates
+  @iterates info = n
 
 routine ?gegv
   jobvl  flag NV
@@ -40,7 +40,7 @@ routine ?gegv
   lwork  length work; >= max(1, 8 * n)
   info   info
   @cost  (jobvl == 'V' || jobvr == 'V' ? 66 : 30) * n * n * n
-  @iterates
+  @iterates info = n
 
 routine ?ggevx
   balanc flag NPSB
@@ -75,7 +75,7 @@ routine ?ggevx
   @let   vectors = jobvl == 'V' || jobvr == 'V'
   @let   per_row = sense == 'E' ? 10 : vectors || balanc in "SB" ? 6 : 2
   @cost  (sense in "VB" ? 150 : vectors ? 66 : 30) * n * n * n
-  @iterates
+  @iterates info = n, ilo = 1, ihi = n
 
 routine ?gges
   jobvsl flag NV
@@ -100,7 +100,7 @@ routine ?gges
   bwork  bool[] work [n]; if sort == 'S'
   info   info
   @cost  (jobvsl == 'V' || jobvsr == 'V' ? 66 : 30) * n * n * n
-  @iterates
+  @iterates info = n
 
 # Its query leaves out the 2 * n + 1 elements that it needs beside tgsen's n * n / 2.
 routine ?ggesx
@@ -131,7 +131,7 @@ routine ?ggesx
   bwork  bool[] work [n]; if sort == 'S'
   info   info
   @cost  (jobvsl == 'V' || jobvsr == 'V' ? 66 : 30) * n * n * n
-  @iterates
+  @iterates info = n
 
 routine ?gegs
   jobvsl flag NV
@@ -152,7 +152,7 @@ routine ?gegs
   lwork  length work; >= max(1, 4 * n)
   info   info
   @cost  (jobvsl == 'V' || jobvsr == 'V' ? 66 : 30) * n * n * n
-  @iterates
+  @iterates info = n
 
 routine ?ggbal
   job    flag NPSB
@@ -202,7 +202,7 @@ routine ?gghrd
   ldz    int; >= 1; >= n if compz != 'N'
   info   info
   @cost  n * n + 14 * n * (ihi - ilo) * (ihi - ilo)
-  @iterates
+  @iterates info = 0
 
 # The bulges pass through three diagonals under h's main one and two under t's, taken to be zero.
 routine ?hgeqz
@@ -227,4 +227,4 @@ routine ?hgeqz
   lwork  length work; >= max(1, n)
   info   info
   @cost  n * n + 40 * n * (ihi - ilo) * (ihi - ilo)
-  @iterates
+  @iterates info = max(1, ihi)

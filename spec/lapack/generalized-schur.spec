@@ -94,7 +94,8 @@ routine ?tgsen
   m      int& out
   pl     real& out
   pr     real& out
-  dif    real[] out [2]; if ijob >= 2
+  # With ijob = 1, F2J passes the first element on to tgsyl.
+  dif    real[] out [min(ijob, 2)]
   work   real[] work [lwork]; library (ijob == 0 ? 1 : n * n / 2 + 1)
   lwork  length work; >= 4 * n + 16;
       >= (ijob == 3 || ijob == 5 ? 4 : 2) * coupling(select, a, n, lda) if ijob > 0
@@ -103,7 +104,6 @@ routine ?tgsen
       >= 2 * coupling(select, a, n, lda) if ijob == 3 || ijob == 5
   info   info
   @cost  10 * n * n * n
-  @java  "a query reads select and the matrix" if query
   @iterates
 
 routine ?tgsna
@@ -119,8 +119,8 @@ routine ?tgsna
   ldvl   int; >= n if job != 'V'
   vr     real[] in matrix(n, columns, ldvr); if job != 'V'
   ldvr   int; >= n if job != 'V'
-  s      real[] inout [columns]; if job != 'V'; reads [0]
-  dif    real[] inout [columns]; if job != 'E'; reads [0]
+  s      real[] out [columns]; if job != 'V'
+  dif    real[] out [columns]; if job != 'E'
   mm     int; >= 0; >= n if howmny != 'S';
       >= selected_columns(select, a, n, lda) if howmny == 'S'
   m      int& out
@@ -130,8 +130,7 @@ routine ?tgsna
   info   info
   @let   columns = howmny == 'S' ? min(mm, n) : n
   @cost  (job == 'E' ? 4 : 50) * n * n * (columns + 1)
-  @java  "a query reads select and the matrix" if query && howmny == 'S'
-  @iterates
+  @iterates info = 0
 
 routine ?tgsyl
   trans  flag NT

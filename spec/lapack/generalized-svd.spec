@@ -86,12 +86,12 @@ routine ?tgsja
 # Older plane rotations never return on an infinity.
 routine ?lags2
   upper  bool
-  a1     real
-  a2     real
-  a3     real
-  b1     real
-  b2     real
-  b3     real
+  a1     real; screened
+  a2     real; screened
+  a3     real; screened
+  b1     real; screened
+  b2     real; screened
+  b3     real; screened
   csu    real& out
   snu    real& out
   csv    real& out

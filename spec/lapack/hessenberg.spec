@@ -25,7 +25,7 @@ routine ?hseqr
   lwork  length work; >= max(1, n)
   info   info
   @cost  n * n + hessenberg_qr_cost(job == 'S' || compz != 'N', n, ihi - ilo + 1)
-  @iterates
+  @iterates info = ihi
 
 routine ?lahqr
   wantt  bool
@@ -35,8 +35,8 @@ routine ?lahqr
   ihi    int; <= n if n > 0
   h      real[] inout matrix(n, n, ldh); reads diagonals(n, n, 1, n, ldh)
   ldh    int; >= n
-  wr     real[] inout [ihi]; reads [0]
-  wi     real[] inout [ihi]; reads [0]
+  wr     real[] out [ihi]
+  wi     real[] out [ihi]
   iloz   int; >= 1 if wantz
   ihiz   int
   z      real[] inout matrix(ihiz, ihi, ldz); if wantz
@@ -44,7 +44,7 @@ routine ?lahqr
   info   info
   @cost  hessenberg_qr_cost(wantt || wantz, n, ihi - ilo + 1)
   @empty n == 0 || ihi < ilo
-  @iterates
+  @iterates info = ihi
 
 # For a small active block, laqr0 and laqr4 ask for less workspace than lets them converge.
 routine ?laqr0
@@ -55,8 +55,8 @@ routine ?laqr0
   ihi    int; <= n if n > 0
   h      real[] inout matrix(n, n, ldh); reads diagonals(n, n, 1, n, ldh)
   ldh    int; >= n
-  wr     real[] inout [ihi]; reads [0]
-  wi     real[] inout [ihi]; reads [0]
+  wr     real[] out [ihi]
+  wi     real[] out [ihi]
   iloz   int; >= 1 if wantz
   ihiz   int
   z      real[] inout matrix(ihiz, ihi, ldz); if wantz
@@ -66,7 +66,7 @@ routine ?laqr0
   info   info
   @cost  hessenberg_qr_cost(wantt || wantz, n, ihi - ilo + 1)
   @empty n == 0 || ihi < ilo
-  @iterates
+  @iterates info = ihi
 
 routine ?laqr4
   wantt  bool
@@ -76,8 +76,8 @@ routine ?laqr4
   ihi    int; <= n if n > 0
   h      real[] inout matrix(n, n, ldh); reads diagonals(n, n, 1, n, ldh)
   ldh    int; >= n
-  wr     real[] inout [ihi]; reads [0]
-  wi     real[] inout [ihi]; reads [0]
+  wr     real[] out [ihi]
+  wi     real[] out [ihi]
   iloz   int; >= 1 if wantz
   ihiz   int
   z      real[] inout matrix(ihiz, ihi, ldz); if wantz
@@ -87,7 +87,7 @@ routine ?laqr4
   info   info
   @cost  hessenberg_qr_cost(wantt || wantz, n, ihi - ilo + 1)
   @empty n == 0 || ihi < ilo
-  @iterates
+  @iterates info = ihi
 
 routine ?laqr1
   n      int; >= 2; <= 3
@@ -115,8 +115,8 @@ routine ?laqr2
   ldz    int; >= ihiz if wantz
   ns     int& out
   nd     int& out
-  sr     real[] inout [kbot]; reads [0]
-  si     real[] inout [kbot]; reads [0]
+  sr     real[] out [kbot]
+  si     real[] out [kbot]
   v      real[] work matrix(window, window, ldv)
   ldv    int; >= window
   nh     int; >= 1 if window > 1 && wantt
@@ -148,8 +148,8 @@ routine ?laqr3
   ldz    int; >= ihiz if wantz
   ns     int& out
   nd     int& out
-  sr     real[] inout [kbot]; reads [0]
-  si     real[] inout [kbot]; reads [0]
+  sr     real[] out [kbot]
+  si     real[] out [kbot]
   v      real[] work matrix(window, window, ldv)
   ldv    int; >= window
   nh     int; >= 1 if window > 1 && wantt
@@ -182,7 +182,8 @@ routine ?laqr5
   ihiz   int
   z      real[] inout matrix(ihiz, kbot, ldz); if wantz
   ldz    int; >= ihiz if wantz
-  v      real[] work matrix(3, nshfts / 2, ldv)
+  # LAPACK 3.1.1 reads the first element of one more column than it documents.
+  v      real[] work [ldv * (nshfts / 2) + 1]
   ldv    int; >= 3 if sweeps
   u      real[] work matrix(order, order, ldu); if accumulates
   ldu    int; >= order if accumulates
@@ -217,8 +218,8 @@ routine ?hsein
   mm     int; >= 0; >= hsein_columns(select, wi, n)
   m      int& out
   work   real[] work [(n + 2) * n]
-  ifaill int[] inout [columns]; if side != 'R'; reads [0]
-  ifailr int[] inout [columns]; if side != 'L'; reads [0]
+  ifaill int[] out [columns]; if side != 'R'
+  ifailr int[] out [columns]; if side != 'L'
   info   info
   @let   columns = min(mm, n)
   @cost  6 * n * n * (columns + 1)

@@ -32,12 +32,11 @@ routine ?gelsd
   rank   int& out
   work   real[] work [lwork]
   lwork  length work; >= max(nrhs, k * (62 + 8 * gelsd_levels(k) + nrhs) + 676)
-  iwork  int[] work [k * (3 * gelsd_levels(k) + 11)]; keeps 1
+  iwork  int[] work [max(1, k * (3 * gelsd_levels(k) + 11))]; keeps 1
   info   info
   @let   k = min(m, n)
   @cost  2 * qr_cost(m, n) + 4 * m * n * nrhs
   @empty k == 0
-  @java  "today's query also writes iwork" if query
   @iterates
 
 # LAPACK 3.1.1 works on one column of b even when nrhs is 0.
@@ -60,6 +59,8 @@ routine ?gelss
   @let   longer = m >= n && m >= 8 * n / 5 ? n : max(m, n)
   @cost  2 * qr_cost(m, n) + 10 * k * k * k + 4 * m * n * nrhs
   @empty k == 0
+  @java  "given more workspace, LAPACK would not leave the singular vectors in a"
+      if n > m && n >= 8 * m / 5 && lwork < m * (m + 4) + max(m, 2 * m - 4, nrhs, n - 3 * m)
   @iterates
 
 # Its own check of lwork lets through lengths that geqp3 then rejects; this is the documented bound.

@@ -21,7 +21,7 @@ routine ?geev
   info   info
   @let   vectors = jobvl == 'V' || jobvr == 'V'
   @cost  (vectors ? 26 : 10) * n * n * n
-  @iterates
+  @iterates info = n
 
 routine ?geevx
   balanc flag NPSB
@@ -49,7 +49,7 @@ routine ?geevx
   info   info
   @let   vectors = jobvl == 'V' || jobvr == 'V'
   @cost  (sense in "VB" ? 60 : vectors ? 26 : 10) * n * n * n
-  @iterates
+  @iterates info = n, ilo = 1, ihi = n
 
 routine ?gees
   jobvs  flag NV
@@ -68,7 +68,7 @@ routine ?gees
   bwork  bool[] work [n]; if sort == 'S'
   info   info
   @cost  (jobvs == 'V' ? 25 : 15) * n * n * n
-  @iterates
+  @iterates info = n
 
 routine ?geesx
   jobvs  flag NV
@@ -92,7 +92,7 @@ routine ?geesx
   bwork  bool[] work [n]; if sort == 'S'
   info   info
   @cost  (jobvs == 'V' ? 25 : 15) * n * n * n
-  @iterates
+  @iterates info = n
 
 routine ?gebal
   job    flag NPSB
@@ -104,7 +104,7 @@ routine ?gebal
   scale  real[] out [n]
   info   info
   @cost  10 * n * n
-  @iterates
+  @iterates info = 0, ilo = 1, ihi = n
 
 routine ?gebak
   job    flag NPSB
@@ -131,14 +131,13 @@ routine ?gehrd
   info   info
   @cost  10 * n * (ihi - ilo) * (ihi - ilo) / 3
 
-# Unlike gehrd, it leaves tau alone outside ilo..ihi - 1.
 routine ?gehd2
   n      int; >= 0
   ilo    int; >= 1; <= max(1, n)
   ihi    int; >= min(ilo, n); <= n
   a      real[] inout matrix(n, n, lda)
   lda    int; >= max(1, n)
-  tau    real[] inout [ihi - 1]; reads [0]
+  tau    real[] out [ihi - 1]
   work   real[] work [n]
   info   info
   @cost  10 * n * (ihi - ilo) * (ihi - ilo) / 3

@@ -125,7 +125,6 @@ routine ?laqp2
   @cost  qr_cost(m - offset, n)
   @empty steps <= 0
 
-# It may stop before nb columns, and then leaves the rest of tau and f alone.
 routine ?laqps
   m      int; >= 0
   n      int; >= 0
@@ -135,7 +134,7 @@ routine ?laqps
   a      real[] inout matrix(m, n, lda)
   lda    int; >= max(1, m)
   jpvt   int[] inout [n]
-  tau    real[] inout [nb]; reads [0]
+  tau    real[] out [nb]
   vn1    real[] inout [n]
   vn2    real[] inout [n]
   auxv   real[] work [nb]

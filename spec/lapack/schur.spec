@@ -37,7 +37,7 @@ routine ?trevc
   info   info
   @let   columns = howmny == 'S' ? min(mm, n) : n
   @cost  2 * n * n * (columns + 1)
-  @iterates
+  @iterates info = 0
 
 routine ?trexc
   compq  flag NV
@@ -74,7 +74,6 @@ routine ?trsen
   liwork length iwork; >= 1; >= coupling(select, t, n, ldt) if job in "VB"
   info   info
   @cost  4 * n * n * n
-  @java  "a query reads select and the matrix" if query
   @iterates
 
 routine ?trsna
@@ -88,8 +87,8 @@ routine ?trsna
   ldvl   int; >= 1; >= n if job != 'V'
   vr     real[] in matrix(n, columns, ldvr); if job != 'V'
   ldvr   int; >= 1; >= n if job != 'V'
-  s      real[] inout [columns]; if job != 'V'; reads [0]
-  sep    real[] inout [columns]; if job != 'E'; reads [0]
+  s      real[] out [columns]; if job != 'V'
+  sep    real[] out [columns]; if job != 'E'
   mm     int; >= 0; >= n if howmny != 'S';
       >= selected_columns(select, t, n, ldt) if howmny == 'S'
   m      int& out
@@ -100,7 +99,7 @@ routine ?trsna
   info   info
   @let   columns = howmny == 'S' ? min(mm, n) : n
   @cost  n * n + (job == 'E' ? 6 : 20 * n) * n * columns
-  @iterates
+  @iterates info = 0
 
 routine ?trsyl
   trana  flag NTC
@@ -144,7 +143,7 @@ routine ?laqtr
   t      real[] in matrix(n, n, ldt)
   ldt    int; >= n
   b      real[] in [n]; if !lreal
-  w      real
+  w      real; screened if !lreal
   scale  real& out
   x      real[] inout [lreal ? n : 2 * n]
   work   real[] work [n]
@@ -176,7 +175,7 @@ routine ?laln2
   ltrans bool
   na     int; >= 1; <= 2
   nw     int; >= 1; <= 2
-  smin   real
+  smin   real; screened
   ca     real
   a      real[] in matrix(na, na, lda)
   lda    int; >= na
