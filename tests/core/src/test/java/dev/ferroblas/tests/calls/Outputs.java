@@ -43,7 +43,8 @@ public final class Outputs {
     // F2J's trsm reads A even where B has no rows.
     boolean nothingToDo =
         routine.family.equals("blas") && routine.returns == null && before.isEmpty();
-    boolean broken = recipe.withoutF2j != null || routine.answers && before.isQuery();
+    boolean faulty = recipe.f2jFaults.values().stream().anyMatch(fault -> fault.test(before));
+    boolean broken = faulty || routine.answers && before.isQuery();
     return routine.inF2j && !broken && !nothingToDo;
   }
 

@@ -37,7 +37,7 @@ public final class Recipe {
   int smallest;
   int largest = Integer.MAX_VALUE;
   double slack = 1;
-  String withoutF2j;
+  final Map<String, Predicate<Call>> f2jFaults = new HashMap<>();
 
   /** The letters to try for these flags. */
   public Recipe flags(String names, String letters) {
@@ -146,7 +146,12 @@ public final class Recipe {
 
   /** For a routine that F2J gets wrong: only the residuals judge it. */
   public Recipe withoutF2j(String reason) {
-    withoutF2j = reason;
+    return withoutF2jIf(call -> true, reason);
+  }
+
+  /** The same for just the calls that meet this condition. */
+  public Recipe withoutF2jIf(Predicate<Call> condition, String reason) {
+    f2jFaults.put(reason, condition);
     return this;
   }
 
