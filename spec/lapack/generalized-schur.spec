@@ -78,9 +78,9 @@ routine ?tgsen
   ijob   int; >= 0; <= 5
   wantq  bool
   wantz  bool
-  select bool[] in [n]
+  select bool[] in [n]; queried
   n      int; >= 0
-  a      real[] inout matrix(n, n, lda); require quasi_triangular(a, n, lda)
+  a      real[] inout matrix(n, n, lda); require quasi_triangular(a, n, lda); queried
   lda    int; >= max(1, n)
   b      real[] inout matrix(n, n, ldb)
   ldb    int; >= max(1, n)
@@ -109,9 +109,10 @@ routine ?tgsen
 routine ?tgsna
   job    flag EVB
   howmny flag AS
-  select bool[] in [n]; if howmny == 'S'
+  select bool[] in [n]; if howmny == 'S'; queried
   n      int; >= 0
-  a      real[] in matrix(n, n, lda); require quasi_triangular(a, n, lda)
+  a      real[] in matrix(n, n, lda); if !query || howmny == 'S'; queried;
+      require quasi_triangular(a, n, lda)
   lda    int; >= max(1, n)
   b      real[] in matrix(n, n, ldb)
   ldb    int; >= max(1, n)

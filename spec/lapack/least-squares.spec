@@ -32,7 +32,7 @@ routine ?gelsd
   rank   int& out
   work   real[] work [lwork]
   lwork  length work; >= max(nrhs, k * (62 + 8 * gelsd_levels(k) + nrhs) + 676)
-  iwork  int[] work [max(1, k * (3 * gelsd_levels(k) + 11))]; keeps 1
+  iwork  int[] work [query ? 1 : max(1, k * (3 * gelsd_levels(k) + 11))]; keeps 1; queried
   info   info
   @let   k = min(m, n)
   @cost  2 * qr_cost(m, n) + 4 * m * n * nrhs

@@ -70,6 +70,7 @@ routine ?gees
   @cost  (jobvs == 'V' ? 25 : 15) * n * n * n
   @iterates info = n
 
+# After a query, LAPACK 3.1.1 goes on to solve the problem.
 routine ?geesx
   jobvs  flag NV
   sort   flag NS
@@ -85,13 +86,14 @@ routine ?geesx
   ldvs   int; >= 1; >= n if jobvs == 'V'
   rconde real& out
   rcondv real& out
-  work   real[] work [lwork]
+  work   real[] work [lwork]; library (sense == 'N' ? 1 : n + n * n / 2)
   lwork  length work; >= max(1, 3 * n)
-  iwork  int[] work [liwork]
+  iwork  int[] work [liwork]; library (sense in "VB" ? n * n / 4 : 1)
   liwork length iwork; >= 1
   bwork  bool[] work [n]; if sort == 'S'
   info   info
   @cost  (jobvs == 'V' ? 25 : 15) * n * n * n
+  @answers
   @iterates info = n
 
 routine ?gebal

@@ -56,9 +56,9 @@ routine ?trexc
 routine ?trsen
   job    flag NEVB
   compq  flag NV
-  select bool[] in [n]
+  select bool[] in [n]; queried
   n      int; >= 0
-  t      real[] inout matrix(n, n, ldt); require quasi_triangular(t, n, ldt)
+  t      real[] inout matrix(n, n, ldt); require quasi_triangular(t, n, ldt); queried
   ldt    int; >= max(1, n)
   q      real[] inout matrix(n, n, ldq); if compq == 'V'
   ldq    int; >= 1; >= n if compq == 'V'
