@@ -11,7 +11,7 @@ final class Layout {
   /** The poison for integers, and for reals where it is not NaN. No routine computes it. */
   static final double UNSET = -777_777;
 
-  /** Only a spec that lacks a bound leads a sample beyond this. */
+  /** A longer array is left empty, so the sample is discarded as illegal. */
   private static final long LONGEST = 1 << 24;
 
   private final Call call;
@@ -42,6 +42,9 @@ final class Layout {
     } catch (Unreadable e) {
       region = Region.NONE;
     }
+    if (region.extent() > LONGEST) {
+      region = Region.NONE;
+    }
     Operand old = call.operands[array.index];
     if (old != null && old.region.isSameAs(region)) {
       return;
@@ -59,9 +62,7 @@ final class Layout {
 
   private Operand poisoned(Argument array, Region region) {
     long extent = region.extent();
-    if (extent > LONGEST) {
-      throw new IllegalStateException(array + " would have " + extent + " elements in " + call);
-    } else if (extent <= 0) {
+    if (extent <= 0) {
       return new Operand(array.type, region, call.between(0, 3) == 0 ? new double[0] : null, 0);
     }
     int offset = call.random.nextBoolean() ? 0 : call.between(1, 3);

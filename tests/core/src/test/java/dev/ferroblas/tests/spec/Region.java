@@ -56,7 +56,9 @@ public final class Region {
       case PACKED:
         return (long) Math.min(HUGE, rows * (rows + 1.0) / 2);
       default:
-        return (long) Math.min(HUGE, (cols - 1.0) * step + storedRows());
+        // A negative leading dimension reaches before the offset, so no array will do.
+        boolean backwards = step < 0 && cols > 1;
+        return (long) (backwards ? HUGE : Math.min(HUGE, (cols - 1.0) * step + storedRows()));
     }
   }
 

@@ -31,6 +31,10 @@ public final class Routine {
   public final Type returns;
 
   public final Formula empty;
+
+  /** Whether a call begins anew, rather than continuing from state that an earlier one left. */
+  public final Formula starts;
+
   public final int since;
   public final boolean inF2j;
   public final boolean neverNative;
@@ -63,6 +67,10 @@ public final class Routine {
     List<String> names = nodes.stream().map(n -> n.text("name")).collect(Collectors.toList());
     Formulas formulas = new Formulas(names);
     empty = formulas.read(node, "empty", 0);
+    starts =
+        node.get("resumes") == null
+            ? values -> 1
+            : formulas.read(node.get("resumes").get("starts"));
     for (Node argument : nodes) {
       arguments.add(new Argument(argument, arguments.size(), names, formulas));
     }

@@ -52,7 +52,7 @@ final class Fuzz extends Check {
     Sampler bare = new Sampler(routine, new Recipe(), random);
     Sampler meaningful = new Sampler(routine, Recipes.of(routine), random);
     for (int attempt = 0; made < calls; attempt++) {
-      if (attempt > 10 * calls) {
+      if (attempt > 100 * calls) {
         throw new AssertionError("too few calls to make; last obstacle: " + bare.obstacle());
       }
       current = null;
@@ -89,8 +89,7 @@ final class Fuzz extends Check {
     if (verdict != null && verdict.fault != Fault.SCALAR && before.isEmpty()) {
       // The spec leaves open whether an empty call needs its workspace.
       return;
-    } else if (verdict == null && (routine.isArpack() || isHuge(before))) {
-      // ARPACK's state lies in its arrays, so only a whole solve gives it a legal call.
+    } else if (verdict == null && (needsEarlierCalls(before) || isHuge(before))) {
 
       return;
     }
@@ -112,6 +111,11 @@ final class Fuzz extends Check {
       Footprint.checkUntouched(before, after);
       count("illegal");
     }
+  }
+
+  /** ARPACK keeps its state in its arrays, and lacon between calls: only a whole solve sets it. */
+  private boolean needsEarlierCalls(Call call) {
+    return routine.isArpack() || !routine.starts.holds(call);
   }
 
   private boolean isHuge(Call call) {
