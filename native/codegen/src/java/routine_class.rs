@@ -342,6 +342,11 @@ impl<'spec> RoutineClass<'spec> {
         if routine.tiled {
             self.out.add(format!(
                 "
+                /** For tiles of this routine inside another. */
+                public static long binding() {{
+                return ROUTINE.bindLarge();
+                }}
+
                 /** Runs one tile of a long call that was checked as a whole. */
                 public static void tile(long theBinding, {}) {{
                 if (Routing.DIRECT) {{

@@ -10,7 +10,7 @@ import dev.ferroblas.log.Log;
  */
 public final class Routing {
   /** From here, level 3 and gemv are cut into tiles. */
-  public static final long TILED_FROM = TestMode.LONG ? 0 : 1L << 25;
+  public static final long TILED_FROM = longFrom(1L << 25);
 
   /**
    * From here, other BLAS routines run in Java rather than hold a pin. They then stream half a
@@ -19,7 +19,7 @@ public final class Routing {
   public static final long LONGEST_UNTILED = 1L << 27;
 
   /** From here, LAPACK works on a copy. Below, the copy would cost a tenth of the call. */
-  public static final long COPIED_FROM = TestMode.LONG ? 0 : 200_000_000;
+  public static final long COPIED_FROM = longFrom(200_000_000);
 
   /** Whether our Rust library is loaded. */
   static final boolean NATIVE;
@@ -81,6 +81,13 @@ public final class Routing {
   public static int sameArrays(Object first, Object second, Object third) {
     int thirdRepeats = third == first ? 2 : (third == second ? 1 : 0);
     return (second == first ? 1 << 2 : 0) | thirdRepeats << 4;
+  }
+
+  private static long longFrom(long cost) {
+    if (TestMode.SHORT) {
+      return Long.MAX_VALUE;
+    }
+    return TestMode.LONG ? 0 : cost;
   }
 
   private static native boolean pinsInPlace(double[] probe);

@@ -5,6 +5,9 @@ public final class TestMode {
   /** Every call counts as long: level 3 is cut into tiny tiles, and LAPACK works on copies. */
   public static final boolean LONG = Boolean.getBoolean("ferroblas.test.long");
 
+  /** No call counts as long, so each pins its arrays throughout: the baseline for benchmarks. */
+  static final boolean SHORT = Boolean.getBoolean("ferroblas.test.short");
+
   /** Each argument is copied against a guard page, so that an overrun kills the JVM. */
   static final boolean GUARD = Boolean.getBoolean("ferroblas.test.guard");
 

@@ -16,6 +16,7 @@ final class RankUpdate {
       double beta,
       Operand c) {
     Cuts cuts = Shapes.strips(n, k);
+    long gemm = Tile.gemmBinding(c);
     new Crew(cuts.count * cuts.count) {
       @Override
       void work(int part) {
@@ -29,11 +30,11 @@ final class RankUpdate {
         } else if (i < j == (uplo == 'U')) {
           Operand other = (b == null ? a : b).from(column, 0).transposed();
           Products.block(
-              binding, cuts.length(i), cuts.length(j), k, alpha, a.from(row, 0), other, beta, tile);
+              gemm, cuts.length(i), cuts.length(j), k, alpha, a.from(row, 0), other, beta, tile);
           if (b != null) {
             other = a.from(column, 0).transposed();
             Products.block(
-                binding, cuts.length(i), cuts.length(j), k, alpha, b.from(row, 0), other, 1, tile);
+                gemm, cuts.length(i), cuts.length(j), k, alpha, b.from(row, 0), other, 1, tile);
           }
         }
       }

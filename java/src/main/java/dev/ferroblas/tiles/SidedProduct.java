@@ -7,6 +7,7 @@ package dev.ferroblas.tiles;
  */
 final class SidedProduct {
   private final long binding;
+  private final long gemm;
   private final int side;
   private final int uplo;
   private final int order;
@@ -21,6 +22,7 @@ final class SidedProduct {
     this.uplo = uplo;
     this.square = square;
     this.factor = factor;
+    gemm = Tile.gemmBinding(factor);
     order = side == 'L' ? m : n;
     blocks = new Cuts(order, Shapes.BLOCK);
     strips = Shapes.strips(side == 'L' ? n : m, order);
@@ -140,7 +142,7 @@ final class SidedProduct {
       if (count > 0) {
         Operand left = side == 'L' ? coupling.from(start, first) : factor.from(across, first);
         Operand right = side == 'L' ? factor.from(first, across) : coupling.from(first, start);
-        Products.block(binding, rows, columns, count, alpha, left, right, beta, target);
+        Products.block(gemm, rows, columns, count, alpha, left, right, beta, target);
       }
     }
   }

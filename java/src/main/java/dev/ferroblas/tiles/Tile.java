@@ -19,6 +19,11 @@ import dev.ferroblas.routines.blas.Strsm;
 final class Tile {
   private Tile() {}
 
+  /** The other routines do most of their tiles with gemm, which has a binding of its own. */
+  static long gemmBinding(Operand operand) {
+    return operand.isSingle() ? Sgemm.binding() : Dgemm.binding();
+  }
+
   /** Here m and n are those of the stored matrix, and a vector's {@code ld} is its stride. */
   static void gemv(
       long binding, int m, int n, double alpha, Operand a, Operand x, double beta, Operand y) {
