@@ -53,12 +53,13 @@ routine ?trexc
   @cost  n * n + 24 * n * abs(ifst - ilst)
   @iterates
 
+# LAPACK documents liwork = -1 as a query, but rejects it unless lwork is -1 too.
 routine ?trsen
   job    flag NEVB
   compq  flag NV
-  select bool[] in [n]; queried
+  select bool[] in [n]
   n      int; >= 0
-  t      real[] inout matrix(n, n, ldt); require quasi_triangular(t, n, ldt); queried
+  t      real[] inout matrix(n, n, ldt); require quasi_triangular(t, n, ldt)
   ldt    int; >= max(1, n)
   q      real[] inout matrix(n, n, ldq); if compq == 'V'
   ldq    int; >= 1; >= n if compq == 'V'
@@ -67,13 +68,14 @@ routine ?trsen
   m      int& out
   s      real& out
   sep    real& out
-  work   real[] work [lwork]
+  work   real[] work [lwork]; library (job == 'N' ? 1 : n * n / 2)
   lwork  length work; >= (job == 'N' ? max(1, n) : 1);
       >= (job == 'E' ? 1 : 2) * coupling(select, t, n, ldt) if job != 'N'
-  iwork  int[] work [liwork]
+  iwork  int[] work [liwork]; library (job in "VB" ? n * n / 4 : 1)
   liwork length iwork; >= 1; >= coupling(select, t, n, ldt) if job in "VB"
   info   info
   @cost  4 * n * n * n
+  @answers
   @iterates
 
 routine ?trsna

@@ -116,8 +116,10 @@ public final class PencilRecipes extends Recipes {
         .compare("pl pr", CLOSE.looser(10))
         .compare("dif", ESTIMATE)
         .residual("(S, T) has the eigenvalues", (in, out) -> onDiagonal(out, "a", "b"));
-    sylvester("tgsyl").values("ijob", 0, 1, 2, 3, 4);
-    sylvester("tgsy2").values("ijob", 0, 1, 2);
+    sylvester("tgsyl").values("ijob", 0, 1, 2, 3, 4).compare("dif", ESTIMATE);
+    sylvester("tgsy2")
+        .values("ijob", 0, 1, 2)
+        .compareTogether("rdsum rdscal", (x, y, limit) -> ESTIMATE.agree(norm(x), norm(y), limit));
   }
 
   private static void smallCases() {
@@ -167,7 +169,41 @@ public final class PencilRecipes extends Recipes {
 
   /** Negating B keeps the two spectra apart. */
   private static Recipe sylvester(String routine) {
-    return recipe(routine).fill("a", SCHUR).prepare(c -> SchurRecipes.schurTimes(c, "b", -1));
+    return recipe(routine)
+        .fill("a", SCHUR)
+        .prepare(c -> SchurRecipes.schurTimes(c, "b", -1))
+        .withoutF2jIf(
+            c -> c.is("trans", "T") && !c.routine.single, "its dtgsy2 misplaces the ends of blocks")
+        .only("c f", (c, i, j) -> solves(c))
+        .residual("both equations", (in, out) -> solves(in) ? sylvesterResidual(in, out) : 0);
+  }
+
+  /** Otherwise it only estimates, with right-hand sides that ties between pivots may change. */
+  private static boolean solves(Call call) {
+    return call.is("trans", "T") || call.get("ijob") <= (call.has("dif") ? 2 : 0);
+  }
+
+  private static double sylvesterResidual(Call in, Call out) {
+    Matrix a = in.matrix("a");
+    Matrix b = in.matrix("b");
+    Matrix d = in.matrix("d");
+    Matrix e = in.matrix("e");
+    Matrix r = out.matrix("c");
+    Matrix l = out.matrix("f");
+    Matrix c = in.matrix("c").times(out.real("scale"));
+    Matrix f = in.matrix("f").times(out.real("scale"));
+    if (in.is("trans", "N")) {
+      return Math.max(
+          c.distance(a.times(r).minus(l.times(b))), f.distance(d.times(r).minus(l.times(e))));
+    }
+    return Math.max(
+        c.distance(a.transposed().times(r).plus(d.transposed().times(l))),
+        f.times(-1).distance(r.times(b.transposed()).plus(l.times(e.transposed()))));
+  }
+
+  /** Libraries split a sum of squares into rdsum and rdscal differently. */
+  private static Matrix norm(Matrix parts) {
+    return Matrix.of(1, 1, (i, j) -> Math.sqrt(parts.get(0, 0)) * parts.get(0, 1));
   }
 
   private static Matrix diagonal(Call call, String s, String p) {

@@ -1,6 +1,7 @@
 package dev.ferroblas.tests.recipes;
 
 import static dev.ferroblas.tests.calls.Comparisons.CLOSE;
+import static dev.ferroblas.tests.calls.Comparisons.MAGNITUDE;
 import static dev.ferroblas.tests.calls.Comparisons.ROW_SIGN;
 import static dev.ferroblas.tests.calls.Fills.COUNTING;
 import static dev.ferroblas.tests.calls.Fills.POSITIVE;
@@ -84,10 +85,11 @@ public final class QrRecipes extends Recipes {
         .where(c -> c.get("nrhs") > 0)
         .only("a", (c, i, j) -> i < c.get("rank"))
         .compare("a", ROW_SIGN);
-    // Beyond the rank, rounding errors choose the pivots.
+    // Beyond the rank, rounding errors choose the pivots, and so whether a row is reflected.
     rankRevealing("gelsy gelsx")
         .fill("jpvt", ZERO)
         .only("a", (c, i, j) -> j < c.get("rank"))
+        .compare("a", MAGNITUDE)
         .only("jpvt", (c, i, j) -> i < c.get("rank"));
     // Random rectangular blocks are less well conditioned than the dominant ones.
     recipe("gglse ggglm ggqrf ggrqf").looser(10);
