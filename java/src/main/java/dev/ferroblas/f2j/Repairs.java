@@ -31,11 +31,11 @@ final class Repairs {
     if (name.equals(REPLACEMENTS)) {
       return original;
     }
-    String routine = name.substring(name.lastIndexOf('/') + 2);
+    String simpleName = name.substring(name.lastIndexOf('/') + 1);
     return ClassPatcher.patch(
-        original,
+        Errata.correct(simpleName, original),
         reference -> reference.equals(name) ? name : REDIRECTS.getOrDefault(reference, reference),
-        ONE_AT_A_TIME.contains(routine));
+        ONE_AT_A_TIME.contains(simpleName.substring(1)));
   }
 
   private static Map<String, String> redirects() {
@@ -44,6 +44,7 @@ final class Repairs {
     for (String precision : new String[] {"S", "D"}) {
       redirects.put("org/netlib/lapack/" + precision + "lartg", REPLACEMENTS);
       redirects.put("org/netlib/lapack/" + precision + "lascl", REPLACEMENTS);
+      redirects.put("org/netlib/arpack/" + precision + "laqrb", REPLACEMENTS);
       for (String routine : FORWARDED.split(" ")) {
         String simpleName = precision + routine;
         redirects.put("org/netlib/blas/" + simpleName, BlasForwarder.PACKAGE + simpleName);

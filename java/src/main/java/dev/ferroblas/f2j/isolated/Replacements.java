@@ -1,8 +1,10 @@
 package dev.ferroblas.f2j.isolated;
 
 import java.util.Locale;
+import org.netlib.lapack.Dlahqr;
 import org.netlib.lapack.Dlartg;
 import org.netlib.lapack.Dlascl;
+import org.netlib.lapack.Slahqr;
 import org.netlib.lapack.Slartg;
 import org.netlib.lapack.Slascl;
 import org.netlib.util.doubleW;
@@ -10,9 +12,10 @@ import org.netlib.util.floatW;
 import org.netlib.util.intW;
 
 /**
- * Stands in for the F2J routines that end the process or never return. {@code lartg} and {@code
- * lascl} scale their operands until these are in range, which infinity never is; it reaches them
- * from an ARPACK caller's operator, or through overflow, where no screen of the inputs can see it.
+ * Stands in for the F2J routines that end the process, never return, or mislead. {@code lartg} and
+ * {@code lascl} scale their operands until these are in range, which infinity never is; it reaches
+ * them from an ARPACK caller's operator, or through overflow, where no screen of the inputs can see
+ * it.
  */
 public final class Replacements {
   private Replacements() {}
@@ -95,6 +98,58 @@ public final class Replacements {
         a,
         offset,
         lda,
+        info);
+  }
+
+  /**
+   * The Schur form and the last row of its vectors, by LAPACK's QR algorithm rather than ARPACK's
+   * older copy of it. {@code neupd} picks eigenvalues out of {@code lahqr}'s result by their places
+   * in this one's, so where the two orders differ it returns the wrong ones, with {@code info = 0}.
+   */
+  public static void dlaqrb(
+      boolean wantt,
+      int n,
+      int ilo,
+      int ihi,
+      double[] h,
+      int offseth,
+      int ldh,
+      double[] wr,
+      int offsetwr,
+      double[] wi,
+      int offsetwi,
+      double[] z,
+      int offsetz,
+      intW info) {
+    for (int i = 0; i < n; i++) {
+      z[offsetz + i] = i == n - 1 ? 1 : 0;
+    }
+    Dlahqr.dlahqr(
+        wantt, true, n, ilo, ihi, h, offseth, ldh, wr, offsetwr, wi, offsetwi, 1, 1, z, offsetz, 1,
+        info);
+  }
+
+  /** As {@link #dlaqrb}. */
+  public static void slaqrb(
+      boolean wantt,
+      int n,
+      int ilo,
+      int ihi,
+      float[] h,
+      int offseth,
+      int ldh,
+      float[] wr,
+      int offsetwr,
+      float[] wi,
+      int offsetwi,
+      float[] z,
+      int offsetz,
+      intW info) {
+    for (int i = 0; i < n; i++) {
+      z[offsetz + i] = i == n - 1 ? 1 : 0;
+    }
+    Slahqr.slahqr(
+        wantt, true, n, ilo, ihi, h, offseth, ldh, wr, offsetwr, wi, offsetwi, 1, 1, z, offsetz, 1,
         info);
   }
 }
