@@ -1,0 +1,101 @@
+package dev.ferroblas.tests.loading;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Provided;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** What a child JVM printed and logged, with assertions that show all of it when they fail. */
+final class Outcome {
+  private final String output;
+  private final List<String> lines;
+
+  private Outcome(String output) {
+    this.output = output;
+    this.lines = Arrays.asList(output.split("\\R"));
+  }
+
+  /** A child in which even tiny calls go to the library. */
+  static ChildJvm child(Class<?> main, String... arguments) {
+    return ChildJvm.of(main, arguments).property("ferroblas.test.tier", "library");
+  }
+
+  static ChildJvm workload() {
+    return child(Workload.class).property("ferroblas.stats", true);
+  }
+
+  static ChildJvm workload(Object backend) {
+    return workload().backend(backend.toString());
+  }
+
+  /** The workload on the jar without OpenBLAS. */
+  static ChildJvm slimWorkload() {
+    return workload().classpath(withF2j(Provided.slimJar()));
+  }
+
+  static List<Path> withF2j(Path... jars) {
+    List<Path> classpath = new ArrayList<>(Arrays.asList(jars));
+    classpath.addAll(Provided.jars("f2j"));
+    return classpath;
+  }
+
+  /** Runs the child to its end, with one line for each log record. */
+  static Outcome of(ChildJvm child) {
+    return new Outcome(
+        child
+            .property("user.language", "en")
+            .property("java.util.logging.SimpleFormatter.format", "[%4$s] %5$s%n")
+            .run());
+  }
+
+  Outcome usedBackend(String name) {
+    return printed("backend=" + name);
+  }
+
+  Outcome printed(String... expectedLines) {
+    for (String line : expectedLines) {
+      assertTrue(lines.contains(line), () -> "no line \"" + line + "\" in:\n" + output);
+    }
+    return this;
+  }
+
+  Outcome neverMentioned(String text) {
+    assertFalse(output.contains(text), output);
+    return this;
+  }
+
+  Outcome didNotWarn() {
+    return neverMentioned("[WARNING]");
+  }
+
+  /** There was exactly one warning, and it holds all these. */
+  Outcome warnedOnce(Object... fragments) {
+    return hasOneLine("[WARNING]", fragments);
+  }
+
+  /** Exactly one line holds {@code marker}, and it holds all the fragments too. */
+  Outcome hasOneLine(String marker, Object... fragments) {
+    List<String> found = linesWith(marker);
+    assertEquals(1, found.size(), () -> "lines with \"" + marker + "\" in:\n" + output);
+    for (Object fragment : fragments) {
+      assertTrue(found.get(0).contains(fragment.toString()), () -> fragment + "?\n" + output);
+    }
+    return this;
+  }
+
+  Outcome hasLines(int count, String marker) {
+    assertEquals(count, linesWith(marker).size(), output);
+    return this;
+  }
+
+  private List<String> linesWith(String marker) {
+    return lines.stream().filter(line -> line.contains(marker)).collect(Collectors.toList());
+  }
+}
