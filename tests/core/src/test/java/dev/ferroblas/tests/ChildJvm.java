@@ -48,6 +48,11 @@ public final class ChildJvm {
     return new ChildJvm(mainClass.getName(), arguments);
   }
 
+  /** For a class that only the child's class path has. */
+  public static ChildJvm of(String mainClass, String... arguments) {
+    return new ChildJvm(mainClass, arguments);
+  }
+
   public ChildJvm property(String name, Object value) {
     return options("-D" + name + "=" + value);
   }
