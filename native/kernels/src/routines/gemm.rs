@@ -5,11 +5,11 @@
 //!
 //! | Product | `a` | `b` |
 //! |---|---|---|
-//! | Small, or with few columns | In place if its columns are contiguous | In place |
+//! | Small, or with few columns | In place, unless it must be transposed | In place |
 //! | Skinny or middling | One panel at a time, on the stack | In place |
 //! | Large | Blocks for the L2 cache, leased | Leased where it pays |
 //!
-//! Each element is summed in the same order all three ways, so a refused lease changes no bit.
+//! The last two sum each element in the same order, so a refused lease changes no bit.
 
 use super::chunks;
 use crate::real::Real;
@@ -21,6 +21,8 @@ use std::ops::Range;
 
 /// Up to this size in every dimension, nothing is planned or blocked.
 const DIRECT_UP_TO: usize = 64;
+/// From this size of `b` on, a matrix-vector product repays its set-up.
+const STRAY_ROWS_FROM: usize = 20;
 /// One tile's rows of `a`, at full depth.
 const PANEL_BYTES: usize = 32 << 10;
 const DEEPEST: usize = 256;
@@ -90,14 +92,41 @@ impl<T: Real> Kernels<T> {
     pub fn gemm(&self, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
         assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows);
         let small = [c.rows, c.cols, a.cols].iter().all(|size| (1..=DIRECT_UP_TO).contains(size));
-        if !(small && a.row_stride == 1 && c.row_stride == 1 && alpha != T::ZERO) {
-            return self.plan(Product { alpha, a, b, beta, c, half: None });
+        // So few rows leave lanes idle that the transposed product might fill.
+        let flat = 2 * c.rows <= self.loops.lanes && c.cols >= 2 * self.loops.lanes;
+        if !small || flat || c.row_stride != 1 || alpha == T::ZERO {
+            self.plan(Product { alpha, a, b, beta, c, half: None });
+        } else if a.row_stride == 1 {
+            self.multiply_directly(alpha, a, b, beta, c);
+        } else {
+            self.transpose_and_multiply(alpha, a, b, beta, c);
         }
-        for rows in chunks(0..c.rows, self.loops.tiles.rows) {
+    }
+
+    #[inline(never)]
+    fn transpose_and_multiply(&self, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+        let mut stack = Stack::<{ DIRECT_UP_TO * DIRECT_UP_TO * size_of::<f64>() }>::new();
+        // SAFETY: the buffer holds any small matrix, outlives the view, and is filled first.
+        let copy =
+            unsafe { Matrix::new(stack.as_mut_ptr(), a.rows, a.cols, a.rows.next_multiple_of(8)) };
+        self.copy_matrix(a, copy);
+        self.multiply_directly(alpha, copy, b, beta, c);
+    }
+
+    #[inline(always)]
+    fn multiply_directly(&self, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+        // A few rows beyond the last whole vector are cheaper one by one than as a vector more.
+        let stray = c.rows & (self.loops.lanes - 1);
+        let apart = 4 * stray <= self.loops.lanes && b.rows.min(b.cols) >= STRAY_ROWS_FROM;
+        let tiled = if apart { c.rows - stray } else { c.rows };
+        for rows in chunks(0..tiled, self.loops.tiles.rows) {
             for cols in tile_columns(0..c.cols) {
                 let (a, b) = (a.row_range(rows.clone()), b.column_range(cols.clone()));
                 self.multiply_tile(alpha, a, b, beta, c.block(rows.clone(), cols));
             }
+        }
+        for i in tiled..c.rows {
+            self.gemv(alpha, b.transposed(), a.row(i), beta, c.row(i));
         }
     }
 
@@ -180,8 +209,16 @@ impl<T: Real> Kernels<T> {
             packed_a: packs.then(|| panel.as_mut_ptr()),
             packed_b: None,
         };
-        // SAFETY: `deepest` was chosen so that a panel fits.
-        unsafe { self.multiply_blocks(product, &blocks) }
+        // Where all of `b` stays in the cache, each row of a transposed `a` is read to its end before
+        // the next panel's: memory then streams instead of skipping.
+        let b_bytes = a.cols * product.c.cols * size_of::<T>();
+        let streams = a.row_stride != 1 && product.half.is_none() && b_bytes <= L2_BLOCK_BYTES;
+        for rows in chunks(0..a.rows, if streams { blocks.rows } else { a.rows }) {
+            let part =
+                Product { a: a.row_range(rows.clone()), c: product.c.row_range(rows), ..*product };
+            // SAFETY: `deepest` was chosen so that a panel fits.
+            unsafe { self.multiply_blocks(&part, &blocks) }
+        }
     }
 
     /// # Safety

@@ -43,7 +43,7 @@ impl<T: Real> Kernels<T> {
         {
             return outcome;
         }
-        self.invert_unblocked(a, Diagonal::Stored);
+        self.invert_unblocked(a, Diagonal::Roots);
         self.gram_unblocked(a);
         Ok(())
     }
@@ -84,13 +84,14 @@ impl<T: Real> Kernels<T> {
         self.invert_lower(a22, diagonal);
     }
 
+    /// Longest column first, each by a solve with the part that is not yet inverted.
     fn invert_unblocked(&self, a: Triangle<T>, diagonal: Diagonal) {
-        for j in columns(a.order, a.half == Half::Upper) {
+        for j in columns(a.order, a.half == Half::Lower) {
             let (pivot, rest, rows) = a.split_column(j);
             if diagonal != Diagonal::Unit {
                 pivot.set(0, T::ONE / pivot.get(0));
             }
-            self.trmv(a.part(rows), false, diagonal, rest);
+            self.trsv(a.part(rows), false, diagonal, rest);
             self.scal(if diagonal == Diagonal::Unit { -T::ONE } else { -pivot.get(0) }, rest);
         }
     }

@@ -18,7 +18,7 @@ pub(crate) unsafe fn copy<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) 
                 sweep!(V, to.rows, 0, |i, mask| V::read(source.add(i), mask)
                     .write(target.add(i), mask));
             }
-        } else if to.row_stride == 1 && from.col_stride == 1 {
+        } else if to.row_stride == 1 && from.col_stride == 1 && to.rows >= 4 && to.cols >= 4 {
             transpose::<V>(from, to);
         } else {
             copy_elements(from, to);
@@ -26,14 +26,15 @@ pub(crate) unsafe fn copy<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) 
     })
 }
 
-/// From contiguous rows to contiguous columns.
+/// From contiguous rows to contiguous columns, in blocks of 4×4. At a ragged edge the last block
+/// overlaps the one before.
 #[inline(always)]
 unsafe fn transpose<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) {
-    let (rows, cols) = (to.rows / 4 * 4, to.cols / 4 * 4);
     let (down, across) = (from.row_stride, to.col_stride);
-    for i in 0..rows / 4 {
-        let (mut source, mut target) = (from.at(4 * i, 0), to.at(4 * i, 0));
-        for j in 0..cols / 4 {
+    for group in 0..to.rows.div_ceil(4) {
+        let i = (4 * group).min(to.rows - 4);
+        let (mut source, mut target) = (from.at(i, 0), to.at(i, 0));
+        for j in 0..to.cols / 4 {
             // A cache line lasts two steps or more, so each step asks for two lines of the four.
             let ahead = source.wrapping_offset((LINES_AHEAD + j % 2 * 2) as isize * down);
             prefetch(ahead);
@@ -41,12 +42,11 @@ unsafe fn transpose<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) {
             V::transpose(four_lines(source, down), four_lines(target, across));
             (source, target) = (source.wrapping_add(4), target.wrapping_offset(4 * across));
         }
+        if !to.cols.is_multiple_of(4) {
+            let j = to.cols - 4;
+            V::transpose(four_lines(from.at(i, j), down), four_lines(to.at(i, j), across));
+        }
     }
-    copy_elements(from.block(0..rows, cols..to.cols), to.block(0..rows, cols..to.cols));
-    copy_elements(
-        from.row_range(rows..to.rows).transposed(),
-        to.row_range(rows..to.rows).transposed(),
-    );
 }
 
 #[inline(always)]

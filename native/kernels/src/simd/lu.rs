@@ -15,6 +15,8 @@ pub(crate) unsafe fn factor_panel<V: Lanes>(
     pivots: Vector<i32>,
 ) -> Option<usize> {
     enabled!(V, {
+        // Rebuilt, so that the compiler knows the unit stride.
+        let a = Matrix::new(a.ptr, a.rows, a.cols, a.col_stride as usize);
         let mut singular = None;
         for j in 0..pivots.len {
             let best = j + first_largest::<V>(Vector::new(a.at(j, j), a.rows - j, 1));
@@ -38,19 +40,39 @@ pub(crate) unsafe fn factor_panel<V: Lanes>(
 #[inline(always)]
 unsafe fn eliminate<V: Lanes>(a: Matrix<V::Real>, j: usize, pivot: V::Real) {
     let (multipliers, below) = (a.at(j + 1, j), a.rows - j - 1);
-    if below >= VECTORS_FROM_ROWS && pivot.is_moderate() {
-        scale::<V>(V::Real::ONE / pivot, multipliers, below);
-        for c in j + 1..a.cols {
-            add_multiple::<V>(-*a.at(j, c), multipliers, a.at(j + 1, c), below);
-        }
-        return;
+    if below < VECTORS_FROM_ROWS && pivot.is_moderate() {
+        return eliminate_few(a, j, V::Real::ONE / pivot);
     }
-    for i in j + 1..a.rows {
-        let multiplier = *a.at(i, j) / pivot;
-        *a.at(i, j) = multiplier;
-        for c in j + 1..a.cols {
-            // Unfused, so that proportional rows cancel exactly where the reference's do.
-            *a.at(i, c) = *a.at(i, c) - multiplier * *a.at(j, c);
+    if pivot.is_moderate() {
+        scale::<V>(V::Real::ONE / pivot, multipliers, below);
+    } else {
+        for i in 0..below {
+            *multipliers.add(i) = *multipliers.add(i) / pivot;
+        }
+    }
+    for c in j + 1..a.cols {
+        add_multiple::<V>(-*a.at(j, c), multipliers, a.at(j + 1, c), below);
+    }
+}
+
+/// The loops over rows have a constant bound, which keeps the multipliers in registers.
+#[inline(always)]
+unsafe fn eliminate_few<T: Real>(a: Matrix<T>, j: usize, reciprocal: T) {
+    let (mut multipliers, below) = ([T::ZERO; VECTORS_FROM_ROWS - 1], a.rows - j - 1);
+    let column = a.at(j + 1, j);
+    for i in 0..VECTORS_FROM_ROWS - 1 {
+        if i < below {
+            multipliers[i] = *column.add(i) * reciprocal;
+            *column.add(i) = multipliers[i];
+        }
+    }
+    for c in j + 1..a.cols {
+        let (above, column) = (*a.at(j, c), a.at(j + 1, c));
+        for i in 0..VECTORS_FROM_ROWS - 1 {
+            if i < below {
+                // Unfused, so that a small matrix is singular exactly when the reference finds it so.
+                *column.add(i) = *column.add(i) - multipliers[i] * above;
+            }
         }
     }
 }

@@ -179,29 +179,37 @@ unsafe fn solve<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
 }
 
 #[inline(always)]
+#[expect(unused_assignments, reason = "no step follows the last to read what it keeps")]
 unsafe fn solve_corner<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
     a: Triangle<V::Real>,
     diagonal: Diagonal,
     x: *mut V::Real,
 ) {
-    let mut columns = [a.at(0, 0); SOLVE_CORNER + 3];
-    for j in 0..columns.len() {
-        columns[j] = a.at(0, j);
+    debug_assert!(a.order <= SOLVE_CORNER + 3);
+    // Both arrays are indexed by step. The steps are written out, which the compiler will not do
+    // for so long a loop, so that the values stay in registers.
+    let mut columns = [x; SOLVE_CORNER + 3];
+    let mut values = [V::Real::ZERO; SOLVE_CORNER + 3];
+    macro_rules! steps {
+        ($($step:literal)*) => {
+            const { assert!([$($step),*].len() == SOLVE_CORNER + 3) };
+            $(
+                if $step == a.order {
+                    return;
+                }
+                let i = nth::<FORWARD>($step, a.order);
+                let (column, mut value) = (a.at(0, i), *x.add(i));
+                for (earlier, known) in values.split_at($step).0.iter().enumerate() {
+                    let j = nth::<FORWARD>(earlier, a.order);
+                    let element = if TRANSPOSED { column.wrapping_add(j) } else { columns[earlier].wrapping_add(i) };
+                    value = V::scalar_mul_add(-*element, *known, value);
+                }
+                value = divide(value, column.wrapping_add(i), diagonal);
+                (columns[$step], values[$step], *x.add(i)) = (column, value, value);
+            )*
+        };
     }
-    for step in 0..a.order {
-        let i = nth::<FORWARD>(step, a.order);
-        let mut value = *x.add(i);
-        for earlier in 0..step {
-            let j = nth::<FORWARD>(earlier, a.order);
-            let (row, column) = if TRANSPOSED { (j, i) } else { (i, j) };
-            value = V::scalar_mul_add(
-                -*columns.get_unchecked(column).wrapping_add(row),
-                *x.add(j),
-                value,
-            );
-        }
-        *x.add(i) = divide(value, columns.get_unchecked(i).wrapping_add(i), diagonal);
-    }
+    steps!(0 1 2 3 4 5 6 7 8 9 10);
 }
 
 #[inline(always)]

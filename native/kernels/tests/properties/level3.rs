@@ -4,6 +4,7 @@ use ferroblas_kernels::Real;
 
 properties!(
     gemm_is_exact_for_every_tile,
+    gemm_is_exact_for_small_sizes,
     gemm_is_exact_across_blocks,
     symmetric_routines_are_exact,
     triangular_routines_multiply_and_solve,
@@ -37,6 +38,13 @@ fn gemm_is_exact_for_every_tile<T: Real>(case: &mut Case<T>) {
             let (k, alpha) = (case.random.usize(..30), case.factor());
             check_gemm(case, (m, n, k), alpha);
         }
+    }
+}
+
+fn gemm_is_exact_for_small_sizes<T: Real>(case: &mut Case<T>) {
+    for m in 1..=66 {
+        let (n, k) = (case.random.usize(8..=66), case.random.usize(8..=66));
+        check_gemm(case, (m, n, k), 2.0);
     }
 }
 

@@ -6,6 +6,7 @@ use ferroblas_kernels::{Failure, Half, Real, Vector};
 properties!(
     factors_of_any_shape_reproduce_the_matrix,
     a_zero_pivot_is_reported_and_the_factors_completed,
+    pivots_with_no_finite_reciprocal_are_divided_by,
     solves_and_inverses_have_small_residuals,
     triangular_inverses_have_small_residuals,
 );
@@ -51,6 +52,19 @@ fn a_zero_pivot_is_reported_and_the_factors_completed<T: Real>(case: &mut Case<T
                 |i, j| if j == column || j == column + 9 { 0.0 } else { values[(i, j)] },
             );
         assert_eq!(factor(case, &a).2, Err(Failure { column }));
+    }
+}
+
+fn pivots_with_no_finite_reciprocal_are_divided_by<T: Real>(case: &mut Case<T>) {
+    let subnormal = T::TINY.into() * T::EPSILON.into() / 1024.0;
+    for n in [3, 20] {
+        let a = Dense::from_fn(n, n, |i, j| if i == j { 2.0 } else { f64::from(j == 0) })
+            .scaled(subnormal);
+        let ((stored, mut pivots, outcome), expected) = (factor(case, &a), case.exact(n, 7));
+        assert_eq!(outcome, Ok(()));
+        let x = case.column_major(&a.times(&expected));
+        case.kernels.getrs(stored.matrix(), Vector::from_slice(&mut pivots), false, x.matrix());
+        x.read().assert_equals(&expected);
     }
 }
 
