@@ -94,11 +94,12 @@ routine ?rotm
   @cost  6 * n
 
 routine ?rotmg
-  d1     real& inout
-  d2     real& inout
+  d1     real& inout; screened
+  d2     real& inout; screened
   x1     real& inout
   y1     real
   param  real[] out [5]
+  @iterates
   @java  "A few operations, far cheaper than a native call"
 
 routine ?scal

@@ -4,8 +4,10 @@ use super::argument::{self, set_once};
 use super::scope::{Scope, Type};
 use super::source::{Block, Line};
 use super::syntax::Cursor;
+use crate::expression::Expr;
 use crate::model::{
-    Assignment, Family, Intent, JavaRule, Kind, Resumes, Routine, Scalar, Signature, Via,
+    Argument, Assignment, Family, Intent, JavaRule, Kind, Resumes, Routine, Rule, Scalar,
+    Signature, Test, Via,
 };
 use anyhow::{Context, Result, bail, ensure};
 
@@ -56,8 +58,32 @@ fn read_one(
     } else if routine.resumes.is_some() {
         keep_in_java(&mut routine, "A library would share its saved state among all callers");
     }
+    if routine.family == Family::Lapack {
+        routine.arguments.iter_mut().for_each(bound_below);
+    }
     block.head.locate(check_lengths(&routine))?;
     Ok(routine)
+}
+
+/// Near the least integer, Fortran's `n - 1` wraps round, and a loop that should be empty runs.
+fn bound_below(argument: &mut Argument) {
+    const LEAST: i64 = -(1 << 28);
+    let is_integer_input = match argument.kind {
+        Kind::Value { scalar } => scalar == Scalar::Int,
+        Kind::Reference { scalar, intent } => scalar == Scalar::Int && intent.is_input(),
+        _ => false,
+    };
+    let is_bounded =
+        argument.rules.iter().any(|rule| matches!(rule.test, Test::AtLeast | Test::Above));
+    if is_integer_input && !is_bounded {
+        let value = Expr::Int { value: LEAST };
+        argument.rules.push(Rule {
+            test: Test::AtLeast,
+            value,
+            text: LEAST.to_string(),
+            when: None,
+        });
+    }
 }
 
 fn keep_in_java(routine: &mut Routine, reason: &str) {
