@@ -17,23 +17,23 @@ import java.util.function.IntConsumer;
 import org.netlib.util.intW;
 
 /** Inputs, plain-Java oracles and threads for the cases. */
-final class Fixtures {
-  static final FerroBLAS BLAS = new FerroBLAS();
-  static final FerroLAPACK LAPACK = new FerroLAPACK();
+public final class Fixtures {
+  public static final FerroBLAS BLAS = new FerroBLAS();
+  public static final FerroLAPACK LAPACK = new FerroLAPACK();
 
   private Fixtures() {}
 
-  static double[] filled(int length, double value) {
+  public static double[] filled(int length, double value) {
     double[] array = new double[length];
     Arrays.fill(array, value);
     return array;
   }
 
-  static double[] random(int length, long seed) {
+  public static double[] random(int length, long seed) {
     return new Random(seed).doubles(length, -1, 1).toArray();
   }
 
-  static double[] symmetric(int n, long seed) {
+  public static double[] symmetric(int n, long seed) {
     double[] a = random(n * n, seed);
     for (int j = 0; j < n; j++) {
       for (int i = 0; i < j; i++) {
@@ -44,7 +44,7 @@ final class Fixtures {
   }
 
   /** A square matrix times the column of {@code x} that starts at {@code offset}. */
-  static double[] times(int n, double[] a, double[] x, int offset) {
+  public static double[] times(int n, double[] a, double[] x, int offset) {
     double[] y = new double[n];
     for (int j = 0; j < n; j++) {
       for (int i = 0; i < n; i++) {
@@ -54,14 +54,14 @@ final class Fixtures {
     return y;
   }
 
-  static void assertClose(double[] expected, double[] actual, int offset, double tolerance) {
+  public static void assertClose(double[] expected, double[] actual, int offset, double tolerance) {
     for (int i = 0; i < expected.length; i++) {
       assertEquals(expected[i], actual[offset + i], tolerance);
     }
   }
 
   /** Multiplies two random matrices, and checks the product on a random vector. */
-  static void multiply(int n, long seed) {
+  public static void multiply(int n, long seed) {
     double[] a = random(n * n, seed);
     double[] b = random(n * n, seed + 1);
     double[] c = filled(n * n, Double.NaN);
@@ -71,7 +71,7 @@ final class Fixtures {
   }
 
   /** Factors and solves a random system, and checks the residual. */
-  static void solve(int n, long seed) {
+  public static void solve(int n, long seed) {
     double[] a = random(n * n, seed);
     double[] b = random(n, seed + 1);
     double[] factors = a.clone();
@@ -86,7 +86,7 @@ final class Fixtures {
   }
 
   /** Diagonalises a random symmetric matrix with the least legal workspace, as Breeze does. */
-  static void diagonalise(int n, long seed) {
+  public static void diagonalise(int n, long seed) {
     double[] a = symmetric(n, seed);
     double[] vectors = a.clone();
     double[] values = new double[n];
@@ -100,12 +100,12 @@ final class Fixtures {
     }
   }
 
-  static void together(int count, IntConsumer work) {
+  public static void together(int count, IntConsumer work) {
     together(count, Thread::new, work);
   }
 
   /** Starts that many threads at one signal, and fails if any does. */
-  static void together(int count, ThreadFactory factory, IntConsumer work) {
+  public static void together(int count, ThreadFactory factory, IntConsumer work) {
     CountDownLatch ready = new CountDownLatch(count);
     List<FutureTask<Void>> tasks = new ArrayList<>();
     for (int i = 0; i < count; i++) {
