@@ -3,6 +3,7 @@ GRADLE := gradle/run.sh --console=plain
 
 .PHONY: spark-all spark-suites bench-spark
 .PHONY: jar slim demo test bench format lint docs fuzz test-jdks test-vendors test-neon bench-native clean
+.PHONY: bench-endurance soak
 .NOTPARALLEL:
 
 jar:
@@ -57,6 +58,12 @@ test-neon:
 # Needs a libopenblas.so that the linker finds. native/builtin/benches/peers/main.rs lists the ARGS.
 bench-native:
 	cargo bench -p ferroblas-builtin --features peers --bench peers -- $(ARGS)
+
+bench-endurance:
+	$(GRADLE) -q benchCores benchPauses benchGrowth benchStartup
+
+soak:
+	$(GRADLE) -q soak $(ARGS)
 
 clean:
 	$(GRADLE) clean
