@@ -106,13 +106,13 @@ routine ?tgsen
   @cost  10 * n * n * n
   @iterates
 
+# F2J's query reads select and a, although the answer does not depend on them.
 routine ?tgsna
   job    flag EVB
   howmny flag AS
-  select bool[] in [n]; if howmny == 'S'; queried
+  select bool[] in [n]; if howmny == 'S'
   n      int; >= 0
-  a      real[] in matrix(n, n, lda); if !query || howmny == 'S'; queried;
-      require quasi_triangular(a, n, lda)
+  a      real[] in matrix(n, n, lda); require quasi_triangular(a, n, lda)
   lda    int; >= max(1, n)
   b      real[] in matrix(n, n, ldb)
   ldb    int; >= max(1, n)
@@ -131,6 +131,7 @@ routine ?tgsna
   info   info
   @let   columns = howmny == 'S' ? min(mm, n) : n
   @cost  (job == 'E' ? 4 : 50) * n * n * (columns + 1)
+  @answers
   @iterates info = 0
 
 routine ?tgsyl

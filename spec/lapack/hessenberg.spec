@@ -32,13 +32,13 @@ routine ?lahqr
   wantz  bool
   n      int; >= 0
   ilo    int; >= 1 if n > 0
-  ihi    int; <= n if n > 0
+  ihi    int; >= ilo - 1 if n > 0; <= n if n > 0
   h      real[] inout matrix(n, n, ldh); reads diagonals(n, n, 1, n, ldh)
   ldh    int; >= n
   wr     real[] out [ihi]
   wi     real[] out [ihi]
   iloz   int; >= 1 if wantz
-  ihiz   int
+  ihiz   int; >= iloz - 1 if wantz
   z      real[] inout matrix(ihiz, ihi, ldz); if wantz
   ldz    int; >= ihiz if wantz
   info   info
@@ -52,13 +52,13 @@ routine ?laqr0
   wantz  bool
   n      int; >= 0
   ilo    int; >= 1 if n > 0
-  ihi    int; <= n if n > 0
+  ihi    int; >= ilo - 1 if n > 0; <= n if n > 0
   h      real[] inout matrix(n, n, ldh); reads diagonals(n, n, 1, n, ldh)
   ldh    int; >= n
   wr     real[] out [ihi]
   wi     real[] out [ihi]
   iloz   int; >= 1 if wantz
-  ihiz   int
+  ihiz   int; >= iloz - 1 if wantz
   z      real[] inout matrix(ihiz, ihi, ldz); if wantz
   ldz    int; >= ihiz if wantz
   work   real[] work [lwork]; library n
@@ -73,13 +73,13 @@ routine ?laqr4
   wantz  bool
   n      int; >= 0
   ilo    int; >= 1 if n > 0
-  ihi    int; <= n if n > 0
+  ihi    int; >= ilo - 1 if n > 0; <= n if n > 0
   h      real[] inout matrix(n, n, ldh); reads diagonals(n, n, 1, n, ldh)
   ldh    int; >= n
   wr     real[] out [ihi]
   wi     real[] out [ihi]
   iloz   int; >= 1 if wantz
-  ihiz   int
+  ihiz   int; >= iloz - 1 if wantz
   z      real[] inout matrix(ihiz, ihi, ldz); if wantz
   ldz    int; >= ihiz if wantz
   work   real[] work [lwork]; library n
@@ -105,12 +105,12 @@ routine ?laqr2
   wantz  bool
   n      int; >= 0
   ktop   int; >= 1 if window > 0
-  kbot   int; <= n if window > 0
+  kbot   int; >= 0; <= n if window > 0
   nw     int
   h      real[] inout matrix(n, n, ldh); reads diagonals(n, n, 1, n, ldh)
   ldh    int; >= n
   iloz   int; >= 1 if wantz
-  ihiz   int
+  ihiz   int; >= iloz - 1 if wantz
   z      real[] inout matrix(ihiz, kbot, ldz); if wantz
   ldz    int; >= ihiz if wantz
   ns     int& out
@@ -138,12 +138,12 @@ routine ?laqr3
   wantz  bool
   n      int; >= 0
   ktop   int; >= 1 if window > 0
-  kbot   int; <= n if window > 0
+  kbot   int; >= 0; <= n if window > 0
   nw     int
   h      real[] inout matrix(n, n, ldh); reads diagonals(n, n, 1, n, ldh)
   ldh    int; >= n
   iloz   int; >= 1 if wantz
-  ihiz   int
+  ihiz   int; >= iloz - 1 if wantz
   z      real[] inout matrix(ihiz, kbot, ldz); if wantz
   ldz    int; >= ihiz if wantz
   ns     int& out
@@ -179,11 +179,11 @@ routine ?laqr5
   h      real[] inout matrix(n, n, ldh)
   ldh    int; >= n
   iloz   int; >= 1 if wantz
-  ihiz   int
+  ihiz   int; >= iloz - 1 if wantz
   z      real[] inout matrix(ihiz, kbot, ldz); if wantz
   ldz    int; >= ihiz if wantz
   # LAPACK 3.1.1 reads the first element of one more column than it documents.
-  v      real[] work [ldv * (nshfts / 2) + 1]
+  v      real[] work [ldv * (nshfts / 2) + 1]; if sweeps
   ldv    int; >= 3 if sweeps
   u      real[] work matrix(order, order, ldu); if accumulates
   ldu    int; >= order if accumulates

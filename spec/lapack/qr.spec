@@ -111,8 +111,8 @@ routine ?geqpf
   @cost  qr_cost(m, n)
 
 routine ?laqp2
-  m      int
-  n      int
+  m      int; >= 0
+  n      int; >= 0
   offset int; >= 0
   a      real[] inout matrix(m, n, lda)
   lda    int; >= m

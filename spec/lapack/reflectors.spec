@@ -70,7 +70,7 @@ routine ?larfb
   ldt    int; >= max(1, k) if acts
   c      real[] inout matrix(m, n, ldc)
   ldc    int; >= m if acts
-  work   real[] work matrix(nw, k, ldwork)
+  work   real[] work matrix(nw, k, ldwork); if acts
   ldwork int; >= nw if acts
   @let   nq = side == 'L' ? m : n
   @let   nw = side == 'L' ? n : m
@@ -126,7 +126,7 @@ routine ?larzb
   ldt    int; >= max(1, k) if acts
   c      real[] inout matrix(m, n, ldc)
   ldc    int; >= m if acts
-  work   real[] work matrix(nw, k, ldwork)
+  work   real[] work matrix(nw, k, ldwork); if acts
   ldwork int; >= nw if acts
   @let   nq = side == 'L' ? m : n
   @let   nw = side == 'L' ? n : m
