@@ -49,13 +49,12 @@ routine slag2d
   @empty m <= 0 || n <= 0
   @cost  m * n
 
-# 3.1.1 never returns from an infinite cfrom or cto, nor rscl from an infinite sa.
 routine ?lascl
   type   flag GLUHBQZ
   kl     int; >= 0 if banded; <= max(m - 1, 0) if banded
   ku     int; >= 0 if banded; <= max(n - 1, 0) if banded; require ku == kl if banded && type != 'Z'
-  cfrom  real; != 0; require !infinite(cfrom)
-  cto    real; require !infinite(cto)
+  cfrom  real; != 0
+  cto    real
   m      int; >= 0
   n      int; >= 0; require n == m if type in "BQ"
   a      real[] inout diagonals(rows, n, type == 'U' ? 0 : type == 'H' ? 1 : rows, type == 'L' ? 0 : n, lda)
@@ -67,6 +66,7 @@ routine ?lascl
   @java  "today's LAPACK rejects NaN here" if cfrom != cfrom || cto != cto
   @cost  rows * n
 
+# It never returns from an infinite sa.
 routine ?rscl
   n      int
   sa     real; require !infinite(sa) if n > 0

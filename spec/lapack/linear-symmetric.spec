@@ -61,8 +61,8 @@ routine ?sytf2
   info   info
   @cost  n * n * n / 3
 
-# It takes a NaN in the last column for half of a 2x2 block, and steps outside the matrix. It also
-# reads a pivot when there are no columns.
+# Unlike sytf2, this and sptrf take a NaN in the last column for half of a 2x2 block. Overflow can
+# put one there, so screening the input is not enough. It also reads a pivot when n is 0.
 routine ?lasyf
   uplo   flag any
   n      int; >= 1
@@ -74,7 +74,7 @@ routine ?lasyf
   w      real[] work matrix(n, nb, ldw)
   ldw    int; >= max(1, n)
   info   info
-  @iterates
+  @java  "LAPACK writes outside the arrays if the last pivot is NaN" if nb >= n
   @cost  n * n * min(n, nb)
 
 routine ?sytrs
@@ -143,8 +143,7 @@ routine ?spsv
   b      real[] inout matrix(n, nrhs, ldb)
   ldb    int; >= max(1, n)
   info   info
-  @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
-  @iterates
+  @java  "LAPACK writes outside the arrays if the last pivot is NaN"
   @cost  n * n * n / 3 + 2 * n * n * nrhs
 
 routine ?spsvx
@@ -166,18 +165,16 @@ routine ?spsvx
   iwork  int[] work [n]
   info   info
   @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
-  @iterates
+  @java  "LAPACK writes outside the arrays if the last pivot is NaN" if fact == 'N'
   @cost  (fact == 'F' ? 0 : n * n * n / 3) + expert_cost(2 * n * n, nrhs)
 
-# Unlike sytf2 it has no test for NaN, and shares lasyf's fault; so do the two drivers above.
 routine ?sptrf
   uplo   flag UL
   n      int; >= 0
   ap     real[] inout [packed(n)]
   ipiv   int[] out [n]
   info   info
-  @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
-  @iterates
+  @java  "LAPACK writes outside the arrays if the last pivot is NaN"
   @cost  n * n * n / 3
 
 routine ?sptrs
