@@ -2,7 +2,7 @@
 GRADLE := gradle/run.sh --console=plain
 
 .PHONY: spark-all spark-suites bench-spark
-.PHONY: jar slim demo test bench format lint docs fuzz test-jdks test-vendors test-neon bench-native clean
+.PHONY: jar slim demo test bench crossovers format lint docs fuzz test-jdks test-vendors test-neon bench-native clean
 .PHONY: bench-endurance soak
 .NOTPARALLEL:
 
@@ -19,8 +19,13 @@ test:
 	@rm -f build/test-summary.txt
 	$(GRADLE) --continue check testSummary; status=$$?; cat build/test-summary.txt; exit $$status
 
+# For instance: make bench CALLS='ddot 7,dgemm NT 37x5x8' PROVIDERS=ferroblas,mkl JDK=25 ARGS='-f 3'
 bench:
-	$(GRADLE) jmh
+	$(GRADLE) jmh '-Pbench.calls=$(CALLS)' '-Pbench.providers=$(PROVIDERS)' \
+		'-Pbench.jdk=$(JDK)' '-Pbench.args=$(ARGS)'
+
+crossovers:
+	$(GRADLE) crossovers '-Pbench.routines=$(ROUTINES)' '-Pbench.jdk=$(JDK)'
 
 format:
 	$(GRADLE) format

@@ -1,0 +1,49 @@
+package dev.ferroblas.bench;
+
+import dev.ludovic.netlib.blas.BLAS;
+import dev.ludovic.netlib.lapack.LAPACK;
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A call to time, written like {@code dgemm NT 37x5x8}. Missing flags take their usual letter, and
+ * missing sizes repeat the last.
+ */
+final class Call {
+  private static final Pattern FORM =
+      Pattern.compile("([sd])(\\w+) +(?:([A-Z]+) +)?([1-9]\\d*(?:x[1-9]\\d*)*)");
+
+  /** The routine's name without its precision. */
+  final String routine;
+
+  private final boolean single;
+  private final String flags;
+  private final int[] sizes;
+
+  Call(String text) {
+    Matcher parts = FORM.matcher(text.trim());
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a call like \"ddot 10\" or \"dgemm NT 37x5x8\"");
+    }
+    single = parts.group(1).equals("s");
+    routine = parts.group(2);
+    flags = parts.group(3) == null ? "" : parts.group(3);
+    sizes = Arrays.stream(parts.group(4).split("x")).mapToInt(Integer::parseInt).toArray();
+  }
+
+  String flag(int position, String usual) {
+    return position < flags.length() ? flags.substring(position, position + 1).intern() : usual;
+  }
+
+  int size(int position) {
+    return sizes[Math.min(position, sizes.length - 1)];
+  }
+
+  Workload on(BLAS blas, LAPACK lapack) {
+    return single
+        ? new FloatWorkloads(this, blas, lapack).build()
+        : new DoubleWorkloads(this, blas, lapack).build();
+  }
+}

@@ -1,0 +1,135 @@
+package dev.ferroblas.bench;
+
+import dev.ferroblas.Ferroblas;
+import dev.ferroblas.kernels.JavaKernels;
+import dev.ferroblas.netlib3.FerroBLAS;
+import dev.ferroblas.netlib3.FerroLAPACK;
+import dev.ludovic.netlib.blas.BLAS;
+import dev.ludovic.netlib.lapack.LAPACK;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/**
+ * The implementations that are compared. Each is constructed by its class name, never through
+ * netlib's {@code getInstance()}, which falls back in silence.
+ */
+enum Provider {
+  FERROBLAS("ferroblas", null, true),
+  SCALAR("ferroblas, no Vector API", null, false),
+  BUILTIN("ferroblas builtin", null, true),
+  F2J("F2J", "F2jBLAS", false),
+  JAVA("Java", "Java11BLAS", false),
+  VECTOR("Vector", "VectorBLAS", true),
+  OPENBLAS("OpenBLAS", "JNIBLAS", false),
+  MKL("MKL", "JNIBLAS", false);
+
+  static final String VECTOR_MODULE = "--add-modules=jdk.incubator.vector";
+
+  final String title;
+  private final String netlibClass;
+  private final boolean vectorModule;
+
+  Provider(String title, String netlibClass, boolean vectorModule) {
+    this.title = title;
+    this.netlibClass = netlibClass;
+    this.vectorModule = vectorModule;
+  }
+
+  static Provider named(String name) {
+    for (Provider provider : values()) {
+      if (provider.id().equals(name.trim())) {
+        return provider;
+      }
+    }
+    throw new IllegalArgumentException(
+        "there is no provider \""
+            + name
+            + "\", only "
+            + Arrays.stream(values()).map(Provider::id).collect(Collectors.joining(", ")));
+  }
+
+  String id() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean isPeer() {
+    return netlibClass != null;
+  }
+
+  private boolean isNativePeer() {
+    return this == OPENBLAS || this == MKL;
+  }
+
+  private String backend() {
+    return this == BUILTIN ? "builtin" : "openblas";
+  }
+
+  /** Why the build could not supply this provider's library, or null if nothing is lacking. */
+  String whyMissing() {
+    return isNativePeer() && library() == null
+        ? System.getProperty("bench." + id() + ".missing", "bench." + id() + " is not set")
+        : null;
+  }
+
+  private String library() {
+    return System.getProperty("bench." + id());
+  }
+
+  List<String> jvmOptions() {
+    List<String> options = new ArrayList<>();
+    if (vectorModule) {
+      options.add(VECTOR_MODULE);
+    }
+    if (isNativePeer()) {
+      options.add("-Ddev.ludovic.netlib.blas.nativeLibPath=" + library());
+      options.add("-Ddev.ludovic.netlib.lapack.nativeLibPath=" + library());
+    } else if (!isPeer()) {
+      options.add("-Dferroblas.threads=1");
+      options.add("-Dferroblas.log=warn");
+      options.add("-Dferroblas.backend=" + (this == BUILTIN ? "builtin" : "auto"));
+    }
+    return options;
+  }
+
+  Workload workload(Call call) throws ReflectiveOperationException {
+    if (!isPeer()) {
+      return call.on(new FerroBLAS(), new FerroLAPACK());
+    }
+    return call.on(
+        (BLAS) netlib("blas." + netlibClass),
+        (LAPACK) netlib(isNativePeer() ? "lapack.JNILAPACK" : "lapack.F2jLAPACK"));
+  }
+
+  private static Object netlib(String name) throws ReflectiveOperationException {
+    Method factory = Class.forName("dev.ludovic.netlib." + name).getDeclaredMethod("getInstance");
+    factory.setAccessible(true);
+    return factory.invoke(null);
+  }
+
+  /** Throws unless the calls made in this JVM were served by what the title says. */
+  void verify() throws IOException {
+    if (isNativePeer()) {
+      String maps = String.join("\n", Files.readAllLines(Paths.get("/proc/self/maps")));
+      require(maps.contains("libmkl_rt") == (this == MKL), "MKL is loaded only for itself");
+      require(
+          maps.contains("libopenblas") == (this == OPENBLAS), "OpenBLAS is loaded only for itself");
+      require("1".equals(System.getenv(name() + "_NUM_THREADS")), name() + "_NUM_THREADS is 1");
+    } else if (!isPeer()) {
+      require(Ferroblas.backend().equals(backend()), "the backend is " + backend());
+      require(JavaKernels.VECTOR == vectorModule, "the Vector API is used only with its module");
+    }
+  }
+
+  private void require(boolean holds, String claim) {
+    if (!holds) {
+      throw new IllegalStateException(title + ": it is not true that " + claim);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.ferroblas.bench;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.ferroblas.netlib3.FerroBLAS;
+import dev.ferroblas.netlib3.FerroLAPACK;
+import java.io.StringReader;
+import java.util.Arrays;
+import java.util.List;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.w3c.dom.Document;
+import org.xml.sax.InputSource;
+
+/** The workloads, and the arithmetic between the timings and the published figures. */
+class BenchTest {
+  private static Timings timings() {
+    List<String> results =
+        Arrays.asList(
+            result("ddot 10", "ferroblas", 5),
+            result("ddot 10", "f2j", 60),
+            result("ddot 10", "java", 40),
+            result("dgesv 4", "ferroblas", 400),
+            result("dgesv 4", "f2j", 200),
+            result("dgesv 4", "builtin", 100));
+    return new Timings(new StringReader(results.toString()));
+  }
+
+  private static String result(String call, String provider, int time) {
+    return Report.format(
+        "{jdkVersion: '17', params: {call: '%s', provider: '%s'}, primaryMetric: {scorePercentiles:"
+            + " {'0.0': %d}}}",
+        call, provider, time);
+  }
+
+  @Test
+  void ratiosAreToTheBestPeerAndGapsAreNamed() {
+    String table = Report.markdown(timings());
+    assertTrue(table.contains("| dgesv 4 | 400 | 100 | 200 | failed | F2J | 0.50 |"), table);
+    assertTrue(
+        table.contains("ferroblas: geometric mean 2.00 over 2 calls; worst 0.50, on dgesv 4"),
+        table);
+    assertTrue(table.contains("Not measured: MKL"), table);
+  }
+
+  @Test
+  void chartHasABackgroundAndABarForEachCall() throws Exception {
+    Document svg =
+        DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(new InputSource(new StringReader(Chart.svg(timings()))));
+    assertEquals(3, svg.getElementsByTagName("rect").getLength());
+  }
+
+  @Test
+  void crossoverSurvivesANoisySample() {
+    List<Long> costs = Arrays.asList(10L, 20L, 40L, 80L, 160L);
+    double[] upper = {50, 50, 50, 50, 50};
+    assertEquals(80, Crossovers.crossover(costs, new double[] {10, 55, 30, 80, 160}, upper));
+    assertEquals(0, Crossovers.crossover(costs, new double[] {60, 70, 80}, upper));
+    assertEquals(Crossovers.NEVER, Crossovers.crossover(costs, new double[] {1, 2, 3}, upper));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "dot", "axpy", "scal", "nrm2", "asum", "copy", "gemv T", "ger", "syr", "symv", "spr",
+        "spmv", "gemm TN", "pptrf", "pptrs", "ppsv L", "pptri", "getrf", "gesv", "potrf", "syev",
+        "gesdd"
+      })
+  void workloadsCanBeRepeated(String routine) {
+    for (String precision : new String[] {"s", "d"}) {
+      Workload workload =
+          new Call(precision + routine + " 9x5x7").on(new FerroBLAS(), new FerroLAPACK());
+      for (int i = 0; i < 200; i++) {
+        workload.call.getAsDouble();
+      }
+      workload.check.run();
+    }
+  }
+
+  @Test
+  void misspeltCallsAreRefused() {
+    assertThrows(IllegalArgumentException.class, () -> new Call("dgemm NN 4x"));
+    assertThrows(IllegalArgumentException.class, () -> new Call("dgemn 4").on(null, null));
+  }
+}
