@@ -2,6 +2,7 @@ package dev.ferroblas.tests.loading;
 
 import static dev.ferroblas.tests.loading.Outcome.slimWorkload;
 import static dev.ferroblas.tests.loading.Outcome.workload;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.routines.Blas;
 import dev.ferroblas.tests.ChildJvm;
@@ -122,6 +123,12 @@ class ChoiceTest {
     classpath.addAll(Provided.jars("slf4jSimple"));
     Outcome.of(workload("java").classpath(classpath))
         .hasOneLine("backend java", "[main] INFO dev.ferroblas - ferroblas");
+  }
+
+  @Test
+  void withNoLoggingConfiguredItIsOnePlainLine() {
+    String output = ChildJvm.of(TwoTinyCalls.class).backend("java").run();
+    assertTrue(output.matches("INFO dev.ferroblas: ferroblas .*: backend java .*\\R"), output);
   }
 
   @Test
