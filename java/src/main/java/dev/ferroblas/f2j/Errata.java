@@ -28,6 +28,12 @@ final class Errata {
         return negateOnlyWantedQ(bytes, String.format(ELEMENT_OF_Q, "30", "33"), "31 77 52");
       case "Stgsen":
         return negateOnlyWantedQ(bytes, String.format(ELEMENT_OF_Q, "2e", "31"), "30 76 51");
+      case "Dsptrf":
+      case "Dlasyf":
+        return takeNanForZeroPivot(bytes, "0e 97");
+      case "Ssptrf":
+      case "Slasyf":
+        return takeNanForZeroPivot(bytes, "0b 95");
       default:
         return bytes;
     }
@@ -40,6 +46,16 @@ final class Errata {
   private static byte[] negateOnlyWantedQ(byte[] bytes, String element, String loadNegateStore) {
     return replace(
         bytes, element + element + loadNegateStore, "1b 990018" + element + "5c" + loadNegateStore);
+  }
+
+  /**
+   * Turns the test of a pivot column, once for each triangle, from "is zero" (99) into "is not
+   * positive" (9e). NaN then gives a positive info, as in sytf2, and no step outside the arrays.
+   */
+  private static byte[] takeNanForZeroPivot(byte[] bytes, String compareWithZero) {
+    String wrong = compareWithZero + "99 0007";
+    String right = compareWithZero + "9e 0007";
+    return replace(replace(bytes, wrong, right), wrong, right);
   }
 
   private static byte[] replace(byte[] bytes, String wrong, String right) {

@@ -41,6 +41,7 @@ final class Repairs {
   private static Map<String, String> redirects() {
     Map<String, String> redirects = new HashMap<>();
     redirects.put("org/netlib/err/Xerbla", REPLACEMENTS);
+    redirects.put("org/netlib/lapack/Dsgesv", REPLACEMENTS);
     for (String precision : new String[] {"S", "D"}) {
       redirects.put("org/netlib/lapack/" + precision + "lartg", REPLACEMENTS);
       redirects.put("org/netlib/lapack/" + precision + "lascl", REPLACEMENTS);

@@ -1,9 +1,11 @@
 package dev.ferroblas.f2j.isolated;
 
 import java.util.Locale;
+import org.netlib.lapack.Dlacpy;
 import org.netlib.lapack.Dlahqr;
 import org.netlib.lapack.Dlartg;
 import org.netlib.lapack.Dlascl;
+import org.netlib.lapack.Dsgesv;
 import org.netlib.lapack.Slahqr;
 import org.netlib.lapack.Slartg;
 import org.netlib.lapack.Slascl;
@@ -27,6 +29,52 @@ public final class Replacements {
             + ": argument "
             + position
             + " has an illegal value");
+  }
+
+  /** The original refines X as one long vector, so it gets an X with no gaps between columns. */
+  public static void dsgesv(
+      int n,
+      int nrhs,
+      double[] a,
+      int offseta,
+      int lda,
+      int[] ipiv,
+      int offsetipiv,
+      double[] b,
+      int offsetb,
+      int ldb,
+      double[] x,
+      int offsetx,
+      int ldx,
+      double[] work,
+      int offsetwork,
+      float[] swork,
+      int offsetswork,
+      intW iter,
+      intW info) {
+    double[] dense = new double[n * nrhs];
+    int ld = Math.max(1, n);
+    Dsgesv.dsgesv(
+        n,
+        nrhs,
+        a,
+        offseta,
+        lda,
+        ipiv,
+        offsetipiv,
+        b,
+        offsetb,
+        ldb,
+        dense,
+        0,
+        ld,
+        work,
+        offsetwork,
+        swork,
+        offsetswork,
+        iter,
+        info);
+    Dlacpy.dlacpy("A", n, nrhs, dense, 0, ld, x, offsetx, ldx);
   }
 
   /** A rotation of two non-zero numbers, one infinite, is NaN. */
