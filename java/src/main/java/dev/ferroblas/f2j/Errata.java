@@ -24,6 +24,12 @@ final class Errata {
       case "Dtgex2":
         // Multiplies by B with the leading dimension lda (slot 5) where ldb (slot 8) is meant.
         return replace(bytes, "1508 68 60 1507 60 1505", "1508 68 60 1507 60 1508");
+      case "Dtgsy2":
+        // Transposed, ends a block at row i (slot 35) where iwork(i + 1) - 1 is meant.
+        return replace(
+            bytes,
+            "1919 1523 04 64 151a 60 2e 3627 1527 04 60 3628 1523 04 60 04 64 3624",
+            "1919 1523 151a 60 5c 2e 04 64 3624 04 64 2e 59 3627 04 60 3628");
       case "Dtgsen":
         return negateOnlyWantedQ(bytes, String.format(ELEMENT_OF_Q, "30", "33"), "31 77 52");
       case "Stgsen":

@@ -180,4 +180,45 @@ class RepairsTest {
       assertEquals(wanted ? -1 : 1, q[0]);
     }
   }
+
+  @Test
+  void transposedSylvesterEquationTakesATwoByTwoBlock() {
+    // A' R + L = C and -2 R - L = F, with D the identity, R = (1, 2) and L = (3, 4).
+    double[] a = {1, -1, 1, 1};
+    double[] c = {2, 7};
+    double[] f = {-5, -8};
+    F2j.lapack()
+        .dtgsy2(
+            "T",
+            0,
+            2,
+            1,
+            a,
+            0,
+            2,
+            new double[] {2},
+            0,
+            1,
+            c,
+            0,
+            2,
+            new double[] {1, 0, 0, 1},
+            0,
+            2,
+            new double[] {1},
+            0,
+            1,
+            f,
+            0,
+            2,
+            new doubleW(0),
+            new doubleW(0),
+            new doubleW(0),
+            new int[5],
+            0,
+            new intW(0),
+            new intW(0));
+    assertArrayEquals(new double[] {1, 2}, c, 1e-14);
+    assertArrayEquals(new double[] {3, 4}, f, 1e-14);
+  }
 }
