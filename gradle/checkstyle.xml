@@ -8,7 +8,9 @@
   </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
-    <module name="ConstantName"/>
+    <module name="ConstantName">
+      <property name="applyToPrivate" value="false"/>
+    </module>
     <module name="CovariantEquals"/>
     <module name="DefaultComesLast"/>
     <module name="EmptyCatchBlock"/>

@@ -1,6 +1,7 @@
 package dev.ferroblas.tests.surface;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.ferroblas.tests.ChildJvm;
 import dev.ferroblas.tests.Provided;
@@ -8,13 +9,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs {@link Surface} with each netlib API alone on the class path, and with several at once. */
-@Execution(ExecutionMode.CONCURRENT)
 class SurfaceTest {
+  @Execution(CONCURRENT)
   @ParameterizedTest
   @ValueSource(strings = {"netlib2", "netlib30", "netlib32", "fommil", "netlib32 netlib2 fommil"})
   void everyMethodIsImplementedAndForwards(String apis) {

@@ -3,6 +3,7 @@ package dev.ferroblas.tests.sweep;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.ferroblas.tests.ChildJvm;
 import dev.ferroblas.tests.Provided;
@@ -16,22 +17,22 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Agreement with F2J on every other backend, tier and JDK than those of {@link CoverageTest}. */
-@Execution(ExecutionMode.CONCURRENT)
 class AgreementTest {
   private static final String ALL = "blas|lapack";
   private static final String TIER = "ferroblas.test.tier";
 
+  @Execution(CONCURRENT)
   @Test
   void onTheReferenceLibrary() {
     assertMostlyNative(sweep(ALL, child -> Supervisor.guarded(child, "agreement", "reference")));
   }
 
   @Tag("vendors")
+  @Execution(CONCURRENT)
   @ParameterizedTest
   @ValueSource(strings = {"mkl", "blis"})
   void onAVendorsLibrary(String vendor) {
@@ -41,18 +42,21 @@ class AgreementTest {
             ALL, child -> Supervisor.guarded(child, "agreement", path).property("sweep.large", 1)));
   }
 
+  @Execution(CONCURRENT)
   @Test
   void onBuiltin() {
     Supervisor sweep = sweep(ALL, child -> Supervisor.guarded(child, "agreement", "builtin"));
     assertTrue(sweep.having("library").contains(Spec.find("dgemm")));
   }
 
+  @Execution(CONCURRENT)
   @Test
   void onJava() {
     Supervisor sweep = sweep(ALL, child -> child.backend("java"));
     assertEquals(0, sweep.total("library") + sweep.total("kernel"));
   }
 
+  @Execution(CONCURRENT)
   @Test
   void onJavaWithTheVectorApi() {
     sweep(
@@ -60,6 +64,7 @@ class AgreementTest {
         child -> child.jdk(17).backend("java").options("--add-modules=jdk.incubator.vector"));
   }
 
+  @Execution(CONCURRENT)
   @ParameterizedTest(name = "guarded: {0}")
   @ValueSource(booleans = {true, false})
   void onOurKernels(boolean guarded) {
@@ -77,18 +82,21 @@ class AgreementTest {
     assertEquals(new HashSet<>(kernels), sweep.having("kernel"));
   }
 
+  @Execution(CONCURRENT)
   @Test
   void whenEveryCallIsTreatedAsLong() {
     assertMostlyNative(
         sweep(ALL, child -> child.property(TIER, "library").property("ferroblas.test.long", true)));
   }
 
+  @Execution(CONCURRENT)
   @Test
   void onTheLibraryWithPinnedArrays() {
     assertFalse(
         sweep("blas", child -> child.property(TIER, "library")).having("library").isEmpty());
   }
 
+  @Execution(CONCURRENT)
   @ParameterizedTest(name = "Java {0}")
   @ValueSource(ints = {8, 17, 25})
   void withDefaultRouting(int jdk) {
@@ -96,6 +104,7 @@ class AgreementTest {
   }
 
   /** The JVM then hands out copies for pinned arrays, so ferroblas pins only when told to. */
+  @Execution(CONCURRENT)
   @ParameterizedTest(name = "pinning: {0}")
   @ValueSource(booleans = {true, false})
   void underTheJvmsJniChecks(boolean pin) {

@@ -1,21 +1,21 @@
 package dev.ferroblas.tests.sweep;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.ferroblas.tests.spec.Spec;
 import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Runs the fuzzer: briefly in {@code make test}, and for ten million calls in {@code make fuzz}.
  */
-@Execution(ExecutionMode.CONCURRENT)
 class FuzzTest {
   private static final long TOTAL = Long.getLong("fuzz.calls", 300_000);
   private static final long SEED = Long.getLong("fuzz.seed", 1);
 
+  @Execution(CONCURRENT)
   @ParameterizedTest(name = "{0}, tier {1}")
   @CsvSource({
     "openblas, library, 50",

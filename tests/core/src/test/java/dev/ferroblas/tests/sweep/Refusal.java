@@ -31,9 +31,11 @@ final class Refusal extends Check {
   void run() {
     Sampler sampler = new Sampler(routine, Recipes.of(routine), random);
     for (Map<String, Object> mode : sampler.modes(MOST_MODES)) {
-      for (int i = 0; i < 2; i++) {
+      int spoilt = 0;
+      for (int attempt = 0; spoilt < 2 && attempt < 10; attempt++) {
         Call legal = sampler.sample(mode, Sizes.SMALL);
         if (legal != null && !legal.isEmpty()) {
+          spoilt++;
           routine.arrays.forEach(array -> spoilArray(legal, array));
           routine.select(Argument::isScalar).forEach(scalar -> spoilScalar(legal, scalar));
         }
