@@ -150,7 +150,7 @@ routine ?lazq4
 
 routine ?lasq5
   i0     int; >= 1 if !idle
-  n0     int
+  n0     int; >= 0
   z      real[] inout [4 * n0]
   pp     int; >= 0 if !idle; <= 1 if !idle
   tau    real
@@ -167,7 +167,7 @@ routine ?lasq5
 
 routine ?lasq5
   i0     int; >= 1 if !idle
-  n0     int
+  n0     int; >= 0
   z      real[] inout [4 * n0]
   pp     int; >= 0 if !idle; <= 1 if !idle
   tau    real
@@ -187,7 +187,7 @@ routine ?lasq5
 
 routine ?lasq6
   i0     int; >= 1 if !idle
-  n0     int
+  n0     int; >= 0
   z      real[] inout [4 * n0]
   pp     int; >= 0 if !idle; <= 1 if !idle
   dmin   real& out

@@ -103,7 +103,7 @@ routine ?laed3
   q      real[] out matrix(n, k, ldq)
   ldq    int; >= max(1, n)
   rho    real
-  dlamda real[] in [k]
+  dlamda real[] inout [k]
   q2     real[] in [n1 * upper + (n - n1) * lower]
   indx   int[] in [k]; require within(indx, k, 1, k)
   ctot   int[] in [4]; require within(ctot, 3, 0, k) && upper + ctot[3] <= k
@@ -219,7 +219,7 @@ routine ?laed9
   q      real[] inout matrix(k, k, ldq)
   ldq    int; >= max(1, k)
   rho    real
-  dlamda real[] in [n]
+  dlamda real[] inout [n]
   w      real[] inout [k]
   s      real[] out matrix(k, k, lds)
   lds    int; >= max(1, k)

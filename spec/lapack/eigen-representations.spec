@@ -65,7 +65,7 @@ routine ?lar1v
   work   real[] work [4 * n]
 
 routine ?larra
-  n      int
+  n      int; >= 0
   d      real[] in [n]
   e      real[] inout [n - 1]
   e2     real[] inout [n - 1]
@@ -82,7 +82,7 @@ routine ?larrb
   d      real[] in [n]
   lld    real[] in [n - 1]
   ifirst int; >= 1; <= n
-  ilast  int; <= n
+  ilast  int; >= 0; <= n
   rtol1  real
   rtol2  real
   offset int; <= ifirst - 1
@@ -116,7 +116,7 @@ routine ?larrd
   order  flag BE
   n      int; >= 0
   vl     real
-  vu     real; > vl if range == 'V'
+  vu     real; require vu > vl if range == 'V'
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   gers   real[] in [2 * n]
@@ -126,7 +126,7 @@ routine ?larrd
   e2     real[] in [n - 1]; require no_negatives(e2, n - 1)
   pivmin real; > 0 if n > 1
   nsplit int; >= 1 if n > 1; <= n if n > 1
-  isplit int[] in [nsplit]; if n > 1; require block_ends(isplit, nsplit, n)
+  isplit int[] in [nsplit]; if n > 1; require block_ends(isplit, nsplit, n) && isplit[nsplit] == n
   m      int& out
   w      real[] out [n]
   werr   real[] out [n]
@@ -147,7 +147,7 @@ routine ?larre
   range  flag AVI
   n      int; >= 1
   vl     real& inout
-  vu     real& inout; > vl if range == 'V' && n > 1
+  vu     real& inout; require vu > vl if range == 'V' && n > 1
   il     int; >= 1 if range == 'I'; <= n if range == 'I'
   iu     int; >= il if range == 'I'; <= n if range == 'I'
   d      real[] inout [n]
@@ -200,7 +200,7 @@ routine ?larrj
   d      real[] in [n]
   e2     real[] in [n - 1]
   ifirst int; >= 1 if !idle
-  ilast  int; <= n if !idle
+  ilast  int; >= 0; <= n if !idle
   rtol   real
   offset int; <= ifirst - 1 if !idle
   w      real[] inout [ilast - offset]
@@ -243,14 +243,14 @@ routine ?larrv
   vu     real
   d      real[] inout [n]
   l      real[] inout [n]
-  pivmin real
+  pivmin real; screened
   isplit int[] in [iblock[m]]; require block_ends(isplit, iblock[m], n)
   m      int; >= 1; <= n
   dol    int; >= 1
   dou    int; >= dol; <= m
-  minrgp real
-  rtol1  real& inout
-  rtol2  real& inout
+  minrgp real; screened
+  rtol1  real& inout; screened
+  rtol2  real& inout; screened
   w      real[] inout [m]
   werr   real[] inout [m]; require all(j, 1, m,
          !(werr[j] <= 0) || iblock[j] < 1 || iblock[j] > iblock[m] || block_rows(isplit, iblock[j]) == 1)

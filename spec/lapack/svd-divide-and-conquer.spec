@@ -7,6 +7,12 @@ define two_to(k) = (k % 2 == 1 ? 2 : 1) * (k / 2 % 2 == 1 ? 4 : 1) * (k / 4 % 2 
 define slice_within(array, first, last, lo, hi) =
     all(at, first, last, array[at] >= lo && array[at] <= hi)
 
+define all_zero(array, first, last) = all(at, first, last, array[at] == 0)
+
+# A merge divides by its largest element.
+define has_scale(d, nl, n, alpha, beta) =
+    alpha != 0 || beta != 0 || !all_zero(d, 1, nl) || !all_zero(d, nl + 2, n)
+
 # Two orderings, one for each side of the row that joins two blocks.
 define orders_blocks(idxq, nl, nr) =
     within(idxq, nl, 1, nl) && slice_within(idxq, nl + 2, nl + nr + 1, 1, nr)
@@ -63,7 +69,7 @@ routine ?lasd1
   nl     int; >= 1
   nr     int; >= 1
   sqre   int; >= 0; <= 1
-  d      real[] inout [n]
+  d      real[] inout [n]; require has_scale(d, nl, n, alpha, beta)
   alpha  real& inout; screened
   beta   real& inout; screened
   u      real[] inout matrix(n, n, ldu)
@@ -114,7 +120,7 @@ routine ?lasd3
   d      real[] out [k]
   q      real[] work matrix(k, k, ldq)
   ldq    int; >= k
-  dsigma real[] in [k]
+  dsigma real[] inout [k]
   u      real[] out matrix(n, k, ldu)
   ldu    int; >= n
   u2     real[] in matrix(n, k, ldu2)
@@ -125,7 +131,7 @@ routine ?lasd3
   ldvt2  int; >= m
   idxc   int[] in [k]; require slice_within(idxc, 2, k, 1, k)
   ctot   int[] in [4]; if k > 2; require within(ctot, 3, 0, k) && sum(j, 1, 3, ctot[j]) < k
-  z      real[] inout [k]
+  z      real[] inout [k]; require k == 1 || !all_zero(z, 1, k)
   info   info
   @let   n = nl + nr + 1
   @let   m = n + sqre
@@ -158,7 +164,7 @@ routine ?lasd6
   nl     int; >= 1
   nr     int; >= 1
   sqre   int; >= 0; <= 1
-  d      real[] inout [n]
+  d      real[] inout [n]; require has_scale(d, nl, n, alpha, beta)
   vf     real[] inout [m]
   vl     real[] inout [m]
   alpha  real& inout; screened
@@ -220,13 +226,13 @@ routine ?lasd8
   icompq int; >= 0; <= 1
   k      int; >= 1
   d      real[] out [k]
-  z      real[] inout [k]
+  z      real[] inout [k]; require k == 1 || !all_zero(z, 1, k)
   vf     real[] inout [k]
   vl     real[] inout [k]
   difl   real[] out [max(k, 1 + icompq)]
   difr   real[] out matrix(k, 1 + icompq, lddifr)
   lddifr int; >= k
-  dsigma real[] in [k]
+  dsigma real[] inout [k]
   work   real[] work [3 * k]
   info   info
   @cost  50 * k * k

@@ -75,7 +75,7 @@ routine ?lalsd
   e      real[] inout [n - 1]
   b      real[] inout matrix(n, nrhs, ldb)
   ldb    int; >= max(1, n)
-  rcond  real
+  rcond  real; screened
   rank   int& out
   work   real[] work [divides ? n * (9 + 2 * smlsiz + 8 * levels + nrhs) + (smlsiz + 1) * (smlsiz + 1)
          : n * (n + max(4, nrhs))]; if n > 1

@@ -11,12 +11,14 @@ define gesdd_work(jobz, small, large) = small == 0 ? 1
         : max(small * (4 * small + 7), jobz == 'A' ? small * (small + 1) + large : 0))
     : 3 * small + max(large, jobz == 'N' ? 7 * small : small * ((jobz == 'O' ? 4 : 3) * small + 4))
 
+# Both drivers size a copy of a with lda in 32 bits, and overrun work if that wraps.
 routine ?gesdd
   jobz   flag ASON
   m      int; >= 0
   n      int; >= 0
   a      real[] inout matrix(m, n, lda)
-  lda    int; >= max(1, m)
+  lda    int; >= max(1, m);
+         require lda * n + n * (4 * n + 7) <= 2147483647 if jobz == 'O' && m >= n * 11 / 6 && n > 0
   s      real[] out [k]
   u      real[] out matrix(m, jobz == 'A' ? m : k, ldu); if fills_u
   ldu    int; >= 1; >= m if fills_u
@@ -42,7 +44,7 @@ routine ?gesvd
   m      int; >= 0
   n      int; >= 0
   a      real[] inout matrix(m, n, lda)
-  lda    int; >= max(1, m)
+  lda    int; >= max(1, m); require lda * copied + 200 * k <= 2147483647 if copies
   s      real[] out [k]
   u      real[] out matrix(m, u_cols, ldu); if jobu in "AS"
   ldu    int; >= 1; >= m if jobu in "AS"
@@ -54,7 +56,10 @@ routine ?gesvd
   @let   k = min(m, n)
   @let   u_cols = jobu == 'A' ? m : k
   @let   vt_rows = jobvt == 'A' ? n : k
-  @let   drops_long_side = max(m, n) >= k * 8 / 5 && (m >= n ? jobu == 'N' : jobvt == 'N')
+  @let   oblong = max(m, n) >= k * 8 / 5
+  @let   drops_long_side = oblong && (m >= n ? jobu == 'N' : jobvt == 'N')
+  @let   copies = k > 0 && oblong && !drops_long_side
+  @let   copied = jobu == 'O' || jobvt == 'O' ? n + k : k
   @empty k == 0
   @cost  bidiagonal_reduction_cost(m, n) + 30 * k * k
          + (jobu == 'N' ? 0 : 8 * k * m * u_cols) + (jobvt == 'N' ? 0 : 8 * k * n * vt_rows)

@@ -17,6 +17,7 @@ routine ?sbev
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [3 * n - 2]
   info   info
+  @java  "?lascl rejects a band wider than the matrix, should it need scaling" if n > 1 && kd >= n
   @cost  eigen_cost(band_reduction_cost(n, kd, jobz == 'V'), jobz, n, n)
   @iterates
 
@@ -35,6 +36,7 @@ routine ?sbevd
   iwork  int[] work [liwork]
   liwork length iwork; >= syevd_iwork(jobz, n)
   info   info
+  @java  "?lascl rejects a band wider than the matrix, should it need scaling" if n > 1 && kd >= n
   @cost  eigen_cost(band_reduction_cost(n, kd, jobz == 'V'), jobz, n, n)
   @iterates
 
@@ -49,7 +51,7 @@ routine ?sbevx
   q      real[] out matrix(n, n, ldq); if jobz == 'V'
   ldq    int; >= max(1, n) if jobz == 'V'
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -62,6 +64,7 @@ routine ?sbevx
   ifail  int[] out [wanted]; if jobz == 'V'
   info   info
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
+  @java  "?lascl rejects a band wider than the matrix, should it need scaling" if n > 1 && kd >= n
   @cost  eigen_cost(band_reduction_cost(n, kd, jobz == 'V'), jobz, n, wanted)
   @iterates
 
@@ -121,7 +124,7 @@ routine ?sbgvx
   q      real[] out matrix(n, n, ldq); if jobz == 'V'
   ldq    int; >= 1; >= n if jobz == 'V'
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -134,6 +137,7 @@ routine ?sbgvx
   ifail  int[] out [wanted]; if jobz == 'V'
   info   info
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
+  @java  "if the reduction overflows, selecting by index reaches outside the arrays" if range == 'I'
   @cost  eigen_cost(2 * band_reduction_cost(n, ka, jobz == 'V'), jobz, n, wanted)
   @iterates
 

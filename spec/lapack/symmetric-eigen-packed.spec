@@ -37,7 +37,7 @@ routine ?spevx
   n      int; >= 0
   ap     real[] inout [packed(n)]
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -95,7 +95,7 @@ routine ?spgvx
   ap     real[] inout [packed(n)]
   bp     real[] inout [packed(n)]
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= n if range == 'I' && n > 0
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -108,6 +108,7 @@ routine ?spgvx
   ifail  int[] out [wanted]; if jobz == 'V'
   info   info
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
+  @java  "if the reduction overflows, selecting by index reaches outside the arrays" if range == 'I'
   @cost  eigen_cost(n * n * n * 8 / 3, jobz, n, wanted)
   @iterates
 

@@ -52,7 +52,7 @@ routine ?syevr
   a      real[] inout triangle(uplo, n, lda)
   lda    int; >= max(1, n)
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -78,7 +78,7 @@ routine ?syevx
   a      real[] inout triangle(uplo, n, lda)
   lda    int; >= max(1, n)
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -143,7 +143,7 @@ routine ?sygvx
   b      real[] inout triangle(uplo, n, ldb)
   ldb    int; >= max(1, n)
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -157,6 +157,7 @@ routine ?sygvx
   ifail  int[] out [wanted]; if jobz == 'V'
   info   info
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
+  @java  "if the reduction overflows, selecting by index reaches outside the arrays" if range == 'I'
   @cost  eigen_cost(n * n * n * 8 / 3, jobz, n, wanted)
   @iterates
 

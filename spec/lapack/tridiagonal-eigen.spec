@@ -3,12 +3,19 @@
 define never_falls(array, n) = all(i, 2, n, array[i - 1] <= array[i])
 define never_rises(array, n) = all(i, 2, n, array[i - 1] >= array[i])
 
+# Even in single precision.
+define squares_fit(array, n) = all(i, 1, n, abs(array[i]) <= 1000000000000000000)
+
 # The last rows of the first `blocks` diagonal blocks of a matrix of order n.
 define block_ends(isplit, blocks, n) =
     within(isplit, blocks, 1, n) && all(i, 2, blocks, isplit[i - 1] < isplit[i])
 
 # Divide and conquer leaves orders up to 25 to the QL iteration.
 define stedc_divides(compz, n) = compz != 'N' && n > 25
+
+# For an interval's vectors ?stemr first counts its eigenvalues, even in a query. In 3.1.1 that reads
+# a diagonal element even at order 0.
+define counts_interval(jobz, range) = jobz == 'V' && range == 'V'
 
 routine ?stev
   jobz   flag NV
@@ -45,7 +52,7 @@ routine ?stevr
   d      real[] inout [n]
   e      real[] inout [n - 1]
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -70,7 +77,7 @@ routine ?stevx
   d      real[] inout [n]
   e      real[] inout [n - 1]
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -141,11 +148,11 @@ routine ?stedc
 routine ?stegr
   jobz   flag NV
   range  flag AVI
-  n      int; >= 0
-  d      real[] inout [n]
-  e      real[] inout [n]; reads [n - 1]
+  n      int; >= 0; >= 1 if counts
+  d      real[] inout [n]; if !query || counts; queried
+  e      real[] inout [query ? n - 1 : n]; reads [n - 1]; if !query || counts; queried
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= n if range == 'I'
   iu     int; >= il if range == 'I'; <= n if range == 'I'
   abstol real
@@ -160,6 +167,7 @@ routine ?stegr
   liwork length iwork; >= max(1, (jobz == 'V' ? 10 : 8) * n)
   info   info
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
+  @let   counts = counts_interval(jobz, range)
   @empty n == 0
   @cost  200 * n * wanted
   @iterates
@@ -168,16 +176,17 @@ routine ?stegr
 routine ?stemr
   jobz   flag NV
   range  flag AVI
-  n      int; >= 0
-  d      real[] inout [n]; if !counting || range == 'V'
-  e      real[] inout [counting ? n - 1 : n]; reads [n - 1]; if !counting || range == 'V'
+  n      int; >= 0; >= 1 if counts
+  d      real[] inout [n]; if !asks || counts; queried
+  e      real[] inout [asks ? n - 1 : n]; reads [n - 1]; if !asks || counts; queried
   vl     real
-  vu     real; > vl if range == 'V' && n > 0
+  vu     real; require vu > vl if range == 'V' && n > 0
   il     int; >= 1 if range == 'I'; <= n if range == 'I'
   iu     int; >= il if range == 'I'; <= n if range == 'I'
   m      int& out
   w      real[] out [n]; if !counting
-  z      real[] out matrix(counting ? 1 : n, counting ? 1 : columns, ldz); if jobz == 'V' || counting
+  z      real[] out matrix(counting ? 1 : n, counting ? 1 : columns, ldz); if jobz == 'V' && !query || counting;
+         queried
   ldz    int; >= 1; >= n if jobz == 'V'
   nzc    int; >= jobz == 'V' && range != 'V' ? wanted : 0 if !counting
   isuppz int[] out [2 * columns]; if jobz == 'V' && !counting
@@ -188,6 +197,8 @@ routine ?stemr
   liwork length iwork; >= max(1, (jobz == 'V' ? 10 : 8) * n)
   info   info
   @let   counting = nzc == -1
+  @let   asks = query || counting
+  @let   counts = counts_interval(jobz, range)
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
   @let   columns = max(1, min(wanted, nzc))
   @empty n == 0 && !counting
@@ -203,7 +214,7 @@ routine ?stebz
   order  flag BE
   n      int; >= 0
   vl     real
-  vu     real; > vl if range == 'V'
+  vu     real; require vu > vl if range == 'V'
   il     int; >= 1 if range == 'I'; <= max(1, n) if range == 'I'
   iu     int; >= min(n, il) if range == 'I'; <= n if range == 'I'
   abstol real
@@ -217,6 +228,8 @@ routine ?stebz
   work   real[] work [4 * n]
   iwork  int[] work [3 * n]
   info   info
+  @java  "if a square overflows, selecting by index writes before iblock"
+         if range == 'I' && !(squares_fit(d, n) && squares_fit(e, n - 1))
   @cost  200 * n * eigenvalues_wanted(range, n, il, iu)
   @iterates
 

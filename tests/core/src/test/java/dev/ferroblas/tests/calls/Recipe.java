@@ -37,6 +37,7 @@ public final class Recipe {
   int smallest;
   int largest = Integer.MAX_VALUE;
   double slack = 1;
+  private Predicate<Call> unfuzzed = call -> false;
   final Map<String, Predicate<Call>> f2jFaults = new HashMap<>();
 
   /** The letters to try for these flags. */
@@ -153,6 +154,16 @@ public final class Recipe {
   public Recipe withoutF2jIf(Predicate<Call> condition, String reason) {
     f2jFaults.put(reason, condition);
     return this;
+  }
+
+  /** Legal calls that LAPACK itself fails on and no rule can tell apart: the fuzzer skips them. */
+  public Recipe unfuzzedIf(Predicate<Call> condition) {
+    unfuzzed = unfuzzed.or(condition);
+    return this;
+  }
+
+  public boolean isFuzzed(Call call) {
+    return !unfuzzed.test(call);
   }
 
   public boolean allowsEmpty() {

@@ -4,6 +4,7 @@ import dev.ferroblas.tests.calls.Call;
 import dev.ferroblas.tests.calls.Matrix;
 import dev.ferroblas.tests.calls.Recipe;
 import java.util.Arrays;
+import java.util.function.DoublePredicate;
 import java.util.function.IntToDoubleFunction;
 
 /** The matrices and invariants that the symmetric eigenvalue and singular value recipes share. */
@@ -18,6 +19,23 @@ final class Spectra {
 
   static double epsilon(Call call) {
     return call.routine.single ? Math.ulp(1f) : Math.ulp(1d);
+  }
+
+  /**
+   * Whether an input array has a finite element whose square overflows or vanishes. Routines that
+   * do not scale their input can make infinities of it, after it has been screened.
+   */
+  static boolean isExtreme(Call call) {
+    double limit = call.routine.single ? 1e18 : 1e150;
+    return hasElement(call, x -> Double.isFinite(x) && x != 0 && (x > limit || x < 1 / limit));
+  }
+
+  /** Whether the magnitude of any element of a real input array passes the test. */
+  static boolean hasElement(Call call, DoublePredicate test) {
+    return call.routine.arrays.stream()
+        .filter(array -> array.type.isReal() && array.mayBeInput())
+        .map(array -> call.operands[array.index].data)
+        .anyMatch(data -> data != null && Arrays.stream(data).map(Math::abs).anyMatch(test));
   }
 
   /** The first of these arguments that the routine has, or null. */

@@ -37,6 +37,7 @@ public final class SvdMergeRecipes extends Recipes {
     // Strong coupling spreads every vector over all rows, so that no deflation hangs on rounding.
     // The signs of the leaves' vectors are free, and those of all that follows from them.
     recipe("lasda")
+        .unfuzzedIf(SvdMergeRecipes::mayLackScale)
         .values("icompq sqre", 0, 1)
         .values("smlsiz", 3, 25)
         .fill("d e", uniform(0.95, 1.05))
@@ -51,6 +52,12 @@ public final class SvdMergeRecipes extends Recipes {
         .set("smlsiz", call -> call.between(3, call.get("n") - 1))
         .smallest(4)
         .after("lasda", "icompq=1 sqre=0");
+  }
+
+  /** lascl refuses a subproblem that is all zero; bdsdc and lalsd never pass one on. */
+  static boolean mayLackScale(Call call) {
+    return Spectra.isExtreme(call)
+        || Spectra.hasElement(call, x -> x == 0) && call.get("n") > call.get("smlsiz");
   }
 
   private static Recipe blocks(String routine) {

@@ -16,19 +16,30 @@ import java.util.function.IntToDoubleFunction;
 /** Symmetric eigenproblems in every storage: eigenvalues by F2J's, eigenvectors by residual. */
 public final class SymmetricEigenRecipes extends Recipes {
   public SymmetricEigenRecipes() {
-    solver("syev syevd spev spevd sbev").ignore("a ap ab");
+    solver("syev syevd spev spevd sbev")
+        .ignore("a ap ab")
+        .unfuzzedIf(SymmetricEigenRecipes::scalesWideBand);
     // At order 1 every LAPACK takes ab's first element, which in upper storage is not the diagonal.
-    solver("sbevd").ignore("ab").where(call -> call.get("n") != 1 || call.is("uplo", "L"));
+    solver("sbevd")
+        .unfuzzedIf(SymmetricEigenRecipes::scalesWideBand)
+        .ignore("ab")
+        .where(call -> call.get("n") != 1 || call.is("uplo", "L"));
     solver("sygv sygvd spgv spgvd sbgv sbgvd").ignore("a ap ab").values("itype", 1, 2, 3);
     solver("stev stevd").ignore("e");
-    selecting("syevx spevx sbevx").ignore("a ap ab q");
-    selecting("sygvx spgvx sbgvx").ignore("a ap ab q").values("itype", 1, 2, 3);
+    selecting("syevx spevx sbevx")
+        .unfuzzedIf(SymmetricEigenRecipes::scalesWideBand)
+        .ignore("a ap ab q");
+    selecting("sygvx spgvx sbgvx")
+        .unfuzzedIf(call -> !call.is("range", "A") && Spectra.isExtreme(call))
+        .ignore("a ap ab q")
+        .values("itype", 1, 2, 3);
     selecting("stevx");
     representing("syevr stevr").set("abstol", 0).ignore("a");
-    representing("stegr").where(SymmetricEigenRecipes::canCount).ignore("d e");
+    representing("stegr").ignore("d e");
     // F2J takes tryrac from the incoming info, a slip of 3.1.1.
     representing("stemr")
-        .where(SymmetricEigenRecipes::canCount)
+        // Whether fewer columns will do depends on the spectrum, so only LAPACK can refuse them.
+        .unfuzzedIf(call -> call.is("range", "V") && call.get("nzc") < call.get("n"))
         .ignore("d e tryrac")
         .set("nzc", call -> call.get("n"));
 
@@ -38,6 +49,7 @@ public final class SymmetricEigenRecipes extends Recipes {
         .ignore("e z")
         .residual("Z T Zᵀ is kept", SymmetricEigenRecipes::diagonalised);
     Spectra.inInterval(recipe("stebz"))
+        .unfuzzedIf(call -> call.is("range", "I") && Spectra.isExtreme(call))
         .set("abstol", 0)
         .prepare(SymmetricEigenRecipes::sometimesSplit)
         .only("w iblock", Spectra.FOUND);
@@ -91,9 +103,9 @@ public final class SymmetricEigenRecipes extends Recipes {
         .residual("Z is zero outside its support", SymmetricEigenRecipes::outsideSupport);
   }
 
-  /** F2J counts an interval's eigenvalues first, reading d even in a query or at order 0. */
-  private static boolean canCount(Call call) {
-    return !call.is("range", "V") || !call.isQuery() && !call.isEmpty();
+  /** Every LAPACK then hands lascl a band that it rejects. */
+  private static boolean scalesWideBand(Call call) {
+    return call.has("kd") && call.get("kd") >= call.get("n") && Spectra.isExtreme(call);
   }
 
   static void sometimesSplit(Call call) {

@@ -90,7 +90,9 @@ final class Fuzz extends Check {
       // The spec leaves open whether an empty call needs its workspace.
       return;
     } else if (verdict == null && (needsEarlierCalls(before) || isHuge(before))) {
-
+      return;
+    } else if (verdict == null && !Recipes.of(routine).isFuzzed(before)) {
+      count("known to fail in LAPACK");
       return;
     }
     begin(before);
