@@ -21,6 +21,7 @@ import java.util.function.ToDoubleBiFunction;
 public final class PencilRecipes extends Recipes {
   private static final String EIGENVALUES = "alphar alphai beta";
   private static final String NEGATES_Q = "its tgsen negates columns of Q even if Q is not wanted";
+  private static final String MISPLACES_BLOCKS = "its transposed dtgsy2 misplaces block ends";
 
   /** As B, it puts the eigenvalues of the usual A on both sides of the callback's threshold. */
   private static final Fill NEAR_THREE =
@@ -109,6 +110,8 @@ public final class PencilRecipes extends Recipes {
     reorders("tgsen")
         .values("ijob", 0, 1, 2, 3, 4, 5)
         .withoutF2jIf(c -> !c.is("wantq"), NEGATES_Q)
+        .withoutF2jIf(
+            c -> !c.routine.single && (c.get("ijob") == 3 || c.get("ijob") == 5), MISPLACES_BLOCKS)
         .prepare(c -> schurForm(c, "a", "b"))
         // The least length that F2J accepts leaves none for its call of tgsyl.
         .prepare(c -> c.set("lwork", c.get("lwork") + 1))
@@ -172,8 +175,7 @@ public final class PencilRecipes extends Recipes {
     return recipe(routine)
         .fill("a", SCHUR)
         .prepare(c -> SchurRecipes.schurTimes(c, "b", -1))
-        .withoutF2jIf(
-            c -> c.is("trans", "T") && !c.routine.single, "its dtgsy2 misplaces the ends of blocks")
+        .withoutF2jIf(c -> c.is("trans", "T") && !c.routine.single, MISPLACES_BLOCKS)
         .only("c f", (c, i, j) -> solves(c))
         .residual("both equations", (in, out) -> solves(in) ? sylvesterResidual(in, out) : 0);
   }
