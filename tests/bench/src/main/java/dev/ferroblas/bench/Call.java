@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  */
 final class Call {
   private static final Pattern FORM =
-      Pattern.compile("([sd])(\\w+) +(?:([A-Z]+) +)?([1-9]\\d*(?:x[1-9]\\d*)*)");
+      Pattern.compile("i?([sd])(\\w+) +(?:([A-Z]+) +)?([1-9]\\d*(?:x[1-9]\\d*)*)");
 
   /** The routine's name without its precision. */
   final String routine;

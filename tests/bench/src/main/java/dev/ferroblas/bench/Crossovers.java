@@ -24,7 +24,7 @@ public final class Crossovers {
   static final long NEVER = 100_000_000_000_000L;
 
   /** The routine that is measured for the row of all other BLAS routines. */
-  private static final String OTHER_BLAS = "dsymv";
+  private static final String OTHER_BLAS = "dsbmv";
 
   private static final long MOST_COST = 20_000_000;
   private static final long MOST_JAVA_COST = 200_000;
@@ -44,7 +44,7 @@ public final class Crossovers {
     Crossovers crossovers = new Crossovers();
     for (String line : Files.readAllLines(Paths.get(args[0]))) {
       String[] row = line.split("\t");
-      if (line.startsWith("#") || row[0].equals("routine")) {
+      if (line.startsWith("#") || row[0].matches("routine|lapack")) {
         System.out.println(line);
       } else if (only == null || Arrays.asList(only.split(", *")).contains(row[0])) {
         String routine = row[0].equals("blas") ? OTHER_BLAS : row[0];
@@ -57,7 +57,7 @@ public final class Crossovers {
   private String measure(String routine, boolean hasKernel) throws IOException {
     List<String> calls = new ArrayList<>();
     List<Long> costs = new ArrayList<>();
-    boolean level1 = routine.matches(".(dot|axpy|scal|nrm2|copy|asum)");
+    boolean level1 = routine.matches("i?.(dot|axpy|scal|nrm2|copy|asum|swap|rot|amax)");
     for (int n = 2; (level1 ? n : n * n) <= MOST_ELEMENTS; n += Math.max(1, n / (level1 ? 2 : 4))) {
       long cost = cost(routine, n);
       if (cost > MOST_COST) {

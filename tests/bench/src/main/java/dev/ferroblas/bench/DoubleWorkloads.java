@@ -5,6 +5,7 @@ import dev.ludovic.netlib.lapack.LAPACK;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.netlib.util.intW;
 
 /**
@@ -37,17 +38,36 @@ final class DoubleWorkloads {
       case "axpy":
       case "scal":
       case "copy":
+      case "swap":
+      case "rot":
+      case "amax":
         return level1(n, random(n), random(n));
       case "gemv":
       case "ger":
         return general(n, call.size(1));
       case "syr":
+      case "syr2":
       case "symv":
+      case "sbmv":
       case "spr":
+      case "spr2":
       case "spmv":
         return symmetric(call.flag(0, "U"), n, random(n), random(n));
       case "gemm":
         return gemm(call.flag(0, "N"), call.flag(1, "N"), n, call.size(1), call.size(2));
+      case "syrk":
+      case "syr2k":
+        return rankUpdate(call.flag(0, "U"), n, call.size(1));
+      case "trsv":
+      case "trmv":
+      case "tpsv":
+      case "tpmv":
+      case "trsm":
+      case "trmm":
+      case "potrs":
+      case "posv":
+      case "getrs":
+        return triangular(call.flag(0, "U"), n, call.size(1));
       case "pptrf":
       case "pptrs":
       case "ppsv":
@@ -77,6 +97,12 @@ final class DoubleWorkloads {
         return of(() -> blas.daxpy(n, SMALL, x, 1, y, 1));
       case "scal":
         return of(() -> blas.dscal(n, -1, x, 1));
+      case "swap":
+        return of(() -> blas.dswap(n, x, 1, y, 1));
+      case "rot":
+        return of(() -> blas.drot(n, x, 1, y, 1, 0, 1));
+      case "amax":
+        return new Workload(() -> blas.idamax(n, x, 1), this::check);
       default:
         return of(() -> blas.dcopy(n, x, 1, y, 1));
     }
@@ -99,6 +125,12 @@ final class DoubleWorkloads {
         return of(() -> blas.dsyr(uplo, n, SMALL, x, 1, a, n));
       case "symv":
         return of(() -> blas.dsymv(uplo, n, 1, a, n, x, 1, 0, y, 1));
+      case "sbmv":
+        return of(() -> blas.dsbmv(uplo, n, n / 2, 1, a, n, x, 1, 0, y, 1));
+      case "syr2":
+        return of(() -> blas.dsyr2(uplo, n, SMALL, x, 1, y, 1, a, n));
+      case "spr2":
+        return of(() -> blas.dspr2(uplo, n, SMALL, x, 1, y, 1, a));
       case "spr":
         return of(() -> blas.dspr(uplo, n, SMALL, x, 1, a));
       default:
@@ -115,12 +147,49 @@ final class DoubleWorkloads {
     return of(() -> blas.dgemm(transa, transb, m, n, k, 1, a, lda, b, ldb, 0, c, m));
   }
 
-  private Workload packedCholesky(String uplo, int n) {
-    // With a heavy diagonal this serves as a positive definite matrix and as a Cholesky factor.
-    double[] matrix = random(n * (n + 1) / 2);
-    for (int j = 0; j < n; j++) {
-      matrix[uplo.equals("U") ? j * (j + 3) / 2 : j * (2 * n - j + 1) / 2] += n;
+  private Workload rankUpdate(String uplo, int n, int k) {
+    double[] a = random(n * k);
+    double[] b = random(n * k);
+    double[] c = random(n * n);
+    return call.routine.equals("syrk")
+        ? of(() -> blas.dsyrk(uplo, "N", n, k, 1, a, n, 0, c, n))
+        : of(() -> blas.dsyr2k(uplo, "N", n, k, 1, a, n, b, n, 0, c, n));
+  }
+
+  /** Level 2 takes one right-hand side, and the others that many. */
+  private Workload triangular(String uplo, int n, int sides) {
+    boolean level2 = call.routine.matches("t...") && call.routine.endsWith("v");
+    double[] a =
+        call.routine.startsWith("tp") ? heavyPacked(uplo, n) : weighDiagonal(random(n * n), n);
+    double[] rhs = random(level2 ? n : n * sides);
+    double[] b = random(rhs.length);
+    switch (call.routine) {
+      case "trsv":
+        return of(() -> blas.dtrsv(uplo, "N", "N", n, a, n, restore(b, rhs), 1));
+      case "trmv":
+        return of(() -> blas.dtrmv(uplo, "N", "N", n, a, n, restore(b, rhs), 1));
+      case "tpsv":
+        return of(() -> blas.dtpsv(uplo, "N", "N", n, a, restore(b, rhs), 1));
+      case "tpmv":
+        return of(() -> blas.dtpmv(uplo, "N", "N", n, a, restore(b, rhs), 1));
+      case "trsm":
+        return of(() -> blas.dtrsm("L", uplo, "N", "N", n, sides, 1, a, n, restore(b, rhs), n));
+      case "trmm":
+        return of(() -> blas.dtrmm("L", uplo, "N", "N", n, sides, 1, a, n, restore(b, rhs), n));
+      case "potrs":
+        return of(() -> lapack.dpotrs(uplo, n, sides, a, n, restore(b, rhs), n, info));
+      case "posv":
+        double[] factor = random(n * n);
+        return of(
+            () -> lapack.dposv(uplo, n, sides, restore(factor, a), n, restore(b, rhs), n, info));
+      default:
+        int[] unpivoted = IntStream.rangeClosed(1, n).toArray();
+        return of(() -> lapack.dgetrs("N", n, sides, a, n, unpivoted, restore(b, rhs), n, info));
     }
+  }
+
+  private Workload packedCholesky(String uplo, int n) {
+    double[] matrix = heavyPacked(uplo, n);
     double[] rhs = random(n);
     double[] a = random(matrix.length);
     double[] b = random(n);
@@ -149,9 +218,7 @@ final class DoubleWorkloads {
         return of(
             () -> lapack.dgesv(n, 1, restore(a, matrix), n, pivots, restore(b, rhs), n, info));
       case "potrf":
-        for (int j = 0; j < n; j++) {
-          matrix[j + j * n] += n;
-        }
+        weighDiagonal(matrix, n);
         String half = call.flag(0, "L");
         return of(() -> lapack.dpotrf(half, n, restore(a, matrix), n, info));
       default:
@@ -191,6 +258,22 @@ final class DoubleWorkloads {
     }
     operands.add(values);
     return values;
+  }
+
+  /** With a heavy diagonal, a matrix serves as positive definite and as a triangular factor. */
+  private static double[] weighDiagonal(double[] matrix, int n) {
+    for (int j = 0; j < n; j++) {
+      matrix[j + j * n] += n;
+    }
+    return matrix;
+  }
+
+  private double[] heavyPacked(String uplo, int n) {
+    double[] matrix = random(n * (n + 1) / 2);
+    for (int j = 0; j < n; j++) {
+      matrix[uplo.equals("U") ? j * (j + 3) / 2 : j * (2 * n - j + 1) / 2] += n;
+    }
+    return matrix;
   }
 
   private static double[] restore(double[] array, double[] original) {
