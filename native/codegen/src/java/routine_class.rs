@@ -245,16 +245,22 @@ impl<'spec> RoutineClass<'spec> {
                 (self.translator.java(library), self.translator.extent(&array.shape));
             let used = self.translator.all(&[&argument.referenced]).unwrap_or("true".into());
             let keeps = self.translator.java(&frame::keeps(self.routine, argument, array));
+            let length = self.routine.lengths().find(|(_, work)| work == name);
+            let lengthen = length
+                .map(|(length, _)| format!("{} = {name}.length;", length.name))
+                .unwrap_or_default();
             statements = format!(
                 "{element}[] {name}Given = {name};
                 int {name}GivenOffset = {name}Offset;
-                if (callCost != Routine.UNCHECKED && {used} && {needed} > {extent}) {{
+                long {name}GivenExtent = {extent};
+                if (callCost != Routine.UNCHECKED && {used} && {needed} > {name}GivenExtent) {{
                 {name} = new {element}[Math.toIntExact({needed})];
                 {name}Offset = 0;
+                {lengthen}
                 }}
                 {statements}
                 if ({name} != {name}Given) {{
-                Workspace.keep({name}, {name}Given, {name}GivenOffset, Math.min({keeps}, {extent}));
+                Workspace.keep({name}, {name}Given, {name}GivenOffset, Math.min({keeps}, {name}GivenExtent));
                 }}"
             );
         }
