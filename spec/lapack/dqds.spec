@@ -1,10 +1,10 @@
 # Singular values of a bidiagonal matrix by the differential quotient-difference algorithm (dqds).
 
-# Row i's q and e lie in z at 4i - 3 and 4i - 1, or one further when pp is odd. The search for a
+# Row i's q and e lie in z at 4i - 3 and 4i - 1, or one further when pp is 1. The search for a
 # shift ends only if none is negative, and a zero q never meets a zero e.
 define qd_segment(z, i0, n0, pp) =
-    all(i, i0, n0, !(z[4 * i - 3 + pp % 2] < 0)) && all(i, i0, n0 - 1, !(z[4 * i - 1 + pp % 2] < 0))
-    && (all(i, i0, n0, z[4 * i - 3 + pp % 2] != 0) || all(i, i0, n0 - 3, z[4 * i - 1 + pp % 2] != 0))
+    all(i, i0, n0, !(z[4 * i - 3 + pp] < 0)) && all(i, i0, n0 - 1, !(z[4 * i - 1 + pp] < 0))
+    && (all(i, i0, n0, z[4 * i - 3 + pp] != 0) || all(i, i0, n0 - 3, z[4 * i - 1 + pp] != 0))
 
 routine ?lasq1
   n      int; >= 0
@@ -39,11 +39,12 @@ routine ?lasq3
   @empty n0 < i0
   @iterates
 
+# Today's ?lasq2 also passes pp = 2, which F2J cannot serve.
 routine ?lasq3
   i0     int; >= 1 if n0 >= i0
   n0     int& inout
   z      real[] inout [4 * n0]; require qd_segment(z, i0, n0, pp)
-  pp     int; >= 0 if n0 >= i0; <= 2 if n0 >= i0
+  pp     int; >= 0 if n0 >= i0; <= 1 if n0 >= i0
   dmin   real& inout
   sigma  real& inout
   desig  real& inout
