@@ -100,7 +100,10 @@ class AgreementTest {
   @ParameterizedTest(name = "Java {0}")
   @ValueSource(ints = {8, 17, 25})
   void withDefaultRouting(int jdk) {
-    assertMostlyNative(sweep(ALL, child -> child.jdk(jdk)));
+    Supervisor sweep = sweep(ALL, child -> child.jdk(jdk));
+    for (String tier : new String[] {"java", "kernel", "library"}) {
+      assertTrue(sweep.total(tier) > 0, "no call went to the tier " + tier);
+    }
   }
 
   /** The JVM then hands out copies for pinned arrays, so ferroblas pins only when told to. */
