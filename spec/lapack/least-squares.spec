@@ -16,6 +16,7 @@ routine ?gels
   lwork  length work; >= max(1, k + max(k, nrhs))
   info   info
   @let   k = min(m, n)
+  @java  "Nothing to solve" if nrhs == 0
   @cost  qr_cost(m, n) + 4 * m * n * nrhs
 
 # Every LAPACK fails on nrhs = 0 half-way through, in lalsd.
