@@ -96,6 +96,7 @@ routine ?larrb
   twist  int
   info   info
   @cost  200 * n * max(0, ilast - ifirst + 1)
+  @overflows squares
   @iterates info = 0
 
 routine ?larrc
@@ -172,6 +173,7 @@ routine ?larre
   @java  "selecting by index writes before iblock if e2 does not fit e" if range == 'I'
   @java  "today's LAPACK reports no block for a matrix of order 1" if n == 1
   @cost  100 * n * eigenvalues_wanted(range, n, il, iu)
+  @overflows squares
   @iterates
 
 routine ?larrf
@@ -214,6 +216,7 @@ routine ?larrj
   @let   idle = ilast < ifirst
   @empty idle
   @cost  200 * n * (ilast - ifirst + 1)
+  @overflows squares
   @iterates info = 0
 
 routine ?larrk
@@ -267,4 +270,5 @@ routine ?larrv
   iwork  int[] work [7 * n]
   info   info
   @cost  200 * n * m
+  @overflows squares
   @iterates

@@ -63,6 +63,7 @@ routine ?lasd0
   @let   m = n + sqre
   @empty n == 0
   @cost  n * n * (30 + 3 * n)
+  @overflows sums
   @iterates
 
 routine ?lasd1
@@ -270,4 +271,5 @@ routine ?lasda
   @let   nodes = two_to(kept_levels) - 1
   @empty n == 0
   @cost  100 * n * n + 12 * n * min(n, smlsiz) * min(n, smlsiz)
+  @overflows sums
   @iterates

@@ -152,6 +152,7 @@ routine ?bdsqr
   work   real[] work [ncvt + nru + ncc > 0 || n == 1 ? 4 * n - 4 : 2 * n]; library 4 * n
   info   info
   @cost  n * n * (30 + 6 * (ncvt + nru + ncc))
+  @overflows sums
   @iterates
 
 # The sizes of q and iq are those that the compact form fills, with leaves of 25 rows. The
@@ -199,4 +200,5 @@ routine ?lasdq
   @let   cols = uplo == 'U' ? n + sqre : n
   @empty n == 0
   @cost  n * n * (30 + 6 * (ncvt + nru + ncc))
+  @overflows sums
   @iterates

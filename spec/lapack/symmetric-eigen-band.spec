@@ -37,6 +37,7 @@ routine ?sbevd
   liwork length iwork; >= syevd_iwork(jobz, n)
   info   info
   @java  "?lascl rejects a band wider than the matrix, should it need scaling" if n > 1 && kd >= n
+  @java  "at order 1 LAPACK returns the wrong element of an upper band" if n == 1 && kd > 0 && uplo == 'U'
   @cost  eigen_cost(band_reduction_cost(n, kd, jobz == 'V'), jobz, n, n)
   @iterates
 

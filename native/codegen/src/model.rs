@@ -64,6 +64,7 @@ pub struct Routine {
     pub fallback: Option<String>,
     pub tiled: bool,
     pub answers: bool,
+    pub overflows: Option<Overflows>,
     pub crossover: Option<Crossover>,
 }
 
@@ -269,6 +270,14 @@ pub struct Assignment {
 pub enum Signature {
     Old,
     New,
+}
+
+/// What a routine forms of its inputs without scaling them first.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Overflows {
+    Sums,
+    Squares,
 }
 
 #[derive(Debug, Serialize)]

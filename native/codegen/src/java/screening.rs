@@ -1,7 +1,7 @@
 //! For `@iterates`: finds NaN and infinity among the inputs, and answers without running.
 
 use super::expressions::Translator;
-use crate::model::{Assignment, Intent, Kind, Routine, Scalar};
+use crate::model::{Assignment, Intent, Kind, Overflows, Routine, Scalar};
 
 /// The body of a method that tells whether an input is not finite.
 pub fn is_tainted(routine: &Routine, translator: &mut Translator) -> String {
@@ -11,7 +11,10 @@ pub fn is_tainted(routine: &Routine, translator: &mut Translator) -> String {
         let test = match &argument.kind {
             Kind::Array(array) if array.scalar.is_real() && array.intent.is_input() => {
                 let region = translator.region(array.reads.as_ref().unwrap_or(&array.shape));
-                format!("!Screen.isFinite({name}, {name}Offset, {region})")
+                format!(
+                    "!Screen.isWithin({}, {name}, {name}Offset, {region})",
+                    limit(routine, array.scalar)
+                )
             }
             _ if argument.screened.is_none() => continue,
             Kind::Reference { .. } => format!("!Double.isFinite({name}.val)"),
@@ -22,6 +25,18 @@ pub fn is_tainted(routine: &Routine, translator: &mut Translator) -> String {
     }
     let any = if tests.is_empty() { "false".into() } else { tests.join("\n|| ") };
     format!("Region theRegion = Region.reused();\nreturn {any};")
+}
+
+/// The largest magnitude that gets through. Where it is lowered, there is room for a long sum.
+fn limit(routine: &Routine, real: Scalar) -> &'static str {
+    match (routine.overflows, real == Scalar::Float) {
+        (None, true) => "Float.MAX_VALUE",
+        (None, false) => "Double.MAX_VALUE",
+        (Some(Overflows::Sums), true) => "0x1p116f",
+        (Some(Overflows::Sums), false) => "0x1p1012",
+        (Some(Overflows::Squares), true) => "0x1p58f",
+        (Some(Overflows::Squares), false) => "0x1p506",
+    }
 }
 
 /// The body of a method that sets every output. Arrays come first, as scalars give their shapes.

@@ -6,8 +6,8 @@ use super::source::{Block, Line};
 use super::syntax::Cursor;
 use crate::expression::Expr;
 use crate::model::{
-    Argument, Assignment, Family, Intent, JavaRule, Kind, Resumes, Routine, Rule, Scalar,
-    Signature, Test, Via,
+    Argument, Assignment, Family, Intent, JavaRule, Kind, Overflows, Resumes, Routine, Rule,
+    Scalar, Signature, Test, Via,
 };
 use anyhow::{Context, Result, bail, ensure};
 
@@ -134,6 +134,8 @@ fn attribute(text: &str, real: Option<Scalar>, routine: &mut Routine, scope: &Sc
             set_once(&mut routine.via, Via { routine: other, when })?;
         }
         "fallback" => set_once(&mut routine.fallback, routine_name(cursor)?)?,
+        "overflows" if cursor.eat_word("sums") => routine.overflows = Some(Overflows::Sums),
+        "overflows" if cursor.eat_word("squares") => routine.overflows = Some(Overflows::Squares),
         "answers" => routine.answers = true,
         "tiled" => routine.tiled = true,
         word => bail!("cannot read the attribute `@{word}`"),

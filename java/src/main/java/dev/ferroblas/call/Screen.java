@@ -6,11 +6,12 @@ import java.util.Arrays;
 public final class Screen {
   private Screen() {}
 
-  public static boolean isFinite(double[] array, int offset, Region region) {
+  /** Whether no element is NaN or has a magnitude above the limit. */
+  public static boolean isWithin(double limit, double[] array, int offset, Region region) {
     for (int column = 0; column < region.columns; column++) {
       int end = offset + region.end(column);
       for (int i = offset + region.first(column); i < end; i++) {
-        if (!Double.isFinite(array[i])) {
+        if (!(Math.abs(array[i]) <= limit)) {
           return false;
         }
       }
@@ -24,11 +25,12 @@ public final class Screen {
     }
   }
 
-  public static boolean isFinite(float[] array, int offset, Region region) {
+  /** Whether no element is NaN or has a magnitude above the limit. */
+  public static boolean isWithin(float limit, float[] array, int offset, Region region) {
     for (int column = 0; column < region.columns; column++) {
       int end = offset + region.end(column);
       for (int i = offset + region.first(column); i < end; i++) {
-        if (!Float.isFinite(array[i])) {
+        if (!(Math.abs(array[i]) <= limit)) {
           return false;
         }
       }

@@ -8,7 +8,8 @@ import java.util.Map;
 
 /** What we change in F2J's classes, and why. */
 final class Repairs {
-  private static final String REPLACEMENTS = "dev/ferroblas/f2j/isolated/Replacements";
+  private static final String ISOLATED = "dev/ferroblas/f2j/isolated/";
+  private static final String REPLACEMENTS = ISOLATED + "Replacements";
 
   /** Where LAPACK and ARPACK spend their time, so worth a trip through our routing. */
   private static final String FORWARDED =
@@ -28,7 +29,8 @@ final class Repairs {
 
   /** The mended form of the class with this internal name. */
   static byte[] apply(String name, byte[] original) throws IOException {
-    if (name.equals(REPLACEMENTS)) {
+    // Our stand-ins call the originals.
+    if (name.startsWith(ISOLATED) && REDIRECTS.containsValue(name)) {
       return original;
     }
     String simpleName = name.substring(name.lastIndexOf('/') + 1);
@@ -46,6 +48,11 @@ final class Repairs {
       redirects.put("org/netlib/lapack/" + precision + "lartg", REPLACEMENTS);
       redirects.put("org/netlib/lapack/" + precision + "lascl", REPLACEMENTS);
       redirects.put("org/netlib/arpack/" + precision + "laqrb", REPLACEMENTS);
+      String eigenRepairs =
+          ISOLATED + (precision.equals("S") ? "Float" : "Double") + "EigenRepairs";
+      for (String routine : new String[] {"stebz", "larrd", "sbevd"}) {
+        redirects.put("org/netlib/lapack/" + precision + routine, eigenRepairs);
+      }
       for (String routine : FORWARDED.split(" ")) {
         String simpleName = precision + routine;
         redirects.put("org/netlib/blas/" + simpleName, BlasForwarder.PACKAGE + simpleName);

@@ -1,5 +1,6 @@
 package dev.ferroblas.f2j.isolated;
 
+import dev.ferroblas.call.Flags;
 import java.util.Locale;
 import org.netlib.lapack.Dlacpy;
 import org.netlib.lapack.Dlahqr;
@@ -106,18 +107,29 @@ public final class Replacements {
       intW info) {
     double target = Double.isInfinite(to) ? Double.NaN : to;
     boolean vanishes = Double.isInfinite(from);
+    int excess = excessDiagonals(type, kl, n);
     Dlascl.dlascl(
         type,
-        kl,
-        ku,
+        kl - excess,
+        ku - excess,
         vanishes ? 1 : from,
         vanishes ? target / from : target,
         m,
         n,
         a,
-        offset,
+        offset + (isUpperBand(type) ? excess : 0),
         lda,
         info);
+  }
+
+  /** The band solvers accept more diagonals than a matrix has, and then lascl would not. */
+  private static int excessDiagonals(String type, int diagonals, int n) {
+    boolean symmetricBand = isUpperBand(type) || Flags.letter(type) == 'B';
+    return symmetricBand ? Math.max(0, diagonals - Math.max(0, n - 1)) : 0;
+  }
+
+  private static boolean isUpperBand(String type) {
+    return Flags.letter(type) == 'Q';
   }
 
   /** As {@link #dlascl}. */
@@ -135,16 +147,17 @@ public final class Replacements {
       intW info) {
     float target = Float.isInfinite(to) ? Float.NaN : to;
     boolean vanishes = Float.isInfinite(from);
+    int excess = excessDiagonals(type, kl, n);
     Slascl.slascl(
         type,
-        kl,
-        ku,
+        kl - excess,
+        ku - excess,
         vanishes ? 1 : from,
         vanishes ? target / from : target,
         m,
         n,
         a,
-        offset,
+        offset + (isUpperBand(type) ? excess : 0),
         lda,
         info);
   }

@@ -37,7 +37,7 @@ public final class Recipe {
   int smallest;
   int largest = Integer.MAX_VALUE;
   double slack = 1;
-  private Predicate<Call> unfuzzed = call -> false;
+  private Predicate<Call> complains = call -> false;
   final Map<String, Predicate<Call>> f2jFaults = new HashMap<>();
 
   /** The letters to try for these flags. */
@@ -156,14 +156,14 @@ public final class Recipe {
     return this;
   }
 
-  /** Legal calls that LAPACK itself fails on and no rule can tell apart: the fuzzer skips them. */
-  public Recipe unfuzzedIf(Predicate<Call> condition) {
-    unfuzzed = unfuzzed.or(condition);
+  /** Legal calls on which LAPACK may reach xerbla, which only running them can tell. */
+  public Recipe mayComplainIf(Predicate<Call> condition) {
+    complains = complains.or(condition);
     return this;
   }
 
-  public boolean isFuzzed(Call call) {
-    return !unfuzzed.test(call);
+  public boolean mayComplain(Call call) {
+    return complains.test(call);
   }
 
   public boolean allowsEmpty() {

@@ -39,7 +39,6 @@ public final class RepresentationRecipes extends Recipes {
     Spectra.inInterval(bisecting("larrc")).flags("jobt", "TL");
     Spectra.inInterval(bisecting("larrd"))
         // Selecting by index trusts gers and e2 to fit the matrix.
-        .unfuzzedIf(call -> call.is("range", "I"))
         .set("reltol", RepresentationRecipes::tight)
         .prepare(RepresentationRecipes::blocks)
         .prepare(RepresentationRecipes::squares)
@@ -47,7 +46,6 @@ public final class RepresentationRecipes extends Recipes {
         .only("w werr iblock indexw", Spectra.FOUND);
     // Each version of LAPACK chooses its own shifts, on which the other real outputs depend.
     Spectra.inInterval(recipe("larre"))
-        .unfuzzedIf(call -> call.is("range", "I") || Spectra.isExtreme(call))
         .smallest(2)
         .set("rtol1 rtol2 spltol", RepresentationRecipes::tight)
         .prepare(SymmetricEigenRecipes::sometimesSplit)
@@ -79,7 +77,6 @@ public final class RepresentationRecipes extends Recipes {
         .fill("e", uniform(-2, 2))
         .residual("dominance", RepresentationRecipes::dominance);
     recipe("larrv")
-        .unfuzzedIf(Spectra::isExtreme)
         .smallest(2)
         .set("m dou", call -> call.get("n"))
         .set("dol", 1)
@@ -100,7 +97,6 @@ public final class RepresentationRecipes extends Recipes {
 
   private static Recipe refining(String routine, String tolerances) {
     return bisecting(routine)
-        .unfuzzedIf(Spectra::isExtreme)
         .set(tolerances, RepresentationRecipes::tight)
         .set("spdiam", SPECTRUM)
         .set("ifirst", call -> call.between(1, call.get("n")))

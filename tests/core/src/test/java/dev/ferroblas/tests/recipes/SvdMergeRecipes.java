@@ -37,7 +37,7 @@ public final class SvdMergeRecipes extends Recipes {
     // Strong coupling spreads every vector over all rows, so that no deflation hangs on rounding.
     // The signs of the leaves' vectors are free, and those of all that follows from them.
     recipe("lasda")
-        .unfuzzedIf(SvdMergeRecipes::mayLackScale)
+        .mayComplainIf(SvdMergeRecipes::mayLackScale)
         .values("icompq sqre", 0, 1)
         .values("smlsiz", 3, 25)
         .fill("d e", uniform(0.95, 1.05))

@@ -26,17 +26,13 @@ public final class SvdRecipes extends Recipes {
     recipe("labrd").largest(12);
     recipe("gbbrd").ignore("ab d e q pt c").residual("A = Q B Pᵀ", SvdRecipes::bandReduced);
     recipe("bdsqr lasdq")
-        .unfuzzedIf(Spectra::isExtreme)
         .values("sqre", 0, 1)
         .set("ncvt nru ncc", call -> call.between(0, 1) * call.between(1, 6))
         .ignore("e u vt c")
         .residual("U B Vᵀ is kept", SvdRecipes::updated);
-    recipe("bdsdc")
-        .unfuzzedIf(Spectra::isExtreme)
-        .ignore("e u vt q iq")
-        .residual("B = U S Vᵀ", SvdRecipes::divided);
+    recipe("bdsdc").ignore("e u vt q iq").residual("B = U S Vᵀ", SvdRecipes::divided);
     recipe("lasd0")
-        .unfuzzedIf(SvdMergeRecipes::mayLackScale)
+        .mayComplainIf(SvdMergeRecipes::mayLackScale)
         .values("sqre", 0, 1)
         .values("smlsiz", 3, 25)
         .fill("u vt", IDENTITY)
@@ -44,11 +40,7 @@ public final class SvdRecipes extends Recipes {
         .compare("d", AS_SET)
         .ignore("e u vt")
         .residual("B = U S Vᵀ", SvdRecipes::divided);
-    recipe("lalsd")
-        .unfuzzedIf(Spectra::isExtreme)
-        .values("smlsiz", 3, 25)
-        .values("rcond", -1, 0.75)
-        .ignore("e");
+    recipe("lalsd").values("smlsiz", 3, 25).values("rcond", -1, 0.75).ignore("e");
   }
 
   /** Zero singular values, whose vectors are arbitrary but must still be orthonormal. */

@@ -16,21 +16,15 @@ import java.util.function.IntToDoubleFunction;
 /** Symmetric eigenproblems in every storage: eigenvalues by F2J's, eigenvectors by residual. */
 public final class SymmetricEigenRecipes extends Recipes {
   public SymmetricEigenRecipes() {
-    solver("syev syevd spev spevd sbev")
-        .ignore("a ap ab")
-        .unfuzzedIf(SymmetricEigenRecipes::scalesWideBand);
-    // At order 1 every LAPACK takes ab's first element, which in upper storage is not the diagonal.
+    solver("syev syevd spev spevd sbev").ignore("a ap ab");
     solver("sbevd")
-        .unfuzzedIf(SymmetricEigenRecipes::scalesWideBand)
         .ignore("ab")
-        .where(call -> call.get("n") != 1 || call.is("uplo", "L"));
+        .withoutF2jIf(call -> call.get("n") == 1, "it returns the wrong element of an upper band");
     solver("sygv sygvd spgv spgvd sbgv sbgvd").ignore("a ap ab").values("itype", 1, 2, 3);
     solver("stev stevd").ignore("e");
-    selecting("syevx spevx sbevx")
-        .unfuzzedIf(SymmetricEigenRecipes::scalesWideBand)
-        .ignore("a ap ab q");
+    selecting("syevx spevx sbevx").ignore("a ap ab q");
     selecting("sygvx spgvx sbgvx")
-        .unfuzzedIf(call -> !call.is("range", "A") && Spectra.isExtreme(call))
+        .mayComplainIf(call -> !call.is("range", "A") && Spectra.isExtreme(call))
         .ignore("a ap ab q")
         .values("itype", 1, 2, 3);
     selecting("stevx");
@@ -39,7 +33,7 @@ public final class SymmetricEigenRecipes extends Recipes {
     // F2J takes tryrac from the incoming info, a slip of 3.1.1.
     representing("stemr")
         // Whether fewer columns will do depends on the spectrum, so only LAPACK can refuse them.
-        .unfuzzedIf(call -> call.is("range", "V") && call.get("nzc") < call.get("n"))
+        .mayComplainIf(call -> call.is("range", "V") && call.get("nzc") < call.get("n"))
         .ignore("d e tryrac")
         .set("nzc", call -> call.get("n"));
 
@@ -49,7 +43,6 @@ public final class SymmetricEigenRecipes extends Recipes {
         .ignore("e z")
         .residual("Z T Zᵀ is kept", SymmetricEigenRecipes::diagonalised);
     Spectra.inInterval(recipe("stebz"))
-        .unfuzzedIf(call -> call.is("range", "I") && Spectra.isExtreme(call))
         .set("abstol", 0)
         .prepare(SymmetricEigenRecipes::sometimesSplit)
         .only("w iblock", Spectra.FOUND);
@@ -101,11 +94,6 @@ public final class SymmetricEigenRecipes extends Recipes {
         .only("w", Spectra.FOUND)
         .ignore("isuppz")
         .residual("Z is zero outside its support", SymmetricEigenRecipes::outsideSupport);
-  }
-
-  /** Every LAPACK then hands lascl a band that it rejects. */
-  private static boolean scalesWideBand(Call call) {
-    return call.has("kd") && call.get("kd") >= call.get("n") && Spectra.isExtreme(call);
   }
 
   static void sometimesSplit(Call call) {

@@ -91,16 +91,15 @@ final class Fuzz extends Check {
       return;
     } else if (verdict == null && (needsEarlierCalls(before) || isHuge(before))) {
       return;
-    } else if (verdict == null && !Recipes.of(routine).isFuzzed(before)) {
-      count("known to fail in LAPACK");
-      return;
     }
     begin(before);
     made++;
     Call after = before.copy();
     RuntimeException thrown = Implementation.OURS.call(after);
     if (verdict == null) {
-      if (thrown != null) {
+      if (isComplaint(thrown) && Recipes.of(routine).mayComplain(before)) {
+        count("stopped by LAPACK's own xerbla");
+      } else if (thrown != null) {
         throw new AssertionError("a legal call throws " + thrown + " at " + origin(thrown));
       }
       Footprint.check(before, after, "a legal call");
@@ -122,6 +121,11 @@ final class Fuzz extends Check {
 
   private boolean isHuge(Call call) {
     return sizes.stream().anyMatch(size -> call.scalars[size.index] > LARGEST_SIZE);
+  }
+
+  private static boolean isComplaint(RuntimeException thrown) {
+    return thrown instanceof IllegalArgumentException
+        && thrown.getMessage().endsWith("has an illegal value");
   }
 
   /** Ours name the routine, unlike an exception that escapes from F2J. */
