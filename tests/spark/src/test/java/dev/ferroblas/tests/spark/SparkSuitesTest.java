@@ -55,7 +55,9 @@ class SparkSuitesTest {
     }
     Report report =
         run.options("--driver-memory", "3g")
-            .javaOption("-Dspark.test.home=" + run.folder().resolve("spark"))
+            .conf("spark.test.home", run.folder().resolve("spark"))
+            // The matrix suites mock java.util.Random, whose annotations are in this package.
+            .javaOption("--add-opens=java.base/jdk.internal.util.random=ALL-UNNAMED")
             .main(RunSuites.class.getName(), suites);
 
     String outcome =
