@@ -56,6 +56,7 @@ class SparkSuitesTest {
     Report report =
         run.options("--driver-memory", "3g")
             .conf("spark.test.home", run.folder().resolve("spark"))
+            .javaOption("-Xss4m") // as in Spark's own build: ALS has long lineages
             // The matrix suites mock java.util.Random, whose annotations are in this package.
             .javaOption("--add-opens=java.base/jdk.internal.util.random=ALL-UNNAMED")
             .main(RunSuites.class.getName(), suites);
