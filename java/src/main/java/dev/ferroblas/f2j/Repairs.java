@@ -43,6 +43,7 @@ final class Repairs {
   private static Map<String, String> redirects() {
     Map<String, String> redirects = new HashMap<>();
     redirects.put("org/netlib/err/Xerbla", REPLACEMENTS);
+    redirects.put("org/netlib/lapack/Ilaenv", REPLACEMENTS);
     redirects.put("org/netlib/lapack/Dsgesv", REPLACEMENTS);
     for (String precision : new String[] {"S", "D"}) {
       redirects.put("org/netlib/lapack/" + precision + "lartg", REPLACEMENTS);
@@ -50,7 +51,7 @@ final class Repairs {
       redirects.put("org/netlib/arpack/" + precision + "laqrb", REPLACEMENTS);
       String eigenRepairs =
           ISOLATED + (precision.equals("S") ? "Float" : "Double") + "EigenRepairs";
-      for (String routine : new String[] {"stebz", "larrd", "sbevd"}) {
+      for (String routine : new String[] {"stebz", "larrd", "sbevd", "laln2"}) {
         redirects.put("org/netlib/lapack/" + precision + routine, eigenRepairs);
       }
       for (String routine : FORWARDED.split(" ")) {

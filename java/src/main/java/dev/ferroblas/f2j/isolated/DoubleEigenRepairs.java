@@ -1,6 +1,7 @@
 package dev.ferroblas.f2j.isolated;
 
 import dev.ferroblas.call.Flags;
+import org.netlib.lapack.Dlaln2;
 import org.netlib.lapack.Dlarrd;
 import org.netlib.lapack.Dsbevd;
 import org.netlib.lapack.Dstebz;
@@ -8,9 +9,9 @@ import org.netlib.util.doubleW;
 import org.netlib.util.intW;
 
 /**
- * Stands in for symmetric eigenvalue routines that step outside their arrays. After an overflow,
- * bisection by index finds nothing to discard and marks element 0 of {@code iblock} instead, so it
- * gets a copy that has one. The build derives the other precision from this file.
+ * Stands in for eigenvalue routines that step outside their arrays. After an overflow, bisection by
+ * index finds nothing to discard and marks element 0 of {@code iblock} instead, so it gets a copy
+ * that has one. The build derives the other precision from this file.
  */
 public final class DoubleEigenRepairs {
   private DoubleEigenRepairs() {}
@@ -192,6 +193,53 @@ public final class DoubleEigenRepairs {
         iwork,
         iworkOffset,
         liwork,
+        info);
+  }
+
+  /** With NaN for its threshold, the original goes on to index by a pivot that it never found. */
+  public static void dlaln2(
+      boolean ltrans,
+      int na,
+      int nw,
+      double smin,
+      double ca,
+      double[] a,
+      int aOffset,
+      int lda,
+      double d1,
+      double d2,
+      double[] b,
+      int bOffset,
+      int ldb,
+      double wr,
+      double wi,
+      double[] x,
+      int xOffset,
+      int ldx,
+      doubleW scale,
+      doubleW xnorm,
+      intW info) {
+    Dlaln2.dlaln2(
+        ltrans,
+        na,
+        nw,
+        Double.isNaN(smin) ? 0 : smin,
+        ca,
+        a,
+        aOffset,
+        lda,
+        d1,
+        d2,
+        b,
+        bOffset,
+        ldb,
+        wr,
+        wi,
+        x,
+        xOffset,
+        ldx,
+        scale,
+        xnorm,
         info);
   }
 

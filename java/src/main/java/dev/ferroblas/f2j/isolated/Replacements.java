@@ -7,6 +7,7 @@ import org.netlib.lapack.Dlahqr;
 import org.netlib.lapack.Dlartg;
 import org.netlib.lapack.Dlascl;
 import org.netlib.lapack.Dsgesv;
+import org.netlib.lapack.Ilaenv;
 import org.netlib.lapack.Slahqr;
 import org.netlib.lapack.Slartg;
 import org.netlib.lapack.Slascl;
@@ -30,6 +31,12 @@ public final class Replacements {
             + ": argument "
             + position
             + " has an illegal value");
+  }
+
+  /** The original reads six letters of a name; Fortran would pad a shorter one with blanks. */
+  public static int ilaenv(int ispec, String name, String opts, int n1, int n2, int n3, int n4) {
+    String padded = name.length() < 6 ? name.concat("      ") : name;
+    return Ilaenv.ilaenv(ispec, padded, opts, n1, n2, n3, n4);
   }
 
   /** The original refines X as one long vector, so it gets an X with no gaps between columns. */
