@@ -25,6 +25,7 @@ routine ?hseqr
   lwork  length work; >= max(1, n)
   info   info
   @cost  n * n + hessenberg_qr_cost(job == 'S' || compz != 'N', n, ihi - ilo + 1)
+  @overflows sums
   @iterates info = ihi
 
 routine ?lahqr
@@ -66,6 +67,7 @@ routine ?laqr0
   info   info
   @cost  hessenberg_qr_cost(wantt || wantz, n, ihi - ilo + 1)
   @empty n == 0 || ihi < ilo
+  @overflows sums
   @iterates info = ihi
 
 routine ?laqr4
@@ -87,6 +89,7 @@ routine ?laqr4
   info   info
   @cost  hessenberg_qr_cost(wantt || wantz, n, ihi - ilo + 1)
   @empty n == 0 || ihi < ilo
+  @overflows sums
   @iterates info = ihi
 
 routine ?laqr1
@@ -131,6 +134,7 @@ routine ?laqr2
   @let   slab = min(nv, max(kbot - window - (wantt ? 0 : ktop - 1), wantz ? ihiz - iloz + 1 : 0))
   @cost  window * window * (25 * window + 4 * n)
   @empty window <= 0
+  @overflows sums
   @iterates
 
 routine ?laqr3
@@ -164,6 +168,7 @@ routine ?laqr3
   @let   slab = min(nv, max(kbot - window - (wantt ? 0 : ktop - 1), wantz ? ihiz - iloz + 1 : 0))
   @cost  window * window * (25 * window + 4 * n)
   @empty window <= 0
+  @overflows sums
   @iterates
 
 routine ?laqr5
@@ -201,6 +206,20 @@ routine ?laqr5
   @java  "for one pair of shifts today's LAPACK needs u of order 4, not 3"
       if accumulates && nshfts < 4
 
+# hsein parts equal eigenvalues by adding a rounding error of H's norm until they differ, which never
+# ends if they are twice that norm. No eigenvalue exceeds the norm of its diagonal block.
+define block_first(h, ldh, k) = largest(i, 1, k, i > 1 && h[i + (i - 2) * ldh] == 0 ? i : 1)
+define block_last(h, ldh, k, n) = n - largest(i, k, n - 1, h[i + 1 + (i - 1) * ldh] == 0 ? n - i : 0)
+define block_norm(h, ldh, first, last) =
+    largest(i, first, last, sum(j, max(first, i - 1), last, abs(h[i + (j - 1) * ldh])))
+define is_repeated(select, wr, wi, first, k) = (select[k] || wi[k] != 0) && !all(i, first, k - 1,
+    wr[i] != wr[k] || (wi[i] == 0 ? !select[i] : i == k - 1 && wi[i] == -wi[k]))
+define is_stuck(select, h, ldh, wr, wi, first, last, k) = wr[k] != 0
+    && is_repeated(select, wr, wi, first, k) && 2 * abs(wr[k]) >= 3 * block_norm(h, ldh, first, last)
+define repeats_are_eigenvalues(eigsrc, select, n, h, ldh, wr, wi) = all(k, 2, n,
+    !is_stuck(select, h, ldh, wr, wi, eigsrc == 'Q' ? block_first(h, ldh, k) : 1,
+        eigsrc == 'Q' ? block_last(h, ldh, k, n) : n, k))
+
 routine ?hsein
   side   flag RLB
   eigsrc flag QN
@@ -209,7 +228,7 @@ routine ?hsein
   n      int; >= 0
   h      real[] in diagonals(n, n, 1, n, ldh)
   ldh    int; >= max(1, n)
-  wr     real[] inout [n]
+  wr     real[] inout [n]; require repeats_are_eigenvalues(eigsrc, select, n, h, ldh, wr, wi)
   wi     real[] in [n]; require complex_in_pairs(wi, n)
   vl     real[] inout matrix(n, columns, ldvl); if side != 'R'; given initv == 'U'
   ldvl   int; >= 1; >= n if side != 'R'

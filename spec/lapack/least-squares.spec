@@ -29,7 +29,7 @@ routine ?gelsd
   b      real[] inout matrix(max(m, n), nrhs, ldb); reads matrix(m, nrhs, ldb)
   ldb    int; >= max(1, m, n)
   s      real[] out [k]
-  rcond  real
+  rcond  real; screened if rcond != rcond
   rank   int& out
   work   real[] work [lwork]
   lwork  length work; >= max(nrhs, k * (62 + 8 * gelsd_levels(k) + nrhs) + 676)

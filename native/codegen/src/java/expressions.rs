@@ -114,10 +114,9 @@ impl<'spec> Translator<'spec> {
             Expr::Scan { function, array, count } => {
                 other(format!("Indices.{function}({array}, {array}Offset, {})", self.java(count)))
             }
-            Expr::Fold { function, .. } => Code {
-                text: self.fold(expression),
-                bits: (*function != "all").then_some(EXACT_BITS),
-            },
+            Expr::Fold { body, .. } => {
+                Code { text: self.fold(expression), bits: self.code(body).bits.map(|_| EXACT_BITS) }
+            }
         }
     }
 
@@ -163,11 +162,12 @@ impl<'spec> Translator<'spec> {
         let captured = self.captured(fold);
         let known = |folds: &[(Expr, String)]| folds.iter().position(|(other, _)| other == fold);
         let index = known(&self.folds).unwrap_or_else(|| {
+            let number = if self.code(body).bits.is_some() { "long" } else { "double" };
             let (from, to, body) = (self.java(from), self.java(to), self.java(body));
             let (kind, start, step) = match *function {
                 "all" => ("boolean", "true", format!("if (!({body})) {{\nreturn false;\n}}")),
-                "sum" => ("long", "0", format!("soFar += {body};")),
-                _ => ("long", "0", format!("soFar = {counter}Counter == firstIndex ? {body} : Math.max(soFar, {body});")),
+                "sum" => (number, "0", format!("soFar += {body};")),
+                _ => (number, "0", format!("soFar = {counter}Counter == firstIndex ? {body} : Math.max(soFar, {body});")),
             };
             let method = format!(
                 "private static {kind} {function}Of{}({}) {{

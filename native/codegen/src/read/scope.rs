@@ -169,7 +169,11 @@ impl<'spec> Scope<'spec> {
                 let mut inner = Self { depth: self.depth + 1, ..self.clone() };
                 let value = Expr::Counter { name: counter.clone() };
                 inner.names.insert(written.clone(), Meaning::Value(value, Type::Int));
-                let result = if function == "all" { Type::Bool } else { Type::Int };
+                let result = match inner.resolve(body)? {
+                    _ if function == "all" => Type::Bool,
+                    (_, Type::Real) => Type::Real,
+                    _ => Type::Int,
+                };
                 let (from, to) = (self.boxed(from, Type::Int)?, self.boxed(to, Type::Int)?);
                 let body = inner.boxed(body, result)?;
                 Ok((Expr::Fold { function, counter, from, to, body }, result))

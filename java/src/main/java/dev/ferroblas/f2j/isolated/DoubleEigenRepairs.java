@@ -1,6 +1,8 @@
 package dev.ferroblas.f2j.isolated;
 
 import dev.ferroblas.call.Flags;
+import dev.ferroblas.call.Region;
+import dev.ferroblas.call.Screen;
 import org.netlib.lapack.Dlaln2;
 import org.netlib.lapack.Dlarrd;
 import org.netlib.lapack.Dsbevd;
@@ -42,6 +44,10 @@ public final class DoubleEigenRepairs {
       int[] iwork,
       int iworkOffset,
       intW info) {
+    // Only a driver whose reduction overflowed passes these. It would take our info for a count.
+    if (!isFinite(d, dOffset, n) || !isFinite(e, eOffset, n - 1)) {
+      Replacements.xerbla("dstebz", isFinite(d, dOffset, n) ? 10 : 9);
+    }
     int[] padded = pad(iblock, iblockOffset, n);
     Dstebz.dstebz(
         range,
@@ -241,6 +247,10 @@ public final class DoubleEigenRepairs {
         scale,
         xnorm,
         info);
+  }
+
+  private static boolean isFinite(double[] array, int offset, int n) {
+    return Screen.isWithin(Double.MAX_VALUE, array, offset, Region.reused().row(n));
   }
 
   private static int[] pad(int[] array, int offset, int n) {

@@ -24,7 +24,7 @@ public final class SymmetricEigenRecipes extends Recipes {
     solver("stev stevd").ignore("e");
     selecting("syevx spevx sbevx").ignore("a ap ab q");
     selecting("sygvx spgvx sbgvx")
-        .mayComplainIf(call -> !call.is("range", "A") && Spectra.isExtreme(call))
+        .mayComplainIf(Spectra::isExtreme)
         .ignore("a ap ab q")
         .values("itype", 1, 2, 3);
     selecting("stevx");
