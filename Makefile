@@ -21,7 +21,7 @@ test:
 
 # For instance: make bench CALLS='ddot 7,dgemm NT 37x5x8' PROVIDERS=ferroblas,mkl JDK=25 ARGS='-f 3'
 bench:
-	$(GRADLE) jmh '-Pbench.calls=$(CALLS)' '-Pbench.providers=$(PROVIDERS)' \
+	$(GRADLE) jmh '-Pbench.calls=$(CALLS)' '-Pbench.rounds=$(ROUNDS)' '-Pbench.providers=$(PROVIDERS)' \
 		'-Pbench.jdk=$(JDK)' '-Pbench.args=$(ARGS)'
 
 crossovers:

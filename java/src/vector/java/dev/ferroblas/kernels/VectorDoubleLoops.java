@@ -15,7 +15,7 @@ final class VectorDoubleLoops extends DoubleLoops {
   static final int LANES = SPECIES.length();
 
   /** The length from which an unrolled loop pays for its set-up. */
-  private static final int LONG = 6 * LANES;
+  private static final int LONG = 16 * LANES;
 
   static DoubleVector load(double[] array, int index) {
     return DoubleVector.fromArray(SPECIES, array, index);
@@ -46,7 +46,7 @@ final class VectorDoubleLoops extends DoubleLoops {
   private static double shortDot(int body, double[] x, int ix, double[] y, int iy) {
     DoubleVector s = load(x, ix).mul(load(y, iy));
     for (int i = LANES; i != body; i += LANES) {
-      s = s.add(load(x, ix + i).mul(load(y, iy + i)));
+      s = load(x, ix + i).fma(load(y, iy + i), s);
     }
     return sum(s);
   }
@@ -58,13 +58,13 @@ final class VectorDoubleLoops extends DoubleLoops {
     DoubleVector s3 = s0;
     int unrolled = body & -(4 * LANES);
     for (int i = 0; i < unrolled; i += 4 * LANES) {
-      s0 = s0.add(load(x, ix + i).mul(load(y, iy + i)));
-      s1 = s1.add(load(x, ix + i + LANES).mul(load(y, iy + i + LANES)));
-      s2 = s2.add(load(x, ix + i + 2 * LANES).mul(load(y, iy + i + 2 * LANES)));
-      s3 = s3.add(load(x, ix + i + 3 * LANES).mul(load(y, iy + i + 3 * LANES)));
+      s0 = load(x, ix + i).fma(load(y, iy + i), s0);
+      s1 = load(x, ix + i + LANES).fma(load(y, iy + i + LANES), s1);
+      s2 = load(x, ix + i + 2 * LANES).fma(load(y, iy + i + 2 * LANES), s2);
+      s3 = load(x, ix + i + 3 * LANES).fma(load(y, iy + i + 3 * LANES), s3);
     }
     for (int i = unrolled; i != body; i += LANES) {
-      s0 = s0.add(load(x, ix + i).mul(load(y, iy + i)));
+      s0 = load(x, ix + i).fma(load(y, iy + i), s0);
     }
     return sum(s0.add(s1).add(s2.add(s3)));
   }
@@ -93,6 +93,11 @@ final class VectorDoubleLoops extends DoubleLoops {
 
   @Override
   void axpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
+    if (n >= LONG && ix == iy) {
+      // C2 vectorises this one itself, aligns its stores, and is not slow while it warms up.
+      super.axpy(n, alpha, x, ix, y, iy);
+      return;
+    }
     int body = n & -LANES;
     if (body < LONG) {
       for (int i = 0; i != body; i += LANES) {

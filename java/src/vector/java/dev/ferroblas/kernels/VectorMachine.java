@@ -14,13 +14,14 @@ final class VectorMachine {
 
   private VectorMachine() {}
 
-  /** Anything but C2 may run the API as objects on the heap, far slower than scalar code. */
+  /** Without C2 and fused multiply-add, the API runs as objects on the heap, and very slowly. */
   static boolean compilesVectors() {
     HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
     return vm != null
         && PREFERRED_BITS >= 128
         && System.getProperty("java.vm.name", "").contains("Server VM")
         && !System.getProperty("java.vm.info", "").contains("emulated-client")
+        && option(vm, "UseFMA").equals("true")
         && option(vm, "UseCompiler").equals("true")
         && (option(vm, "TieredCompilation").equals("false")
             || option(vm, "TieredStopAtLevel").equals("4"))

@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.results.format.ResultFormatFactory;
@@ -21,44 +24,67 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Runs {@link CallBenchmark} for each call and provider, then the report. All providers of a call
- * run one after another, so that a drift in the machine's speed cancels in their ratio. The
- * arguments are JMH's own.
+ * run one after another, so that a drift in the machine's speed cancels in their ratio, and a
+ * second round some minutes later gives each another chance of a quiet moment. The arguments are
+ * JMH's own.
  */
 public final class Bench {
   private static final String USUAL_PROVIDERS = "ferroblas,f2j,java,vector,openblas,mkl";
 
-  private Bench() {}
+  /** A peer that is this much slower than the best is not timed again. */
+  private static final double OUT_OF_THE_RACE = 1.7;
+
+  private final Options given;
+  private final List<RunResult> results = new ArrayList<>();
+  private int failures;
+
+  private Bench(Options given) {
+    this.given = given;
+  }
 
   public static void main(String[] args) throws IOException, CommandLineOptionException {
     Options given = new CommandLineOptions(args);
     List<String> calls = calls();
     List<Provider> providers = availableProviders();
-    List<RunResult> results = new ArrayList<>();
-    int failures = 0;
-    for (String call : calls) {
-      StringBuilder progress = new StringBuilder(String.format("%-24s", call));
-      for (Provider provider : providers) {
-        try {
-          RunResult result = new Runner(options(given, call, provider)).runSingle();
-          results.add(result);
-          progress.append(
-              String.format(
-                  "  %s %,.1f", provider.id(), result.getPrimaryResult().getStatistics().getMin()));
-        } catch (RunnerException e) {
-          System.err.println("FAILED: " + call + " on " + provider.title);
-          e.printStackTrace();
-          failures++;
-        }
+    Bench bench = new Bench(given);
+    Map<String, List<Provider>> contenders = new HashMap<>();
+    for (int round = 0; round < Integer.getInteger("bench.rounds", 2); round++) {
+      for (String call : calls) {
+        contenders.put(call, bench.time(call, contenders.getOrDefault(call, providers)));
       }
-      System.out.println(progress);
     }
     Path folder = Files.createDirectories(Paths.get(System.getProperty("bench.results")));
     ResultFormatFactory.getInstance(ResultFormatType.JSON, folder.resolve(Report.INPUT).toString())
-        .writeOut(results);
+        .writeOut(bench.results);
     Report.write(folder);
-    if (failures > 0) {
-      throw new IllegalStateException(failures + " benchmarks failed; see above");
+    if (bench.failures > 0) {
+      throw new IllegalStateException(bench.failures + " benchmarks failed; see above");
     }
+  }
+
+  /** Returns ours, and the peers that might yet prove the best. */
+  private List<Provider> time(String call, List<Provider> providers) {
+    Map<Provider, Double> times = new EnumMap<>(Provider.class);
+    StringBuilder progress = new StringBuilder(String.format("%-24s", call));
+    for (Provider provider : providers) {
+      try {
+        RunResult result = new Runner(options(given, call, provider)).runSingle();
+        results.add(result);
+        times.put(provider, result.getPrimaryResult().getStatistics().getMin());
+        progress.append(String.format("  %s %,.1f", provider.id(), times.get(provider)));
+      } catch (RunnerException e) {
+        System.err.println("FAILED: " + call + " on " + provider.title);
+        e.printStackTrace();
+        failures++;
+      }
+    }
+    System.out.println(progress);
+    double best =
+        times.keySet().stream().filter(Provider::isPeer).mapToDouble(times::get).min().orElse(0);
+    times
+        .entrySet()
+        .removeIf(each -> each.getKey().isPeer() && each.getValue() > OUT_OF_THE_RACE * best);
+    return new ArrayList<>(times.keySet());
   }
 
   private static List<String> calls() throws IOException {

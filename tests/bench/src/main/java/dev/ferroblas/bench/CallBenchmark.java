@@ -6,6 +6,7 @@ import java.util.function.DoubleSupplier;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -22,7 +23,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Fork(1)
 @Warmup(iterations = 3, time = 200, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 5, time = 100, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 8, time = 40, timeUnit = TimeUnit.MILLISECONDS)
 public class CallBenchmark {
   @Param("ddot 10")
   public String call;
@@ -33,8 +34,11 @@ public class CallBenchmark {
   private Workload workload;
   private DoubleSupplier timed;
 
-  /** The first call loads classes and libraries, which would eat into the warm-up. */
-  @Setup
+  /**
+   * New operands for each iteration: where an array lies in its cache lines and pages can double a
+   * tiny call's time. The first call loads classes and libraries, which would eat into the warm-up.
+   */
+  @Setup(Level.Iteration)
   public void prepare() throws ReflectiveOperationException {
     workload = Provider.named(provider).workload(new Call(call));
     timed = workload.call;

@@ -35,7 +35,7 @@ final class Timings {
       byCall
           .computeIfAbsent(
               parameters.get("call").getAsString(), call -> new EnumMap<>(Provider.class))
-          .put(provider, best);
+          .merge(provider, best, Math::min);
       providers.add(provider);
       jdk = result.get("jdkVersion").getAsString();
     }
