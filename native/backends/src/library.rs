@@ -40,7 +40,7 @@ impl Library {
     pub fn bind(&'static self, routine: &str, since: Option<LapackVersion>) -> Option<Binding> {
         let odd_return =
             self.float_return != Some(FloatReturn::Float) && probe::may_return_float(routine);
-        if odd_return || self.lapack < since {
+        if odd_return || self.lapack < since || self.identity.vendor.overruns(routine) {
             return None;
         }
         let address = self.symbols.routine(routine)?;
