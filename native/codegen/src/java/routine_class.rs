@@ -154,7 +154,8 @@ impl<'spec> RoutineClass<'spec> {
             self.leave_if(&reasons.join(" || "), &in_f2j);
         }
         if routine.crossover.is_some() {
-            self.leave_if("callCost < LEAVES_JAVA", &self.tier("inJava", "callCost"));
+            // Written out, since each level of calls brings a tiny one nearer C2's inlining limit.
+            self.out.block(Some("if (callCost < LEAVES_JAVA)".into()), self.java_tier());
         }
         self.out.add(self.leave(&self.tier("leaveJava", "callCost")));
     }
@@ -268,14 +269,17 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     fn in_java(&mut self) {
-        let body = if self.routine.crossover.is_some_and(|crossover| crossover.java_kernel) {
+        self.tier_method("inJava", &self.java_tier());
+    }
+
+    fn java_tier(&self) -> String {
+        if self.routine.crossover.is_some_and(|crossover| crossover.java_kernel) {
             let call =
                 format!("dev.ferroblas.kernels.JavaKernels.{}({})", self.routine.name, self.passed);
             self.recorded("Routine.NO_BINDING", &self.keep_result(&call))
         } else {
             self.leave(&self.tier("inF2j", "callCost"))
-        };
-        self.tier_method("inJava", &body);
+        }
     }
 
     fn leave_java(&mut self) -> Result<()> {

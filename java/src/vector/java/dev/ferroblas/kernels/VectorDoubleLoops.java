@@ -1,5 +1,7 @@
 package dev.ferroblas.kernels;
 
+import static jdk.incubator.vector.DoubleVector.fromArray;
+
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -9,6 +11,9 @@ import jdk.incubator.vector.VectorSpecies;
  * <p>Tails are scalar, because JDK 17 compiles masked accesses badly. A loop that is usually short
  * ends on {@code !=}: C2 then leaves it as written, where it would otherwise wrap an unrolled copy
  * in two more loops that cost more than the work and make the method too large to inline.
+ *
+ * <p>The short loops pass no vector to a method of ours. Deep in a caller, C2 stops inlining all
+ * but the API's own methods, and a vector that crosses a call is allocated: 200 ns for a 5 ns loop.
  */
 final class VectorDoubleLoops extends DoubleLoops {
   static final VectorSpecies<Double> SPECIES = VectorSpecies.of(double.class, VectorMachine.SHAPE);
@@ -16,10 +21,6 @@ final class VectorDoubleLoops extends DoubleLoops {
 
   /** The length from which an unrolled loop pays for its set-up. */
   private static final int LONG = 16 * LANES;
-
-  static DoubleVector load(double[] array, int index) {
-    return DoubleVector.fromArray(SPECIES, array, index);
-  }
 
   /** Unlike {@code reduceLanes}, adds in an order that is fixed and has short dependency chains. */
   private static double sum(DoubleVector v) {
@@ -36,19 +37,26 @@ final class VectorDoubleLoops extends DoubleLoops {
   @Override
   double dot(int n, double[] x, int ix, double[] y, int iy) {
     int body = n & -LANES;
-    double tail = dotRest(n - body, x, ix + body, y, iy + body);
-    if (body == 0) {
-      return tail;
+    double sum = dotTail(n & (LANES - 1) & 3, x, ix + body, y, iy + body);
+    if (LANES == 8 && (n & 4) != 0) {
+      int i = ix + n - 4;
+      int j = iy + n - 4;
+      sum += (x[i] * y[j] + x[i + 1] * y[j + 1]) + (x[i + 2] * y[j + 2] + x[i + 3] * y[j + 3]);
     }
-    return tail + (body < LONG ? shortDot(body, x, ix, y, iy) : longDot(body, x, ix, y, iy));
+    if (body == 0) {
+      return sum;
+    }
+    return sum + (body < LONG ? shortDot(body, x, ix, y, iy) : longDot(body, x, ix, y, iy));
   }
 
   private static double shortDot(int body, double[] x, int ix, double[] y, int iy) {
-    DoubleVector s = load(x, ix).mul(load(y, iy));
+    DoubleVector s = fromArray(SPECIES, x, ix).mul(fromArray(SPECIES, y, iy));
     for (int i = LANES; i != body; i += LANES) {
-      s = load(x, ix + i).fma(load(y, iy + i), s);
+      s = fromArray(SPECIES, x, ix + i).fma(fromArray(SPECIES, y, iy + i), s);
     }
-    return sum(s);
+    double sum = s.lane(0) + s.lane(1);
+    sum = LANES >= 4 ? sum + (s.lane(2) + s.lane(3)) : sum;
+    return LANES == 8 ? sum + ((s.lane(4) + s.lane(5)) + (s.lane(6) + s.lane(7))) : sum;
   }
 
   private static double longDot(int body, double[] x, int ix, double[] y, int iy) {
@@ -58,25 +66,19 @@ final class VectorDoubleLoops extends DoubleLoops {
     DoubleVector s3 = s0;
     int unrolled = body & -(4 * LANES);
     for (int i = 0; i < unrolled; i += 4 * LANES) {
-      s0 = load(x, ix + i).fma(load(y, iy + i), s0);
-      s1 = load(x, ix + i + LANES).fma(load(y, iy + i + LANES), s1);
-      s2 = load(x, ix + i + 2 * LANES).fma(load(y, iy + i + 2 * LANES), s2);
-      s3 = load(x, ix + i + 3 * LANES).fma(load(y, iy + i + 3 * LANES), s3);
+      s0 = fromArray(SPECIES, x, ix + i).fma(fromArray(SPECIES, y, iy + i), s0);
+      s1 = fromArray(SPECIES, x, ix + i + LANES).fma(fromArray(SPECIES, y, iy + i + LANES), s1);
+      s2 =
+          fromArray(SPECIES, x, ix + i + 2 * LANES)
+              .fma(fromArray(SPECIES, y, iy + i + 2 * LANES), s2);
+      s3 =
+          fromArray(SPECIES, x, ix + i + 3 * LANES)
+              .fma(fromArray(SPECIES, y, iy + i + 3 * LANES), s3);
     }
     for (int i = unrolled; i != body; i += LANES) {
-      s0 = load(x, ix + i).fma(load(y, iy + i), s0);
+      s0 = fromArray(SPECIES, x, ix + i).fma(fromArray(SPECIES, y, iy + i), s0);
     }
     return sum(s0.add(s1).add(s2.add(s3)));
-  }
-
-  /** Fewer elements than a vector holds. */
-  private static double dotRest(int n, double[] x, int ix, double[] y, int iy) {
-    if (LANES == 8 && n >= 4) {
-      return dotTail(2, x, ix, y, iy)
-          + dotTail(2, x, ix + 2, y, iy + 2)
-          + dotTail(n - 4, x, ix + 4, y, iy + 4);
-    }
-    return dotTail(n, x, ix, y, iy);
   }
 
   @Override
@@ -85,8 +87,8 @@ final class VectorDoubleLoops extends DoubleLoops {
     DoubleVector s0 = DoubleVector.zero(SPECIES);
     DoubleVector s1 = s0;
     for (int i = 0; i < body; i += 2 * LANES) {
-      s0 = s0.add(load(x, ix + i).abs());
-      s1 = s1.add(load(x, ix + i + LANES).abs());
+      s0 = s0.add(fromArray(SPECIES, x, ix + i).abs());
+      s1 = s1.add(fromArray(SPECIES, x, ix + i + LANES).abs());
     }
     return sum(s0.add(s1)) + super.asum(n - body, x, ix + body);
   }
@@ -101,7 +103,10 @@ final class VectorDoubleLoops extends DoubleLoops {
     int body = n & -LANES;
     if (body < LONG) {
       for (int i = 0; i != body; i += LANES) {
-        load(x, ix + i).mul(alpha).add(load(y, iy + i)).intoArray(y, iy + i);
+        fromArray(SPECIES, x, ix + i)
+            .mul(alpha)
+            .add(fromArray(SPECIES, y, iy + i))
+            .intoArray(y, iy + i);
       }
     } else {
       longAxpy(body, alpha, x, ix, y, iy);
@@ -116,7 +121,10 @@ final class VectorDoubleLoops extends DoubleLoops {
 
   private static void longAxpy(int body, double alpha, double[] x, int ix, double[] y, int iy) {
     for (int i = 0; i < body; i += LANES) {
-      load(x, ix + i).mul(alpha).add(load(y, iy + i)).intoArray(y, iy + i);
+      fromArray(SPECIES, x, ix + i)
+          .mul(alpha)
+          .add(fromArray(SPECIES, y, iy + i))
+          .intoArray(y, iy + i);
     }
   }
 
@@ -138,9 +146,13 @@ final class VectorDoubleLoops extends DoubleLoops {
     int fourth = 3 * (lda + growth);
     for (int i = 0; i != body; i += LANES) {
       int row = ia + i;
-      DoubleVector left = load(a, row).mul(t0).add(load(a, row + lda).mul(t1));
-      DoubleVector right = load(a, row + third).mul(t2).add(load(a, row + fourth).mul(t3));
-      left.add(right).add(load(y, iy + i)).intoArray(y, iy + i);
+      DoubleVector left =
+          fromArray(SPECIES, a, row).mul(t0).add(fromArray(SPECIES, a, row + lda).mul(t1));
+      DoubleVector right =
+          fromArray(SPECIES, a, row + third)
+              .mul(t2)
+              .add(fromArray(SPECIES, a, row + fourth).mul(t3));
+      left.add(right).add(fromArray(SPECIES, y, iy + i)).intoArray(y, iy + i);
     }
     if (body < m) {
       super.addFourColumns(m - body, t0, t1, t2, t3, a, ia + body, lda, growth, y, iy + body);
@@ -168,11 +180,11 @@ final class VectorDoubleLoops extends DoubleLoops {
     DoubleVector s2 = s0;
     DoubleVector s3 = s0;
     for (int i = 0; i != body; i += LANES) {
-      DoubleVector xi = load(x, ix + i);
-      s0 = s0.add(xi.mul(load(a, ia + i)));
-      s1 = s1.add(xi.mul(load(a, ia + i + lda)));
-      s2 = s2.add(xi.mul(load(a, ia + i + third)));
-      s3 = s3.add(xi.mul(load(a, ia + i + fourth)));
+      DoubleVector xi = fromArray(SPECIES, x, ix + i);
+      s0 = s0.add(xi.mul(fromArray(SPECIES, a, ia + i)));
+      s1 = s1.add(xi.mul(fromArray(SPECIES, a, ia + i + lda)));
+      s2 = s2.add(xi.mul(fromArray(SPECIES, a, ia + i + third)));
+      s3 = s3.add(xi.mul(fromArray(SPECIES, a, ia + i + fourth)));
     }
     y[iy] += alpha * sum(s0);
     y[iy + incy] += alpha * sum(s1);
@@ -250,7 +262,7 @@ final class VectorDoubleLoops extends DoubleLoops {
     DoubleVector c2 = c0;
     DoubleVector c3 = c0;
     for (int pa = ia, pb = ib, end = ia + k * lda; pa != end; pa += lda, pb += down) {
-      DoubleVector column = load(a, pa);
+      DoubleVector column = fromArray(SPECIES, a, pa);
       c0 = c0.add(column.mul(b[pb]));
       c1 = c1.add(column.mul(b[pb + across]));
       c2 = c2.add(column.mul(b[pb + 2 * across]));
@@ -276,7 +288,7 @@ final class VectorDoubleLoops extends DoubleLoops {
       int ic) {
     DoubleVector c0 = DoubleVector.zero(SPECIES);
     for (int pa = ia, pb = ib, end = ia + k * lda; pa != end; pa += lda, pb += down) {
-      c0 = c0.add(load(a, pa).mul(b[pb]));
+      c0 = c0.add(fromArray(SPECIES, a, pa).mul(b[pb]));
     }
     store(c0.mul(alpha), beta, c, ic);
   }
@@ -285,7 +297,7 @@ final class VectorDoubleLoops extends DoubleLoops {
     if (beta == 0) {
       value.intoArray(c, ic);
     } else {
-      load(c, ic).mul(beta).add(value).intoArray(c, ic);
+      fromArray(SPECIES, c, ic).mul(beta).add(value).intoArray(c, ic);
     }
   }
 }
