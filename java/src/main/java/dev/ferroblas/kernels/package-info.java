@@ -7,7 +7,7 @@
  * overrides where the Vector API is fast. The build derives a {@code Float} twin from every class
  * with {@code Double} in its name, so those classes write their constants as integers.
  *
- * <p>Sums are added in a fixed order and nothing is fused, so a result never depends on whether the
- * JIT compiler has run, and no CPU falls to the software {@code fma}.
+ * <p>Sums are added in a fixed order, so a result never depends on whether the JIT compiler has
+ * run. Only the Vector loops fuse, and they are used only on a CPU that has {@code fma}.
  */
 package dev.ferroblas.kernels;

@@ -12,8 +12,9 @@ import jdk.incubator.vector.VectorSpecies;
  * ends on {@code !=}: C2 then leaves it as written, where it would otherwise wrap an unrolled copy
  * in two more loops that cost more than the work and make the method too large to inline.
  *
- * <p>The short loops pass no vector to a method of ours. Deep in a caller, C2 stops inlining all
- * but the API's own methods, and a vector that crosses a call is allocated: 200 ns for a 5 ns loop.
+ * <p>The dot and axpy loops pass no vector to a method of ours. Deep in a caller, C2 stops inlining
+ * all but the API's own methods, and a vector that crosses a call is allocated: 200 ns for a 5 ns
+ * loop.
  */
 final class VectorDoubleLoops extends DoubleLoops {
   static final VectorSpecies<Double> SPECIES = VectorSpecies.of(double.class, VectorMachine.SHAPE);
@@ -21,6 +22,9 @@ final class VectorDoubleLoops extends DoubleLoops {
 
   /** The length from which an unrolled loop pays for its set-up. */
   private static final int LONG = 16 * LANES;
+
+  /** The length from which the loops that C2 puts around its own vector loop cost little. */
+  private static final int LEFT_TO_C2 = 48;
 
   /** Unlike {@code reduceLanes}, adds in an order that is fixed and has short dependency chains. */
   private static double sum(DoubleVector v) {
@@ -78,7 +82,10 @@ final class VectorDoubleLoops extends DoubleLoops {
     for (int i = unrolled; i != body; i += LANES) {
       s0 = fromArray(SPECIES, x, ix + i).fma(fromArray(SPECIES, y, iy + i), s0);
     }
-    return sum(s0.add(s1).add(s2.add(s3)));
+    DoubleVector s = s0.add(s1).add(s2.add(s3));
+    double sum = s.lane(0) + s.lane(1);
+    sum = LANES >= 4 ? sum + (s.lane(2) + s.lane(3)) : sum;
+    return LANES == 8 ? sum + ((s.lane(4) + s.lane(5)) + (s.lane(6) + s.lane(7))) : sum;
   }
 
   @Override
@@ -95,7 +102,7 @@ final class VectorDoubleLoops extends DoubleLoops {
 
   @Override
   void axpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
-    if (n >= LONG && ix == iy) {
+    if (n >= LEFT_TO_C2 && ix == iy) {
       // C2 vectorises this one itself, aligns its stores, and is not slow while it warms up.
       super.axpy(n, alpha, x, ix, y, iy);
       return;

@@ -28,10 +28,14 @@ class JavaKernelsTest {
   }
 
   @Test
-  void rightWithNarrowVectorsAndNoFusedMultiply() {
+  void rightWithNarrowVectorsAndScalarWithoutFusedMultiply() {
     assumeTrue(System.getProperty("os.arch").equals("amd64"), "only x86 has SSE to fall back on");
     assertLoops(
-        true, ChildJvm.of(KernelProperties.class).jdk(17).options(MODULE, WITH_C2, "-XX:UseAVX=0"));
+        true,
+        ChildJvm.of(KernelProperties.class)
+            .jdk(17)
+            .options(MODULE, WITH_C2, "-XX:MaxVectorSize=16"));
+    assertLoops(false, ChildJvm.of(Choice.class).jdk(17).options(MODULE, WITH_C2, "-XX:UseAVX=0"));
   }
 
   @ParameterizedTest
