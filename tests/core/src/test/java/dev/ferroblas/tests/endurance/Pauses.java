@@ -13,7 +13,7 @@ public final class Pauses {
 
   public static void main(String[] args) {
     Figures.head("Call", "G1", "Parallel", "ZGC", "G1, pinned throughout", "Speed against pinned");
-    for (String call : CALLS) {
+    for (String call : args.length > 0 ? args : CALLS) {
       double ours = Double.POSITIVE_INFINITY;
       double pinned = Double.POSITIVE_INFINITY;
       for (int round = 0; round < ROUNDS; round++) {
