@@ -116,10 +116,9 @@ class LongCallsTest {
       throw new AssertionError("the collector never ran during the call");
     }
 
-    /** ZGC counts its pauses apart from its cycles. */
+    /** For ZGC this is its pauses, which a pin holds up; whole cycles can outlast a call. */
     private static long collections() {
       return ManagementFactory.getGarbageCollectorMXBeans().stream()
-          .filter(bean -> !bean.getName().contains("Pauses"))
           .mapToLong(GarbageCollectorMXBean::getCollectionCount)
           .max()
           .orElse(0);
