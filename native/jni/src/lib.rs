@@ -5,6 +5,7 @@
 
 mod arrays;
 mod bound;
+mod collector;
 mod direct;
 mod errors;
 mod frame;

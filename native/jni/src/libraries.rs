@@ -30,6 +30,7 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_configure(
         let level = text(env, &log_level)?.parse().unwrap_or(log::LevelFilter::Warn);
         // This fails only when a logger is set already, and then that one serves.
         _ = env_logger::Builder::new().filter_level(level).try_init();
+        crate::collector::allow_more_tries();
         Ok(())
     })
 }

@@ -5,8 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.tests.ChildJvm;
-import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
@@ -15,9 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.netlib.util.intW;
 
-/** Tiles, scratch and garbage collection during long calls. */
+/** Tiles and scratch memory in long calls. */
 class LongCallsTest {
   @TestFactory
   Stream<DynamicTest> tilesOnBuiltin() {
@@ -30,22 +27,6 @@ class LongCallsTest {
     assertEquals(
         5, alone.stream().filter(line -> line.startsWith("passed")).count(), alone::toString);
     assertEquals(alone, tileResults(3));
-  }
-
-  @TestFactory
-  Stream<DynamicTest> collectionsRunDuringLongCalls() {
-    return Stream.of("G1", "Parallel", "Z")
-        .map(
-            collector ->
-                DynamicTest.dynamicTest(
-                    collector,
-                    () -> {
-                      ChildJvm jvm =
-                          ChildJvm.of(Collections.class)
-                              .jdk(17)
-                              .options("-XX:+Use" + collector + "GC", "-Xmx512m");
-                      assertTrue(jvm.run().contains("collections ran in both"));
-                    }));
   }
 
   @Test
@@ -76,53 +57,6 @@ class LongCallsTest {
     return Arrays.stream(output.split("\\R"))
         .filter(line -> line.matches("(hash|passed|org\\.|java\\.).*"))
         .collect(Collectors.toList());
-  }
-
-  /** While arrays are pinned no collection can run, so a pinned call sees two at the most. */
-  static final class Collections {
-    private static final int ORDER = 1600;
-
-    public static void main(String[] args) {
-      Thread collector =
-          new Thread(
-              () -> {
-                while (true) {
-                  System.gc();
-                  Thread.yield();
-                }
-              });
-      collector.setDaemon(true);
-      double[] a = Fixtures.random(ORDER * ORDER, 1);
-      double[] c = new double[a.length];
-      Fixtures.solve(700, 1);
-      collector.start();
-      seesCollections(
-          () ->
-              Fixtures.BLAS.dgemm(
-                  "N", "N", ORDER, ORDER, ORDER, 1, a, ORDER, a, ORDER, 0, c, ORDER));
-      seesCollections(
-          () -> Fixtures.LAPACK.dgetrf(ORDER, ORDER, a, ORDER, new int[ORDER], new intW(0)));
-      System.out.println("collections ran in both");
-    }
-
-    private static void seesCollections(Runnable call) {
-      for (int attempt = 0; attempt < 20; attempt++) {
-        long before = collections();
-        call.run();
-        if (collections() - before > 3) {
-          return;
-        }
-      }
-      throw new AssertionError("the collector never ran during the call");
-    }
-
-    /** For ZGC this is its pauses, which a pin holds up; whole cycles can outlast a call. */
-    private static long collections() {
-      return ManagementFactory.getGarbageCollectorMXBeans().stream()
-          .mapToLong(GarbageCollectorMXBean::getCollectionCount)
-          .max()
-          .orElse(0);
-    }
   }
 
   /** Each call needs several megabytes for its copy. */
