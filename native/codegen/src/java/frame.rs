@@ -29,7 +29,12 @@ pub fn call(routine: &Routine, target: &Routine, translator: &mut Translator) ->
         });
         after.extend(given.and_then(|given| read_back(given, slot)));
     }
-    after.push("ROUTINE.record(theBinding, callCost, startedAt);".into());
+    let (run, binding) = if target.name == routine.name {
+        ("run", "theBinding")
+    } else {
+        ("runAsSubstitute", "viaBinding")
+    };
+    after.push(format!("ROUTINE.record({binding}, callCost, startedAt);"));
     after.push(match routine.returns {
         Some(scalar) => format!("return theFrame.{}At(Frame.RESULT);", primitive(scalar)),
         None => "return;".into(),
@@ -38,9 +43,8 @@ pub fn call(routine: &Routine, target: &Routine, translator: &mut Translator) ->
         Some(scalar @ (Scalar::Float | Scalar::Double)) => primitive(scalar),
         _ => "int",
     };
-    let run = if target.name == routine.name { "run" } else { "runAsSubstitute" };
     Ok(format!(
-        "{}\nif (theFrame.{run}(theBinding, callCost, Frame.{})) {{\n{}\n}}",
+        "{}\nif (theFrame.{run}({binding}, callCost, Frame.{})) {{\n{}\n}}",
         before.join("\n"),
         returns.to_uppercase(),
         after.join("\n")

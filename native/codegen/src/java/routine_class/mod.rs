@@ -1,14 +1,15 @@
 //! One class for each routine: `call` checks the arguments, then hands them to a tier.
 
+mod f2j;
+mod native;
+
 use super::checks::Checks;
 use super::expressions::{Translator, query};
-use super::signature::{
-    self, Form, class_name, declare, f2j_method, parameters, pass, return_type,
-};
-use super::{frame, screening};
-use crate::model::{Argument, Family, Kind, Routine, Shape, Spec};
+use super::screening;
+use super::signature::{self, Form, class_name, declare, parameters, pass, return_type};
+use crate::model::{Family, Routine, Shape, Spec};
 use crate::source_text::SourceText;
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 const IMPORTS: [&str; 10] = [
     "Check",
@@ -25,8 +26,6 @@ const IMPORTS: [&str; 10] = [
 
 pub fn source(spec: &Spec, routine: &Routine) -> Result<String> {
     let checked = parameters(routine, Form::Checked);
-    let leading =
-        |name: &str| [vec![("long".to_owned(), name.to_owned())], checked.clone()].concat();
     let mut class = RoutineClass {
         spec,
         routine,
@@ -34,7 +33,7 @@ pub fn source(spec: &Spec, routine: &Routine) -> Result<String> {
         out: SourceText::new(),
         declared: declare(&checked),
         passed: pass(&checked),
-        costed: leading("callCost"),
+        costed: [vec![("long".into(), "callCost".into())], checked].concat(),
     };
     class.constants();
     class.call();
@@ -195,79 +194,6 @@ impl<'spec> RoutineClass<'spec> {
         ))
     }
 
-    fn in_f2j(&mut self) -> Result<()> {
-        let routine = self.routine;
-        let name = routine.fallback.as_ref().unwrap_or(&routine.name);
-        let target = if routine.is_in_f2j() { Some(routine) } else { self.spec.in_f2j(name) };
-        let target = target.with_context(|| format!("F2J has no {name}"))?;
-        let passed = target.arguments.iter().map(|wanted| {
-            let given = routine.argument(&wanted.name);
-            given
-                .map(|given| for_f2j(given, wanted))
-                .with_context(|| format!("{} has no `{}`", routine.name, wanted.name))
-        });
-        let passed = passed.collect::<Result<Vec<_>>>()?.join(", ");
-        let (family, name) = (routine.family.name(), &target.name);
-        let selector =
-            routine.arguments.iter().find(|argument| matches!(argument.kind, Kind::Select { .. }));
-        let shared = format!("dev.ferroblas.f2j.F2j.{family}().{name}({passed})");
-        let statements = if let Some(resumes) = &routine.resumes {
-            let (starts, ends) =
-                (self.translator.java(&resumes.starts), self.translator.java(&resumes.ends));
-            let array = &resumes.array;
-            format!(
-                "dev.ferroblas.f2j.F2jSolve theSolve = dev.ferroblas.f2j.F2j.resume({array}, {array}Offset, {starts});
-                boolean hasEnded = true;
-                try {{
-                theSolve.{family}().{name}({passed});
-                hasEnded = {ends};
-                }} finally {{
-                theSolve.leave(hasEnded);
-                }}"
-            )
-        } else if let Some(selector) = selector {
-            format!("try {{\n{shared};\n}} finally {{\n{}.finish();\n}}", selector.name)
-        } else if routine.family == Family::Blas {
-            self.keep_result(&format!("{}({passed})", f2j_method(target)))
-        } else {
-            self.keep_result(&shared)
-        };
-        let statements = self.with_enough_work(statements);
-        self.tier_method("inF2j", &self.recorded("Routine.NO_BINDING", &statements));
-        Ok(())
-    }
-
-    /// Where a documented workspace is too small for today's LAPACK, it often is for F2J too.
-    fn with_enough_work(&mut self, mut statements: String) -> String {
-        for (argument, array) in self.routine.arrays() {
-            let Some(library) = &array.library else { continue };
-            let (name, element) = (&argument.name, signature::primitive(array.scalar));
-            let (needed, extent) =
-                (self.translator.java(library), self.translator.extent(&array.shape));
-            let used = self.translator.all(&[&argument.referenced]).unwrap_or("true".into());
-            let keeps = self.translator.java(&frame::keeps(self.routine, argument, array));
-            let length = self.routine.lengths().find(|(_, work)| work == name);
-            let lengthen = length
-                .map(|(length, _)| format!("{} = {name}.length;", length.name))
-                .unwrap_or_default();
-            statements = format!(
-                "{element}[] {name}Given = {name};
-                int {name}GivenOffset = {name}Offset;
-                long {name}GivenExtent = {extent};
-                if (callCost != Routine.UNCHECKED && {used} && {needed} > {name}GivenExtent) {{
-                {name} = new {element}[Math.toIntExact({needed})];
-                {name}Offset = 0;
-                {lengthen}
-                }}
-                {statements}
-                if ({name} != {name}Given) {{
-                Workspace.keep({name}, {name}Given, {name}GivenOffset, Math.min({keeps}, {name}GivenExtent));
-                }}"
-            );
-        }
-        statements
-    }
-
     fn in_java(&mut self) {
         self.tier_method("inJava", &self.java_tier());
     }
@@ -280,115 +206,6 @@ impl<'spec> RoutineClass<'spec> {
         } else {
             self.leave(&self.tier("inF2j", "callCost"))
         }
-    }
-
-    fn leave_java(&mut self) -> Result<()> {
-        let routine = self.routine;
-        let head = format!("private static {}", return_type(routine));
-        self.out.add(format!("\n{head} leaveJava({}) {{", declare(&self.costed)));
-        let in_java = self.tier("inJava", "callCost");
-        if routine.family == Family::Blas && !routine.tiled {
-            self.leave_if("callCost >= Routing.LONGEST_UNTILED", &in_java);
-        }
-        let small = if routine.has_kernel() { "callCost < LEAVES_KERNEL ? KERNEL : " } else { "" };
-        self.out.add(format!("long theBinding = {small}ROUTINE.bindLarge();"));
-        self.leave_if("theBinding == Routine.NO_BINDING", &in_java);
-        if routine.tiled {
-            let name = routine.pattern.trim_start_matches('?');
-            let call = format!("dev.ferroblas.tiles.Tiling.{name}(theBinding, {});", self.passed);
-            self.out.block(
-                Some("if (callCost >= Routing.TILED_FROM)".into()),
-                self.recorded("theBinding", &call),
-            );
-        }
-        if routine.has_entry() {
-            let short = if routine.family == Family::Blas {
-                ""
-            } else {
-                " && theBinding == KERNEL && callCost < Routing.COPIED_FROM"
-            };
-            let statements = self.recorded("theBinding", &self.keep_result(&self.enter()));
-            self.out.block(Some(format!("if (Routing.DIRECT{short})")), statements);
-        }
-        let in_frame = format!("inFrame(theBinding, {})", pass(&self.costed));
-        self.out.add(format!("{}\n}}", self.leave(&in_frame)));
-
-        self.out.add(format!("\n{head} inFrame(long theBinding, {}) {{", declare(&self.costed)));
-        self.out.add("long startedAt = Routine.now();");
-        self.substitute()?;
-        let call = frame::call(routine, routine, &mut self.translator)?;
-        self.out.add(format!("{call}\n{}\n}}", self.leave(&in_java)));
-        if routine.has_entry() {
-            self.entry();
-        }
-        Ok(())
-    }
-
-    fn substitute(&mut self) -> Result<()> {
-        let Some(via) = &self.routine.via else { return Ok(()) };
-        let target =
-            self.spec.in_f2j(&via.routine).with_context(|| format!("no {}", via.routine))?;
-        let (when, other) = (self.translator.java(&via.when), class_name(target));
-        let call = frame::call(self.routine, target, &mut self.translator)?;
-        self.out.add(format!(
-            "if ({when} && {other}.ROUTINE.bindLarge() != Routine.NO_BINDING) {{
-            long ownBinding = theBinding;
-            theBinding = {other}.ROUTINE.bindLarge();
-            {call}
-            theBinding = ownBinding;
-            }}"
-        ));
-        Ok(())
-    }
-
-    /// The routine's own JNI entry, which takes no `info` but returns it.
-    fn entry(&mut self) {
-        let routine = self.routine;
-        let returns = if routine.info().is_some() { "int" } else { return_type(routine) };
-        let declared = declare(&self.entry_parameters());
-        self.out.add(format!(
-            "\nprivate static native {returns} enter(long theBinding, int sameArrays, {declared});"
-        ));
-        if routine.tiled {
-            self.out.add(format!(
-                "
-                /** For tiles of this routine inside another. */
-                public static long binding() {{
-                return ROUTINE.bindLarge();
-                }}
-
-                /** Runs one tile of a long call that was checked as a whole. */
-                public static void tile(long theBinding, {}) {{
-                if (Routing.DIRECT) {{
-                {};
-                }} else {{
-                inFrame(theBinding, 0, {});
-                }}
-                }}",
-                self.declared,
-                self.enter(),
-                self.passed
-            ));
-        }
-    }
-
-    fn entry_parameters(&self) -> Vec<(String, String)> {
-        let arguments =
-            self.routine.arguments.iter().filter(|argument| !matches!(argument.kind, Kind::Info));
-        arguments.flat_map(|argument| signature::parameters_of(argument, Form::Checked)).collect()
-    }
-
-    fn enter(&self) -> String {
-        let mut arrays: Vec<_> =
-            self.routine.arrays().map(|(argument, _)| argument.name.as_str()).collect();
-        arrays.resize(3, "null");
-        let info =
-            self.routine.info().map_or(String::new(), |info| format!("{}.val = ", info.name));
-        format!(
-            "{info}enter(theBinding, Routing.sameArrays({}), {})",
-            arrays.join(", "),
-            pass(&self.entry_parameters())
-        )
     }
 
     fn screening(&mut self) {
@@ -445,20 +262,5 @@ impl<'spec> RoutineClass<'spec> {
         format!(
             "long startedAt = Routine.now();\n{statements}\nROUTINE.record({binding}, callCost, startedAt);\nreturn{result};"
         )
-    }
-}
-
-/// `wanted` differs from `given` only where an old signature serves a new one.
-fn for_f2j(given: &Argument, wanted: &Argument) -> String {
-    let name = &given.name;
-    match (&given.kind, &wanted.kind) {
-        (Kind::Flag { .. }, _) => format!("Flags.text({name})"),
-        (Kind::Select { .. }, _) => format!("{name}.forF2j()"),
-        (Kind::Array(_), _) => format!("{name}, {name}Offset"),
-        (Kind::Reference { .. }, Kind::Value { .. }) => format!("{name}.val"),
-        (Kind::Value { .. }, Kind::Reference { scalar, .. }) => {
-            format!("new org.netlib.util.{}W({name})", signature::primitive(*scalar))
-        }
-        _ => name.clone(),
     }
 }
