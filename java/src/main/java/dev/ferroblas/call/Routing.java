@@ -22,28 +22,18 @@ public final class Routing {
   public static final long COPIED_FROM = longFrom(200_000_000);
 
   /** Whether our Rust library is loaded. */
-  static final boolean NATIVE;
+  static final boolean NATIVE = Backends.selection().hasNativeCode();
 
   /** Whether a pin is the array itself. Where it is a copy, releasing it undoes others' writes. */
-  static final boolean PINS;
+  static final boolean PINS = NATIVE && (TestMode.PIN || pinsInPlace(new double[1]));
 
   /** Whether routines may use their own JNI entries, which always pin. */
-  public static final boolean DIRECT;
+  public static final boolean DIRECT = PINS && !TestMode.GUARD;
 
-  /** Kept rather than thrown, or later calls would get a bare NoClassDefFoundError. */
-  private static final IllegalStateException REFUSAL;
+  /** Each call throws: if this class did, later calls would get a bare NoClassDefFoundError. */
+  private static final boolean REFUSED = Backends.selection().isRefused();
 
   static {
-    IllegalStateException refusal = null;
-    try {
-      Backends.start();
-    } catch (IllegalStateException strict) {
-      refusal = strict;
-    }
-    REFUSAL = refusal;
-    NATIVE = refusal == null && Backends.selection().hasNativeCode();
-    PINS = NATIVE && (TestMode.PIN || pinsInPlace(new double[1]));
-    DIRECT = PINS && !TestMode.GUARD;
     if (NATIVE && !PINS) {
       Log.info("this JVM copies pinned arrays, as under -Xcheck:jni, so native calls are slower");
     }
@@ -53,8 +43,8 @@ public final class Routing {
 
   /** Throws if a strict setting cannot be met. */
   public static void start() {
-    if (REFUSAL != null) {
-      throw new IllegalStateException(REFUSAL.getMessage(), REFUSAL);
+    if (REFUSED) {
+      Backends.start();
     }
   }
 
