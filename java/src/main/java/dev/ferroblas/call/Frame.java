@@ -98,6 +98,13 @@ public final class Frame extends Slots {
   private boolean run(long binding, long cost, int returns, boolean substitute) {
     try {
       if (!describable) {
+        Log.warnOnce(
+            "text " + routine.name(),
+            "a string passed to "
+                + routine.name()
+                + " is longer than "
+                + LONGEST_TEXT
+                + " letters or not ASCII, so such calls run in Java");
         return false;
       }
       int access = access(cost);

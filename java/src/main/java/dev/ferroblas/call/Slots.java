@@ -14,7 +14,7 @@ public abstract class Slots {
 
   private static final int MOST_ARGUMENTS = 32;
   private static final int LONGS = 12;
-  private static final int LONGEST_TEXT = (LONGS - 2) * Long.BYTES;
+  static final int LONGEST_TEXT = (LONGS - 2) * Long.BYTES;
 
   private static final int VALUE = 0;
   private static final int FLAG = 1;

@@ -5,6 +5,7 @@ import static dev.ferroblas.tests.loading.Outcome.workload;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.routines.Blas;
+import dev.ferroblas.routines.Lapack;
 import dev.ferroblas.tests.ChildJvm;
 import dev.ferroblas.tests.Provided;
 import java.nio.file.Path;
@@ -54,6 +55,13 @@ class ChoiceTest {
   @Test
   void aGpuBackendIsReportedAsUnavailable() {
     Outcome.of(workload("cuda")).warnedOnce("cuda", "no GPU backends").usedBackend("openblas");
+  }
+
+  @Test
+  void aStringThatFortranCannotTakeRunsInJavaWithOneWarning() {
+    Outcome.of(Outcome.child(AccentedNames.class))
+        .warnedOnce("ilaenv", "not ASCII")
+        .hasLines(2, "block size 1");
   }
 
   @Test
@@ -156,6 +164,15 @@ class ChoiceTest {
     public static void main(String[] args) {
       System.setProperty(args[0], args[1]);
       Workload.main(args);
+    }
+  }
+
+  /** Asks twice for the block size of a routine that no LAPACK has. */
+  static final class AccentedNames {
+    public static void main(String[] args) {
+      for (int call = 0; call < 2; call++) {
+        System.out.println("block size " + Lapack.ilaenv(1, "éGETRF", " ", 9, 9, -1, -1));
+      }
     }
   }
 }
