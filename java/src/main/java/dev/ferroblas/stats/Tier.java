@@ -7,5 +7,7 @@ public enum Tier {
   /** Our Rust SIMD kernels. */
   KERNEL,
   /** The backend: a loaded library, or {@code builtin}. */
-  LIBRARY
+  LIBRARY,
+  /** A GPU backend's devices. A call that the CPU had to finish counts as the library's. */
+  GPU
 }

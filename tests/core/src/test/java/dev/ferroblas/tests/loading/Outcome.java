@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** What a child JVM printed and logged, with assertions that show all of it when they fail. */
-final class Outcome {
+public final class Outcome {
   private final String output;
   private final List<String> lines;
 
@@ -47,7 +47,7 @@ final class Outcome {
   }
 
   /** Runs the child to its end, with one line for each log record. */
-  static Outcome of(ChildJvm child) {
+  public static Outcome of(ChildJvm child) {
     return new Outcome(
         child
             .property("user.language", "en")
@@ -55,33 +55,33 @@ final class Outcome {
             .run());
   }
 
-  Outcome usedBackend(String name) {
+  public Outcome usedBackend(String name) {
     return printed("backend=" + name);
   }
 
-  Outcome printed(String... expectedLines) {
+  public Outcome printed(String... expectedLines) {
     for (String line : expectedLines) {
       assertTrue(lines.contains(line), () -> "no line \"" + line + "\" in:\n" + output);
     }
     return this;
   }
 
-  Outcome neverMentioned(String text) {
+  public Outcome neverMentioned(String text) {
     assertFalse(output.contains(text), output);
     return this;
   }
 
-  Outcome didNotWarn() {
+  public Outcome didNotWarn() {
     return neverMentioned("[WARNING]");
   }
 
   /** There was exactly one warning, and it holds all these. */
-  Outcome warnedOnce(Object... fragments) {
+  public Outcome warnedOnce(Object... fragments) {
     return hasOneLine("[WARNING]", fragments);
   }
 
   /** Exactly one line holds {@code marker}, and it holds all the fragments too. */
-  Outcome hasOneLine(String marker, Object... fragments) {
+  public Outcome hasOneLine(String marker, Object... fragments) {
     List<String> found = linesWith(marker);
     assertEquals(1, found.size(), () -> "lines with \"" + marker + "\" in:\n" + output);
     for (Object fragment : fragments) {
@@ -90,12 +90,12 @@ final class Outcome {
     return this;
   }
 
-  Outcome hasLines(int count, String marker) {
+  public Outcome hasLines(int count, String marker) {
     assertEquals(count, linesWith(marker).size(), output);
     return this;
   }
 
-  private List<String> linesWith(String marker) {
+  public List<String> linesWith(String marker) {
     return lines.stream().filter(line -> line.contains(marker)).collect(Collectors.toList());
   }
 }

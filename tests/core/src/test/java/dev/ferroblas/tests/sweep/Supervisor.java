@@ -29,7 +29,7 @@ public final class Supervisor {
   final List<String> failures = new ArrayList<>();
 
   /** Whatever else the children printed. */
-  final List<String> remarks = new ArrayList<>();
+  public final List<String> remarks = new ArrayList<>();
 
   private final String check;
   private final UnaryOperator<ChildJvm> setup;
@@ -39,7 +39,8 @@ public final class Supervisor {
     this.setup = setup;
   }
 
-  static Supervisor run(String check, String pattern, UnaryOperator<ChildJvm> setup) {
+  /** Applies a check that {@link Sweep} knows to the routines that match, in a child so set up. */
+  public static Supervisor run(String check, String pattern, UnaryOperator<ChildJvm> setup) {
     Supervisor supervisor = new Supervisor(check, setup);
     List<Routine> routines = Sweep.matching(pattern);
     if (routines.isEmpty()) {
@@ -89,7 +90,7 @@ public final class Supervisor {
   }
 
   /** Fails with every routine's failure, if there is any. */
-  Supervisor assertPassed() {
+  public Supervisor assertPassed() {
     assertTrue(
         failures.isEmpty(),
         () -> failures.size() + " routines failed:\n" + String.join("\n", failures));
@@ -97,13 +98,13 @@ public final class Supervisor {
   }
 
   /** The routines that made calls of this kind, or were served by this tier. */
-  Set<Routine> having(String count) {
+  public Set<Routine> having(String count) {
     Set<Routine> routines = new LinkedHashSet<>(passed.keySet());
     routines.removeIf(routine -> !passed.get(routine).containsKey(count));
     return routines;
   }
 
-  long total(String count) {
+  public long total(String count) {
     return passed.values().stream().mapToLong(tally -> tally.getOrDefault(count, 0)).sum();
   }
 
