@@ -1,0 +1,155 @@
+//! The caller's matrices, which we see only by copying blocks of them.
+
+use crate::Uplo;
+use std::marker::PhantomData;
+use std::ptr;
+
+/// An array that holds one or more of a call's operands.
+///
+/// Several threads copy disjoint blocks at once, each on its own stack, never on one of
+/// `ferroblas_backends::stack`. A block is about a megabyte at most, unless one column is longer.
+/// A panic reaches the thread that made the call.
+pub trait Array<T>: Sync {
+    /// For each of the block's [runs](Block::runs), copies from the array to `buffer`.
+    fn read(&self, block: &Block, buffer: &mut [T]);
+
+    /// For each of the block's runs, copies from `buffer` to the array, and writes nothing else.
+    fn write(&self, block: &Block, buffer: &[T]);
+
+    /// Asked of a call's output array on a helper thread, before that thread touches any of the
+    /// call's arrays. On `false` the other threads do its share. Helpers end with the `Offload`.
+    fn admits_this_thread(&self) -> bool {
+        true
+    }
+}
+
+/// A column-major matrix, or with one column a vector. The call gives its sizes.
+pub struct Matrix<'a, T> {
+    pub array: &'a dyn Array<T>,
+    pub offset: usize,
+    pub ld: usize,
+}
+
+impl<'a, T> Matrix<'a, T> {
+    pub fn new(array: &'a dyn Array<T>, offset: usize, ld: usize) -> Self {
+        Self { array, offset, ld }
+    }
+
+    /// The matrix that begins at this element.
+    pub fn at(self, row: usize, column: usize) -> Self {
+        Self { offset: self.offset + column * self.ld + row, ..self }
+    }
+}
+
+impl<T> Clone for Matrix<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Matrix<'_, T> {}
+
+/// Which elements of a matrix are referenced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    All,
+    Triangle(Uplo),
+    /// A triangle without its diagonal, which is taken to be ones.
+    UnitTriangle(Uplo),
+}
+
+/// Adjacent columns of a matrix. In the buffer they are packed, `rows` elements to a column.
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    /// The index in the array of the first column's first row.
+    pub start: usize,
+    pub ld: usize,
+    pub rows: usize,
+    pub columns: usize,
+    pub part: Part,
+    /// The row in which the first column meets the diagonal.
+    pub diagonal: usize,
+}
+
+/// Elements that are adjacent in both the array and the buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub in_array: usize,
+    pub in_buffer: usize,
+    pub len: usize,
+}
+
+impl Block {
+    /// The referenced elements, in rising order. No run is empty.
+    pub fn runs(&self) -> impl Iterator<Item = Run> + use<> {
+        let mut block = *self;
+        if block.part == Part::All && block.ld == block.rows {
+            (block.rows, block.columns) = (block.rows * block.columns, 1);
+        }
+        let run = move |column| {
+            let diagonal = block.diagonal + column;
+            let (first, end) = match block.part {
+                Part::All => (0, block.rows),
+                Part::Triangle(Uplo::Upper) => (0, diagonal + 1),
+                Part::UnitTriangle(Uplo::Upper) => (0, diagonal),
+                Part::Triangle(Uplo::Lower) => (diagonal, block.rows),
+                Part::UnitTriangle(Uplo::Lower) => (diagonal + 1, block.rows),
+            };
+            Run {
+                in_array: block.start + column * block.ld + first,
+                in_buffer: column * block.rows + first,
+                len: end.min(block.rows).saturating_sub(first),
+            }
+        };
+        (0..block.columns).map(run).filter(|run| run.len > 0)
+    }
+}
+
+/// An [`Array`] over a slice. It panics on a block that lies outside the slice.
+pub struct Slice<'a, T> {
+    start: *mut T,
+    len: usize,
+    writable: bool,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: the blocks that threads write at one time are disjoint from all others in use.
+unsafe impl<T: Send + Sync> Sync for Slice<'_, T> {}
+
+impl<'a, T> Slice<'a, T> {
+    pub fn new(elements: &'a mut [T]) -> Self {
+        let (start, len) = (elements.as_mut_ptr(), elements.len());
+        Self { start, len, writable: true, borrow: PhantomData }
+    }
+
+    /// For an input: writing panics.
+    pub fn shared(elements: &'a [T]) -> Self {
+        let (start, len) = (elements.as_ptr().cast_mut(), elements.len());
+        Self { start, len, writable: false, borrow: PhantomData }
+    }
+
+    fn locate(&self, run: Run) -> *mut T {
+        let inside = run.in_array.checked_add(run.len).is_some_and(|end| end <= self.len);
+        assert!(inside, "{run:?} lies outside an array of {}", self.len);
+        self.start.wrapping_add(run.in_array)
+    }
+}
+
+impl<T: Copy + Send + Sync> Array<T> for Slice<'_, T> {
+    fn read(&self, block: &Block, buffer: &mut [T]) {
+        for run in block.runs() {
+            let to = &mut buffer[run.in_buffer..][..run.len];
+            // SAFETY: both ranges were checked, and a buffer is never part of the slice.
+            unsafe { ptr::copy_nonoverlapping(self.locate(run), to.as_mut_ptr(), run.len) };
+        }
+    }
+
+    fn write(&self, block: &Block, buffer: &[T]) {
+        assert!(self.writable, "an input was written");
+        for run in block.runs() {
+            let from = &buffer[run.in_buffer..][..run.len];
+            // SAFETY: as in `read`.
+            unsafe { ptr::copy_nonoverlapping(from.as_ptr(), self.locate(run), run.len) };
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What can go wrong, and how a call ended.
+
+use std::error::Error;
+use std::fmt::{self, Display, Formatter};
+
+/// Why a backend cannot be had.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unavailable {
+    pub cause: String,
+    pub remedy: String,
+}
+
+impl Unavailable {
+    pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { cause: cause.into(), remedy: remedy.into() }
+    }
+}
+
+impl Display for Unavailable {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{}. {}", self.cause, self.remedy)
+    }
+}
+
+impl Error for Unavailable {}
+
+/// A failure in a call. Its text names no sizes, so that a repeated cause can be told only once.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Fault {
+    /// There was no room. The device serves later calls.
+    Memory(String),
+    /// Anything else. The device is not used again.
+    Device(String),
+}
+
+impl Display for Fault {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (Self::Memory(cause) | Self::Device(cause)) = self;
+        out.write_str(cause)
+    }
+}
+
+impl Error for Fault {}
+
+/// How a call ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Outcome {
+    /// The devices computed it. LAPACK's `info` is zero.
+    Done,
+    /// Nothing is written and nothing is wrong: run it on the CPU. The call is too small, empty or
+    /// only scales its output, or the devices are busy or retired. A LAPACK call is also declined
+    /// if its input is not finite or its `info` is not zero, so that those results are LAPACK's own.
+    Declined,
+    /// A fault came before anything was written: warn, and run it on the CPU.
+    Abandoned(Fault),
+    /// A fault came after some of the output was written, and the CPU has computed the rest: warn.
+    Recovered(Fault),
+    /// Any fault under `strict`: throw. Each element of the output is either old or final.
+    Failed(Fault),
+}
+
+impl Outcome {
+    /// Whether the output holds the result.
+    pub fn is_computed(&self) -> bool {
+        matches!(self, Self::Done | Self::Recovered(_))
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        match self {
+            Self::Done | Self::Declined => None,
+            Self::Abandoned(fault) | Self::Recovered(fault) | Self::Failed(fault) => Some(fault),
+        }
+    }
+}
