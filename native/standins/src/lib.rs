@@ -1,0 +1,38 @@
+//! Stand-ins for NVIDIA's libraries that compute on the CPU. README.md says how to use them.
+//!
+//! | Layer | Modules |
+//! |---|---|
+//! | Exported functions | `driver`, `copies`, `cublas`, `cusolver` |
+//! | Around each of them: faults, log, status codes | `call`, `control`, `status` |
+//! | The simulated hardware | `machine`, `memory`, `streams` |
+//! | The arithmetic | `compute`, `jacobi` |
+
+#![cfg(target_os = "linux")]
+
+mod call;
+mod compute;
+mod control;
+mod copies;
+mod cublas;
+mod cusolver;
+mod driver;
+mod jacobi;
+mod machine;
+mod memory;
+mod status;
+mod streams;
+
+use std::path::Path;
+use std::process::Command;
+
+/// For the tests of a crate that depends on this one: puts libraries of these `names` in `folder`.
+/// No names means the driver and CUDA 13's libraries.
+pub fn lay_out(folder: &Path, names: &[&str]) {
+    let test = std::env::current_exe().expect("the test has a path");
+    let status = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/lay-out.sh"))
+        .arg(test.with_file_name("libferroblas_standins.so"))
+        .arg(folder)
+        .args(names)
+        .status();
+    assert!(status.expect("lay-out.sh starts").success(), "lay-out.sh failed");
+}
