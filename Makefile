@@ -4,6 +4,7 @@ GRADLE := gradle/run.sh --console=plain
 .PHONY: spark-all spark-suites bench-spark
 .PHONY: jar slim demo test bench crossovers format lint docs fuzz test-jdks test-vendors test-neon bench-native clean
 .PHONY: bench-endurance soak
+.PHONY: release publish test-platforms test-install lint-platforms
 .NOTPARALLEL:
 
 jar:
@@ -11,6 +12,13 @@ jar:
 
 slim:
 	$(GRADLE) :java:slimJar
+
+release:
+	$(GRADLE) -PallPlatforms release
+
+# Into the local Maven repository, or with TO=folder into a repository there.
+publish:
+	$(GRADLE) -PallPlatforms $(if $(TO),publish '-Prepository=$(TO)',publishToMavenLocal)
 
 demo:
 	$(GRADLE) demo
@@ -54,11 +62,17 @@ spark-suites:
 bench-spark:
 	$(GRADLE) :tests:spark:benchmark "-Pargs=$(ARGS)"
 
-# Needs Debian's qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross, and rustup's target.
 test-neon:
-	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
-	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
-	cargo test --release --target aarch64-unknown-linux-gnu -p ferroblas-kernels -p ferroblas-builtin --tests
+	$(GRADLE) :tests:release:testNeon
+
+test-platforms:
+	$(GRADLE) -PallPlatforms --continue :tests:release:testPlatforms
+
+test-install:
+	$(GRADLE) -PallPlatforms :tests:release:testInstall
+
+lint-platforms:
+	$(GRADLE) clippyElsewhere
 
 # Needs a libopenblas.so that the linker finds. native/builtin/benches/peers/main.rs lists the ARGS.
 bench-native:

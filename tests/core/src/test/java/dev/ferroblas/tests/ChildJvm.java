@@ -86,7 +86,12 @@ public final class ChildJvm {
 
   /** Runs on JDK 8, 17 or 25 rather than on this one. */
   public ChildJvm jdk(int version) {
-    javaHome = Provided.jdk(version);
+    return javaHome(Provided.jdk(version));
+  }
+
+  /** Runs the {@code bin/java} in this folder. */
+  public ChildJvm javaHome(Path home) {
+    javaHome = home;
     return this;
   }
 

@@ -1,0 +1,89 @@
+package dev.ferroblas.tests.release;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Provided;
+import dev.ferroblas.tests.loading.Outcome;
+import dev.ferroblas.tests.spec.Spec;
+import dev.ferroblas.tests.sweep.Supervisor;
+import java.time.Duration;
+import java.util.Collections;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The jars of a release compute on each platform, in the JVMs that hosts.gradle stands up. */
+class PlatformsTest {
+  private static final String LAPACK_THAT_MLLIB_USES = "ppsv|pptri|gesdd|gesv|getrf|potrf|syev";
+
+  @ParameterizedTest(name = "{0}: {1}")
+  @CsvSource({
+    "aarch64,    auto,    linux-aarch64,     openblas, neon",
+    "aarch64,    builtin, linux-aarch64,     builtin,  neon",
+    "musl,       auto,    linux-x86_64-musl, openblas, ",
+    "musl,       builtin, linux-x86_64-musl, builtin,  ",
+    "withoutAvx, auto,    linux-x86_64,      openblas, portable",
+    "oldGlibc,   builtin, linux-x86_64,      builtin,  "
+  })
+  void dgemmIsRightAndNative(
+      String host, String asked, String platform, String backend, String kernels) {
+    Outcome outcome =
+        Outcome.of(products(host).backend(asked))
+            .printed("platform=" + platform, "dgemm=KERNEL", "dgemm=LIBRARY")
+            .usedBackend(backend)
+            .didNotWarn();
+    if (kernels != null) {
+      outcome.hasOneLine("[INFO] ferroblas", "CPU kernel " + kernels);
+    }
+  }
+
+  @Test
+  void aGlibcTooOldForOpenBlasGetsBuiltinAndOneWarning() {
+    Outcome.of(products("oldGlibc"))
+        .warnedOnce("GLIBC_2.27", "Remedy", "Using builtin instead")
+        .printed("dgemm=LIBRARY")
+        .usedBackend("builtin");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({"aarch64", "musl"})
+  void theSlimJarComputesNatively(String host) {
+    ChildJvm slim = products(host).classpath(Collections.singletonList(Provided.slimJar()));
+    Outcome.of(slim.backend("builtin")).printed("dgemm=LIBRARY").usedBackend("builtin");
+  }
+
+  @ParameterizedTest(name = "{0}: {1}")
+  @CsvSource({
+    "musl,     openblas, blas|lapack",
+    "oldGlibc, builtin,  blas|" + LAPACK_THAT_MLLIB_USES,
+    "aarch64,  openblas, blas|" + LAPACK_THAT_MLLIB_USES
+  })
+  void routinesAgreeWithF2j(String host, String backend, String routines) {
+    Supervisor sweep =
+        Supervisor.run(
+                "agreement",
+                routines,
+                child ->
+                    on(host, child)
+                        .backend(backend)
+                        .property("ferroblas.strict", true)
+                        .property("ferroblas.test.tier", "library")
+                        .property("sweep.hang", 600))
+            .assertPassed();
+    assertTrue(sweep.having("library").contains(Spec.find("dgemm")));
+    assertEquals(0, sweep.total("kernel"));
+  }
+
+  private static ChildJvm products(String host) {
+    return on(host, ChildJvm.of(Products.class));
+  }
+
+  private static ChildJvm on(String host, ChildJvm child) {
+    return child
+        .javaHome(Provided.path(host))
+        .property("ferroblas.stats", true)
+        .limit(Duration.ofMinutes(20));
+  }
+}
