@@ -81,6 +81,10 @@ public final class BackendRequest {
     return library;
   }
 
+  public boolean isGpu() {
+    return value.equals("cuda") || value.equals("nvblas") || value.equals("opencl");
+  }
+
   /** The valid name that is most like this one. */
   public String nearestName() {
     return Spelling.nearest(value, NAMES);

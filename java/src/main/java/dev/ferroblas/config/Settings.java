@@ -4,13 +4,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.TreeSet;
 
 /** Every setting, parsed. A bad value gives its default and an entry in {@link #problems}. */
 public final class Settings {
   private static final List<String> KEYS =
-      Arrays.asList("backend", "strict", "threads", "scratch", "tmpdir", "log", "stats", "jni");
+      Arrays.asList("backend", "strict", "threads", "scratch", "tmpdir", "log", "stats", "jni", "gpu.threshold", "gpu.devices", "gpu.memory", "gpu.assigned");
   private static final String[] THREAD_VARIABLES = {
     "OPENBLAS_NUM_THREADS",
     "GOTO_NUM_THREADS",
@@ -32,6 +31,7 @@ public final class Settings {
   private final long scratchBytes;
   private final String tmpdir;
   private final String jni;
+  private final GpuSettings gpu;
 
   Settings(Source source, int cores) {
     request = BackendRequest.from(source);
@@ -40,6 +40,7 @@ public final class Settings {
     scratchBytes = scratch(source);
     tmpdir = source.setting("tmpdir");
     jni = source.setting("jni");
+    gpu = new GpuSettings(source, problems);
 
     int ownCap = ownThreadCap(source);
     String variable = threadVariable(source);
@@ -75,6 +76,11 @@ public final class Settings {
   /** Whether the backend is {@code off} at this moment; fixes nothing. */
   public static boolean isOff() {
     return "off".equalsIgnoreCase(Source.system().setting("backend"));
+  }
+
+  /** Whether a GPU backend is named at this moment; fixes nothing. */
+  public static boolean wantsGpu() {
+    return BackendRequest.from(Source.system()).isGpu();
   }
 
   /** Whether statistics are asked for at this moment; fixes nothing. */
@@ -123,6 +129,10 @@ public final class Settings {
     return jni;
   }
 
+  public GpuSettings gpu() {
+    return gpu;
+  }
+
   /** One message for each bad value and each unknown name. */
   public List<String> problems() {
     return Collections.unmodifiableList(problems);
@@ -167,12 +177,12 @@ public final class Settings {
   }
 
   private static int count(String text) {
-    return (int) Math.min(Integer.MAX_VALUE, Math.max(0, number(text)));
+    return (int) Math.min(Integer.MAX_VALUE, Math.max(0, Numbers.whole(text)));
   }
 
   private long scratch(Source source) {
     String value = source.setting("scratch");
-    long bytes = value == null ? DEFAULT_SCRATCH_BYTES : bytes(value.toLowerCase(Locale.ROOT));
+    long bytes = value == null ? DEFAULT_SCRATCH_BYTES : Numbers.bytes(value);
     if (bytes < 0) {
       reject(source, "scratch", "a whole number of bytes, or of k, m, g or t", "256m");
       return DEFAULT_SCRATCH_BYTES;
@@ -180,25 +190,8 @@ public final class Settings {
     return bytes;
   }
 
-  /** Sizes as the JVM and Spark write them: 4096, 64k, 256mb. Negative if malformed. */
-  private static long bytes(String size) {
-    int end = size.length() - (size.endsWith("b") ? 1 : 0);
-    int power = end == 0 ? 0 : "kmgt".indexOf(size.charAt(end - 1)) + 1;
-    long count = number(size.substring(0, power == 0 ? end : end - 1));
-    return count < 0 || count > Long.MAX_VALUE >> 10 * power ? -1 : count << 10 * power;
-  }
-
-  /** Negative if malformed. */
-  private static long number(String text) {
-    try {
-      return Long.parseLong(text.trim());
-    } catch (NumberFormatException malformed) {
-      return -1;
-    }
-  }
-
   private void reject(Source source, String key, String expected, String fallback) {
-    problems.add(source.quote(key) + " is not valid: expected " + expected + "; using " + fallback);
+    problems.add(source.invalid(key, expected) + "; using " + fallback);
   }
 
   private void checkNames(Source source) {

@@ -33,6 +33,10 @@ public final class Source {
     return (property(PREFIX + key) != null ? PREFIX + key : variableFor(key)) + "=" + setting(key);
   }
 
+  String invalid(String key, String expected) {
+    return quote(key) + " is not valid: expected " + expected;
+  }
+
   String property(String name) {
     return trimmed(properties.getProperty(name));
   }
@@ -46,7 +50,7 @@ public final class Source {
   }
 
   private static String variableFor(String key) {
-    return "FERROBLAS_" + key.toUpperCase(Locale.ROOT);
+    return "FERROBLAS_" + key.toUpperCase(Locale.ROOT).replace('.', '_');
   }
 
   /** Launch scripts often pass an empty value for one that is unset. */

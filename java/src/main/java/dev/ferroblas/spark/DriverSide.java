@@ -21,6 +21,7 @@ public final class DriverSide implements DriverPlugin {
   @Override
   public Map<String, String> init(SparkContext spark, PluginContext context) {
     SparkSettings.apply(context.conf());
+    SparkGpus.apply(context);
     register.run();
     return Collections.emptyMap();
   }

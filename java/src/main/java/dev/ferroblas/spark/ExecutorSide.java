@@ -25,6 +25,7 @@ public final class ExecutorSide implements ExecutorPlugin {
   public synchronized void init(PluginContext context, Map<String, String> fromDriver) {
     this.context = context;
     SparkSettings.apply(context.conf());
+    SparkGpus.apply(context);
     register.run();
     if (Settings.wantsStats()) {
       metrics = new CallMetrics(context.metricRegistry());

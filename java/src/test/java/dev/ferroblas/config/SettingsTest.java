@@ -2,8 +2,10 @@ package dev.ferroblas.config;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,6 +27,53 @@ class SettingsTest {
     assertEquals(CORES, settings.threads());
     assertEquals(256 << 20, settings.scratchBytes());
     assertEquals(Collections.emptyList(), settings.problems());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ferroblas.gpu.threshold=0, 0, -1, 0",
+    "FERROBLAS_GPU_THRESHOLD=512;FERROBLAS_GPU_MEMORY=2G, 512, 2147483648, 0",
+    "ferroblas.gpu.threshold=Auto;ferroblas.gpu.memory=auto, -1, -1, 0",
+    "ferroblas.gpu.threshold=-5;ferroblas.gpu.memory=0, -1, -1, 2",
+    "ferroblas.gpu.threshold=big;ferroblas.gpu.memory=50%, -1, -1, 2"
+  })
+  void theGpusNumbers(String assignments, int threshold, long memory, int problems) {
+    Settings settings = settings(assignments.split(";"));
+    assertEquals(threshold, settings.gpu().threshold());
+    assertEquals(memory, settings.gpu().memoryBytes());
+    assertEquals(problems, settings.problems().size(), settings.problems()::toString);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "ferroblas.gpu.devices=auto | []",
+        "FERROBLAS_GPU_DEVICES=2, 0,2 | [2, 0]",
+        "ferroblas.gpu.devices=1;CUDA_VISIBLE_DEVICES=4,6 | [1]",
+        "ferroblas.gpu.assigned=3;ferroblas.gpu.devices=0 | [3]",
+        "ferroblas.gpu.assigned=0,4;CUDA_VISIBLE_DEVICES=4,6,0 | [2, 0]",
+        "ferroblas.gpu.assigned=GPU-b;CUDA_VISIBLE_DEVICES=GPU-a,GPU-b | [1]",
+        "ferroblas.gpu.assigned=1;CUDA_VISIBLE_DEVICES=GPU-a,GPU-b | [1]"
+      })
+  void theDevices(String assignments, String ordinals) {
+    GpuSettings gpu = settings(assignments.split(";")).gpu();
+    assertNull(gpu.devicesFault());
+    assertEquals(ordinals, Arrays.toString(gpu.devices()));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "ferroblas.gpu.assigned=GPU-a | is not set",
+        "ferroblas.gpu.assigned=1;CUDA_VISIBLE_DEVICES=4,6 | not all in CUDA_VISIBLE_DEVICES=4,6",
+        "FERROBLAS_GPU_DEVICES=0, | FERROBLAS_GPU_DEVICES=0, is not valid",
+        "ferroblas.gpu.devices=-1 | ferroblas.gpu.devices=-1 is not valid"
+      })
+  void devicesThatCannotBeTold(String assignments, String fault) {
+    String found = settings(assignments.split(";")).gpu().devicesFault();
+    assertTrue(found.contains(fault), found);
   }
 
   @ParameterizedTest
