@@ -370,6 +370,7 @@ routine ?gemm
   @java  "No input is read" if alpha == 0 || k == 0
   @cost  2 * m * n * k
   @tiled
+  @gpu
 
 routine ?symm
   side   flag LR
@@ -389,6 +390,7 @@ routine ?symm
   @java  "No input is read" if alpha == 0
   @cost  2 * m * n * order
   @tiled
+  @gpu
 
 routine ?syrk
   uplo   flag UL
@@ -407,6 +409,7 @@ routine ?syrk
   @java  "No input is read" if alpha == 0 || k == 0
   @cost  n * n * k
   @tiled
+  @gpu
 
 routine ?syr2k
   uplo   flag UL
@@ -427,6 +430,7 @@ routine ?syr2k
   @java  "No input is read" if alpha == 0 || k == 0
   @cost  2 * n * n * k
   @tiled
+  @gpu
 
 routine ?trmm
   side   flag LR
@@ -445,6 +449,7 @@ routine ?trmm
   @java  "No input is read" if alpha == 0
   @cost  m * n * order
   @tiled
+  @gpu
 
 routine ?trsm
   side   flag LR
@@ -463,3 +468,4 @@ routine ?trsm
   @java  "No input is read" if alpha == 0
   @cost  m * n * order
   @tiled
+  @gpu

@@ -20,6 +20,7 @@ routine ?gesv
   info   info
   @java  "OpenBLAS 0.3.21 skips the factorization when there is nothing to solve" if nrhs == 0
   @cost  lu_cost(n, n) + 2 * n * n * nrhs
+  @gpu
 
 routine ?gesvx
   fact   flag NEF
@@ -73,6 +74,7 @@ routine ?getrf
   ipiv   int[] out [min(m, n)]
   info   info
   @cost  lu_cost(m, n)
+  @gpu
 
 routine ?getf2
   m      int; >= 0

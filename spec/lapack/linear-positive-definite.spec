@@ -42,6 +42,7 @@ routine ?potrf
   lda    int; >= max(1, n)
   info   info
   @cost  n * n * n / 3
+  @gpu
 
 routine ?potf2
   uplo   flag UL

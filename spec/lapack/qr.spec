@@ -12,6 +12,7 @@ routine ?geqrf
   lwork  length work; >= max(1, n)
   info   info
   @cost  qr_cost(m, n)
+  @gpu
 
 routine ?geqr2
   m      int; >= 0

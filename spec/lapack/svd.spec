@@ -64,6 +64,7 @@ routine ?gesvd
   @cost  bidiagonal_reduction_cost(m, n) + 30 * k * k
          + (jobu == 'N' ? 0 : 8 * k * m * u_cols) + (jobvt == 'N' ? 0 : 8 * k * n * vt_rows)
   @iterates
+  @gpu
 
 routine ?gebd2
   m      int; >= 0

@@ -27,6 +27,7 @@ routine ?syev
   @cost  eigen_cost(n * n * n * 4 / 3, jobz, n, 2 * n)
   @via   ?syevd if jobz == 'V' && n >= 32
   @iterates
+  @gpu
 
 routine ?syevd
   jobz   flag NV
@@ -43,6 +44,7 @@ routine ?syevd
   info   info
   @cost  eigen_cost(n * n * n * 4 / 3, jobz, n, n)
   @iterates
+  @gpu
 
 routine ?syevr
   jobz   flag NV

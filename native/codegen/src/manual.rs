@@ -37,6 +37,7 @@ pub fn page(spec: &Spec) -> String {
         let treatments = [
             (routine.has_kernel(), "Small calls run on our own SIMD kernel"),
             (routine.tiled, "Long calls are cut into tiles and use idle cores"),
+            (routine.gpu, "Large calls go to a [GPU backend](gpus.md), if one is named"),
             (routine.via.is_some(), "Larger calls run a faster routine with the same results"),
             (routine.iterates.is_some(), "Inputs are screened for NaN and infinity"),
             (routine.resumes.is_some(), "Each solve has state of its own"),

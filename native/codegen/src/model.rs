@@ -63,6 +63,7 @@ pub struct Routine {
     pub via: Option<Via>,
     pub fallback: Option<String>,
     pub tiled: bool,
+    pub gpu: bool,
     pub answers: bool,
     pub overflows: Option<Overflows>,
     pub crossover: Option<Crossover>,

@@ -62,6 +62,7 @@ fn mistakes_are_named_with_their_place() {
         ("routine f\n  a int[] in [1]; keeps 1", "`keeps` is no clause for this kind"),
         ("routine f\n  a int[] in [la]\n  la length a", "must be the length of a `work` array"),
         ("routine f\n  @fast", "cannot read the attribute `@fast`"),
+        ("routine f\n  @returns int\n  @gpu", "`@gpu` needs a native routine"),
         ("routine f\nroutine f", "f is in both"),
         ("define g(n) = g(n)\nroutine f\n  @cost g(1)", "may not be recursive"),
         ("routine f\n  @via g if true\nroutine g\n  n int", "f has no `n` to pass to g"),

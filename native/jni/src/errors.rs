@@ -29,18 +29,18 @@ pub fn guarded<T: Default>(env: *mut sys::JNIEnv, body: impl FnOnce() -> Result<
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(value)) => return value,
         Ok(Err(failure)) => throw(env, failure),
-        Err(panic) => throw(env, from_panic(panic)),
+        Err(panic) => throw(env, Failure::IllegalState(describe_panic(panic))),
     }
     T::default()
 }
 
 #[cold]
-fn from_panic(panic: Box<dyn Any + Send>) -> Failure {
+pub fn describe_panic(panic: Box<dyn Any + Send>) -> String {
     let cause = match panic.downcast_ref::<String>() {
         Some(message) => message.as_str(),
         None => panic.downcast_ref::<&str>().copied().unwrap_or("no message"),
     };
-    Failure::IllegalState(format!("ferroblas's native code panicked: {cause}"))
+    format!("ferroblas's native code panicked: {cause}")
 }
 
 #[cold]

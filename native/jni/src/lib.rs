@@ -1,7 +1,7 @@
 //! The shared library that the JVM loads: array access, errors and logging, and no maths.
 //!
-//! `libraries` binds routines to code. Short BLAS calls then come in through `direct`, and all
-//! others through `frame`. Every entry runs inside `errors::guarded`.
+//! `libraries` binds routines to code, and `gpus` to devices. Short BLAS calls then come in through
+//! `direct`, and all others through `frame`. Every entry runs inside `errors::guarded`.
 
 mod arrays;
 mod bound;
@@ -9,4 +9,6 @@ mod collector;
 mod direct;
 mod errors;
 mod frame;
+mod gpus;
 mod libraries;
+mod shared_array;

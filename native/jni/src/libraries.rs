@@ -9,9 +9,9 @@ use jni::objects::{JByteArray, JClass, JObject, JObjectArray, JString};
 use jni::sys::{jboolean, jint, jlong};
 use std::path::PathBuf;
 
-const REFUSAL_CLASS: &str = "dev/ferroblas/load/UnavailableException";
+pub const REFUSAL_CLASS: &str = "dev/ferroblas/load/UnavailableException";
 
-fn entry<'local, T: Default>(
+pub fn entry<'local, T: Default>(
     mut env: JNIEnv<'local>,
     body: impl FnOnce(&mut JNIEnv<'local>) -> Result<T, Failure>,
 ) -> T {
@@ -112,14 +112,7 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_describe<'local>(
             Some(library.path.display().to_string()),
             library.lapack.map(|version| version.to_string()),
         ];
-        let array =
-            env.new_object_array(facts.len() as jint, "java/lang/String", JObject::null())?;
-        for (index, fact) in (0..).zip(facts) {
-            if let Some(fact) = fact {
-                env.set_object_array_element(&array, index, env.new_string(fact)?)?;
-            }
-        }
-        Ok(array)
+        strings(env, facts.into())
     })
 }
 
@@ -160,7 +153,7 @@ fn load(
     }
 }
 
-fn library_at(address: jlong) -> &'static Library {
+pub fn library_at(address: jlong) -> &'static Library {
     // SAFETY: Java passes back only what `load` returned.
     unsafe { &*(address as *const Library) }
 }
@@ -173,17 +166,31 @@ fn leak(binding: Option<Binding>) -> jlong {
     binding.map_or(0, |binding| Box::into_raw(Box::new(binding)) as jlong)
 }
 
-fn text(env: &mut JNIEnv, string: &JString) -> Result<String, Failure> {
+pub fn strings<'local>(
+    env: &mut JNIEnv<'local>,
+    texts: Vec<Option<String>>,
+) -> Result<JObjectArray<'local>, Failure> {
+    let array = env.new_object_array(texts.len() as jint, "java/lang/String", JObject::null())?;
+    for (index, text) in (0..).zip(texts) {
+        if let Some(text) = text {
+            let text = env.auto_local(env.new_string(text)?);
+            env.set_object_array_element(&array, index, text)?;
+        }
+    }
+    Ok(array)
+}
+
+pub fn text(env: &mut JNIEnv, string: &JString) -> Result<String, Failure> {
     // SAFETY: the Java declarations make it a String. The checked way costs two class lookups.
     Ok(unsafe { env.get_string_unchecked(string) }?.into())
 }
 
 #[cfg(unix)]
-fn path_from(bytes: Vec<u8>) -> PathBuf {
+pub fn path_from(bytes: Vec<u8>) -> PathBuf {
     <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into()
 }
 
 #[cfg(windows)]
-fn path_from(bytes: Vec<u8>) -> PathBuf {
+pub fn path_from(bytes: Vec<u8>) -> PathBuf {
     String::from_utf8_lossy(&bytes).into_owned().into()
 }

@@ -83,6 +83,11 @@ impl Checks<'_, '_> {
         for (_, array) in self.routine.lengths() {
             self.out.add(format!("Check.array(ROUTINE, \"{array}\", {array}, {array}Offset, 1);"));
         }
+        self.answer_lengths(in_f2j);
+    }
+
+    /// Starts each workspace with its least legal length, or with F2J's answer if that is more.
+    pub fn answer_lengths(&mut self, in_f2j: Option<String>) {
         for (_, array) in self.routine.lengths() {
             self.out.add(format!("{array}[{array}Offset] = 1;"));
         }

@@ -6,17 +6,16 @@ use crate::expression::Expr;
 use crate::model::{Argument, Array, Intent, Kind, Routine, Scalar};
 use anyhow::{Result, bail};
 
-/// Statements that call `target`, which is `routine` itself or its `@via`, and return if it ran.
-pub fn call(routine: &Routine, target: &Routine, translator: &mut Translator) -> Result<String> {
-    let mut before = vec![
+/// Statements that describe a call of `target`, with the arguments of `routine`, in `theFrame`.
+pub fn open(routine: &Routine, target: &Routine, translator: &mut Translator) -> Result<String> {
+    let mut statements = vec![
         format!("Frame theFrame = Frame.open({}.ROUTINE);", class_name(target)),
         "Region theRegion = Region.reused();".into(),
     ];
-    let mut after = vec![];
-    for (slot, wanted) in target.arguments.iter().enumerate() {
+    for wanted in &target.arguments {
         let name = &wanted.name;
         let given = routine.argument(name);
-        before.push(match (&wanted.kind, given) {
+        statements.push(match (&wanted.kind, given) {
             (Kind::Length { array }, _) => {
                 let work = target.arguments.iter().take_while(|other| other.name != *array).count();
                 format!("theFrame.length({}, {work});", if given.is_some() { name } else { "0" })
@@ -27,8 +26,16 @@ pub fn call(routine: &Routine, target: &Routine, translator: &mut Translator) ->
             }
             _ => bail!("{} has no `{name}` to pass to {}", routine.name, target.name),
         });
-        after.extend(given.and_then(|given| read_back(given, slot)));
     }
+    Ok(statements.join("\n"))
+}
+
+/// Statements that call `target`, which is `routine` itself or its `@via`, and return if it ran.
+pub fn call(routine: &Routine, target: &Routine, translator: &mut Translator) -> Result<String> {
+    let slots = target.arguments.iter().enumerate();
+    let mut after: Vec<_> = slots
+        .filter_map(|(slot, wanted)| read_back(routine.argument(&wanted.name)?, slot))
+        .collect();
     let (run, binding) = if target.name == routine.name {
         ("run", "theBinding")
     } else {
@@ -45,7 +52,7 @@ pub fn call(routine: &Routine, target: &Routine, translator: &mut Translator) ->
     };
     Ok(format!(
         "{}\nif (theFrame.{run}({binding}, callCost, Frame.{})) {{\n{}\n}}",
-        before.join("\n"),
+        open(routine, target, translator)?,
         returns.to_uppercase(),
         after.join("\n")
     ))

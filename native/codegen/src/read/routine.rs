@@ -62,6 +62,7 @@ fn read_one(
         routine.arguments.iter_mut().for_each(bound_below);
     }
     block.head.locate(check_lengths(&routine))?;
+    block.head.locate(check_gpu(&routine))?;
     Ok(routine)
 }
 
@@ -138,6 +139,7 @@ fn attribute(text: &str, real: Option<Scalar>, routine: &mut Routine, scope: &Sc
         "overflows" if cursor.eat_word("squares") => routine.overflows = Some(Overflows::Squares),
         "answers" => routine.answers = true,
         "tiled" => routine.tiled = true,
+        "gpu" => routine.gpu = true,
         word => bail!("cannot read the attribute `@{word}`"),
     }
     cursor.finish()
@@ -177,6 +179,12 @@ fn resumes(cursor: &mut Cursor, scope: &Scope) -> Result<Resumes> {
         scope.read(cursor, Type::Bool)
     };
     Ok(Resumes { array, starts: part("starts")?, ends: part("ends")? })
+}
+
+fn check_gpu(routine: &Routine) -> Result<()> {
+    let could_run = routine.java_reason().is_none() && routine.returns.is_none();
+    ensure!(!routine.gpu || could_run, "`@gpu` needs a native routine that returns no value");
+    Ok(())
 }
 
 fn check_lengths(routine: &Routine) -> Result<()> {

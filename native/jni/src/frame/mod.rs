@@ -1,8 +1,10 @@
 //! The general entry, behind `dev.ferroblas.call.Frame`: any routine, described at run time.
 
 mod fortran;
+mod gpu_call;
 mod guard;
 mod memory;
+mod offload;
 mod operands;
 mod select;
 mod slots;
@@ -92,10 +94,9 @@ unsafe extern "system" fn Java_dev_ferroblas_call_Frame_enter(
     // SAFETY: `Frame` passes a description of a checked call.
     guarded(env, || unsafe {
         let access = [Access::Pin, Access::Copy, Access::Guard][access as usize];
-        let mut storage = [Slot([0; LONGS]); MOST_ARGUMENTS + 1];
-        let used = &mut storage[..=count as usize];
+        let mut storage = [Slot::EMPTY; MOST_ARGUMENTS + 1];
+        let used = read_slots(env, cells, count, &mut storage);
         let longs = (used.len() * LONGS) as i32;
-        jni!(env, GetLongArrayRegion, cells, 0, longs, used.as_mut_ptr().cast());
         let (header, slots) = used.split_first_mut().expect("a header");
         let mut nearby = Nearby::new();
         let mut call = Call {
@@ -126,6 +127,20 @@ unsafe extern "system" fn Java_dev_ferroblas_call_Frame_enter(
         jni!(env, SetLongArrayRegion, cells, 0, longs, storage.as_ptr().cast());
         Ok(status as i32)
     })
+}
+
+/// The header, and then a slot for each of `count` arguments.
+unsafe fn read_slots(
+    env: *mut JNIEnv,
+    cells: jarray,
+    count: i32,
+    storage: &mut [Slot],
+) -> &mut [Slot] {
+    let used = &mut storage[..=count as usize];
+    let longs = (used.len() * LONGS) as i32;
+    // SAFETY: `Slots.cells` is an array of at least that many longs.
+    unsafe { jni!(env, GetLongArrayRegion, cells, 0, longs, used.as_mut_ptr().cast()) };
+    used
 }
 
 /// # Safety

@@ -97,6 +97,8 @@ pub fn element(code: i64) -> Element {
 }
 
 impl Slot {
+    pub const EMPTY: Self = Self([0; LONGS]);
+
     pub fn argument(&self) -> Argument {
         let [kind, value, index, scalar, extent, rows, columns, below, above, step, start, _] =
             self.0;

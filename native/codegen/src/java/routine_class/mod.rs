@@ -1,6 +1,7 @@
 //! One class for each routine: `call` checks the arguments, then hands them to a tier.
 
 mod f2j;
+mod gpu;
 mod native;
 
 use super::checks::Checks;
@@ -11,11 +12,12 @@ use crate::model::{Family, Routine, Shape, Spec};
 use crate::source_text::SourceText;
 use anyhow::Result;
 
-const IMPORTS: [&str; 10] = [
+const IMPORTS: [&str; 11] = [
     "Check",
     "Extents",
     "Flags",
     "Frame",
+    "GpuRoute",
     "Indices",
     "Region",
     "Routine",
@@ -41,6 +43,7 @@ pub fn source(spec: &Spec, routine: &Routine) -> Result<String> {
     if routine.java_reason().is_none() {
         class.in_java();
         class.leave_java()?;
+        class.on_gpu()?;
     }
     class.screening();
     let RoutineClass { translator, mut out, .. } = class;
@@ -76,11 +79,16 @@ impl<'spec> RoutineClass<'spec> {
             routine.iterates.is_some(),
             name = routine.name,
         ));
+        if routine.gpu {
+            self.out.add("private static final GpuRoute GPU = GpuRoute.of(ROUTINE);");
+        }
         if let (None, Some(crossover)) = (routine.java_reason(), routine.crossover) {
             let (scalar, vector) = (crossover.scalar, crossover.vector);
-            self.out.add(format!(
-                "private static final long LEAVES_JAVA = Routing.leavesJava({scalar}L, {vector}L);"
-            ));
+            let mut leaves = format!("Routing.leavesJava({scalar}L, {vector}L)");
+            if routine.gpu {
+                leaves = format!("Math.min({leaves}, GpuRoute.leastCost(GPU))");
+            }
+            self.out.add(format!("private static final long LEAVES_JAVA = {leaves};"));
             if let Some(library) = crossover.library {
                 self.out.add(format!(
                     "private static final long KERNEL = ROUTINE.bindKernel();

@@ -11,6 +11,7 @@ impl RoutineClass<'_> {
         let routine = self.routine;
         let head = format!("private static {}", return_type(routine));
         self.out.add(format!("\n{head} leaveJava({}) {{", declare(&self.costed)));
+        self.offer_to_gpu();
         let in_java = self.tier("inJava", "callCost");
         if routine.family == Family::Blas && !routine.tiled {
             self.leave_if("callCost >= Routing.LONGEST_UNTILED", &in_java);

@@ -20,7 +20,8 @@ public final class Ferroblas {
   }
 
   /**
-   * Names what serves large calls now, and loads it if no call has yet.
+   * Names what serves large calls now, and loads it if no call has yet. A GPU backend is named only
+   * while it has a working device.
    *
    * @return a value of {@code ferroblas.backend}, {@code accelerate}, or {@code generic} for an
    *     unknown library

@@ -1,5 +1,8 @@
 package dev.ferroblas.backend;
 
+import java.util.Collections;
+import java.util.Map;
+
 /** Something that serves large calls. This base class serves none, which leaves them to Java. */
 public class Backend {
   private final String name;
@@ -36,6 +39,11 @@ public class Backend {
   /** Null if it has no native LAPACK, or none that gives its version. */
   public String lapackVersion() {
     return null;
+  }
+
+  /** Whatever else there is to tell, by name: a GPU backend's libraries, devices and policy. */
+  public Map<String, String> facts() {
+    return Collections.emptyMap();
   }
 
   /** False if calls must go one at a time. */

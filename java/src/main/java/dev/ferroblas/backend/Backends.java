@@ -27,13 +27,13 @@ public final class Backends {
 
   /** What serves large calls. Loads it, since only that proves that it can. */
   public static String name() {
-    return selection().backend().name();
+    return selection().serving().name();
   }
 
   /** What {@link #name} would say, or null if it would have to load something or would throw. */
   public static String nameIfKnown() {
     Backend backend = selection == null ? null : selection.backendIfKnown();
-    return backend == null ? null : backend.name();
+    return backend == null ? null : selection.serving().name();
   }
 
   /** False if the chosen library takes one call at a time. Never unpacks. */

@@ -29,6 +29,10 @@ public final class Catalog {
     if (request.isLibrary()) {
       return library(request.value());
     }
+    if (request.isGpu()) {
+      // A threshold spares the devices the measuring, which only a backend in use needs.
+      return GpuBackend.open(request.value(), builtin(), settings, Integer.MAX_VALUE);
+    }
     switch (request.value()) {
       case "java":
         return java();
@@ -47,10 +51,6 @@ public final class Catalog {
           throw new UnavailableException("Accelerate is part of macOS", "choose another backend");
         }
         return installed("accelerate", "choose another backend");
-      case "nvblas":
-      case "cuda":
-      case "opencl":
-        throw new UnavailableException("this build has no GPU backends", "choose a CPU backend");
       default:
         throw new UnavailableException(
             "no backend has that name (did you mean " + request.nearestName() + "?)",

@@ -28,6 +28,10 @@ final class LibraryBackend extends Backend {
     return new LibraryBackend(library, Natives.describe(library), false);
   }
 
+  long address() {
+    return library;
+  }
+
   @Override
   public String lapackVersion() {
     return lapackVersion;
@@ -49,7 +53,7 @@ final class LibraryBackend extends Backend {
   }
 
   /** On Unix a path is bytes, which must be the ones that the JVM wrote the file under. */
-  private static Charset fileNameCharset() {
+  static Charset fileNameCharset() {
     String name = System.getProperty("sun.jnu.encoding");
     boolean usable = File.separatorChar == '/' && name != null && Charset.isSupported(name);
     return usable ? Charset.forName(name) : StandardCharsets.UTF_8;

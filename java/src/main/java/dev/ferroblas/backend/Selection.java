@@ -7,6 +7,7 @@ import dev.ferroblas.load.UnavailableException;
 import dev.ferroblas.log.Log;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** The choice of a backend: the one asked for, else the next best, with one warning. */
 public final class Selection {
@@ -16,26 +17,29 @@ public final class Selection {
   private final boolean requestMet;
   private final boolean nativeCode;
   private final String refusal;
+  private final GpuBackend gpu;
 
   /** Null while the bundled OpenBLAS is the choice and has not been needed. */
   private volatile Backend chosen;
 
   private int shortfallsReported;
   private UnavailableException lastFailure;
+  private UnavailableException gpuFailure;
 
   Selection(Settings settings, Catalog catalog) {
     this.settings = settings;
     this.catalog = catalog;
     BackendRequest request = settings.request();
     boolean auto = request.value().equals("auto");
-    if (!auto) {
+    gpu = request.isGpu() ? openGpu(request) : null;
+    if (!auto && !request.isGpu()) {
       try {
         chosen = catalog.open(request);
       } catch (UnavailableException e) {
         note(request.toString(), e);
       }
     }
-    requestMet = auto || chosen != null;
+    requestMet = request.isGpu() ? gpu != null : auto || chosen != null;
     if (chosen == null && (auto || !settings.strict())) {
       beginAuto();
     }
@@ -62,7 +66,23 @@ public final class Selection {
     return refusal != null;
   }
 
-  /** Unpacks the bundled OpenBLAS if that has been put off. */
+  /** Null unless a GPU backend was asked for and has opened. */
+  public GpuBackend gpu() {
+    return gpu;
+  }
+
+  /** Null unless a GPU backend was asked for and has not opened. */
+  public UnavailableException gpuFailure() {
+    return gpuFailure;
+  }
+
+  /** The GPU backend while it has a device left, else {@link #backend}. */
+  public Backend serving() {
+    Backend cpu = backend();
+    return gpu != null && gpu.isServing() ? gpu : cpu;
+  }
+
+  /** What serves large calls on the CPU. Unpacks the bundled OpenBLAS if that has been put off. */
   public Backend backend() {
     throwIfRefused();
     if (chosen == null) {
@@ -87,8 +107,12 @@ public final class Selection {
 
   void throwIfRefused() {
     if (refusal != null) {
-      throw new IllegalStateException(refusal + ". ferroblas.strict forbids a fallback.");
+      throw strictRefusal(refusal);
     }
+  }
+
+  static IllegalStateException strictRefusal(String reason) {
+    return new IllegalStateException(reason + ". ferroblas.strict forbids a fallback.");
   }
 
   /** Writes the warnings, and the one line that says what serves this JVM. */
@@ -101,12 +125,18 @@ public final class Selection {
     }
     reportShortfalls();
     StringBuilder line = new StringBuilder("ferroblas ").append(BuildInfo.version());
+    line.append(": backend ");
+    if (gpu != null) {
+      StringJoiner facts = new StringJoiner("; ", " (", ") over ");
+      gpu.facts().forEach((name, value) -> facts.add(name + ": " + value));
+      line.append(gpu.name()).append(facts);
+    }
     if (chosen == null) {
-      line.append(": backend openblas ").append(BuildInfo.openblasVersion());
+      line.append("openblas ").append(BuildInfo.openblasVersion());
       line.append(" (bundled in the jar, loaded by the first large call), CPU kernel ");
       line.append(Natives.instructionSet());
     } else {
-      line.append(": backend ").append(chosen.name());
+      line.append(chosen.name());
       line.append(chosen.version() == null ? "" : " " + chosen.version());
       line.append(" (").append(chosen.location()).append(")");
       if (chosen.isNative()) {
@@ -120,6 +150,19 @@ public final class Selection {
       line.append(", threads ").append(nativeCode ? settings.threads() : 1);
     }
     Log.info(line.toString());
+  }
+
+  /** Chooses the CPU's backend first: the devices must beat it, and it mends their faults. */
+  private GpuBackend openGpu(BackendRequest request) {
+    try {
+      catalog.builtin();
+      chosen = bestNative();
+      return GpuBackend.open(request.value(), chosen, settings, settings.gpu().threshold());
+    } catch (UnavailableException e) {
+      gpuFailure = e;
+      note(request.toString(), e);
+      return null;
+    }
   }
 
   private void beginAuto() {

@@ -95,6 +95,15 @@ public final class Frame extends Slots {
     return run(binding, cost, returns, true);
   }
 
+  /** Offers the call to the GPU backend. Returns false, with nothing changed, if it is left. */
+  public boolean runOnGpu(GpuRoute route, long cost) {
+    try {
+      return route.run(this, cost);
+    } finally {
+      forget();
+    }
+  }
+
   private boolean run(long binding, long cost, int returns, boolean substitute) {
     try {
       if (!describable) {

@@ -71,6 +71,12 @@ public final class Routine {
     }
   }
 
+  void record(Tier tier, long cost, long startedAt) {
+    if (COUNTING) {
+      counters.add(tier, cost, System.nanoTime() - startedAt);
+    }
+  }
+
   private void count(long binding, long cost, long nanos) {
     Tier nativeTier = binding == kernel ? Tier.KERNEL : Tier.LIBRARY;
     counters.add(binding == NO_BINDING ? Tier.JAVA : nativeTier, Math.max(cost, 0), nanos);

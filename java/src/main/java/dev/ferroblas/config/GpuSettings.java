@@ -75,7 +75,8 @@ public final class GpuSettings {
     boolean numbered = visible.stream().anyMatch(entry -> index(entry) != AUTO);
     int[] ordinals =
         entries(list).stream()
-            .mapToInt(name -> numbered || visible.contains(name) ? visible.indexOf(name) : index(name))
+            .mapToInt(
+                name -> numbered || visible.contains(name) ? visible.indexOf(name) : index(name))
             .toArray();
     if (!take(ordinals)) {
       devicesFault =

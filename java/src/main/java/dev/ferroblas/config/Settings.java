@@ -9,7 +9,19 @@ import java.util.TreeSet;
 /** Every setting, parsed. A bad value gives its default and an entry in {@link #problems}. */
 public final class Settings {
   private static final List<String> KEYS =
-      Arrays.asList("backend", "strict", "threads", "scratch", "tmpdir", "log", "stats", "jni", "gpu.threshold", "gpu.devices", "gpu.memory", "gpu.assigned");
+      Arrays.asList(
+          "backend",
+          "strict",
+          "threads",
+          "scratch",
+          "tmpdir",
+          "log",
+          "stats",
+          "jni",
+          "gpu.threshold",
+          "gpu.devices",
+          "gpu.memory",
+          "gpu.assigned");
   private static final String[] THREAD_VARIABLES = {
     "OPENBLAS_NUM_THREADS",
     "GOTO_NUM_THREADS",

@@ -8,17 +8,32 @@ final class Exercise {
   /** Small enough for Java, then for our kernels, then large enough for the library. */
   private static final int[] CHECKED_ORDERS = {2, 13, 301};
 
+  private static final int LARGEST_ORDER = 8192;
+
+  /** Of a larger product only this many rows and columns are checked, spread evenly. */
+  private static final int CHECKED_ROWS = 301;
+
   private static final long TIMING_NANOS = 300_000_000;
   private static final double FLOPS_PER_SAMPLE = 1e7;
 
   private Exercise() {}
 
-  /** The first wrong result or exception, or null. */
-  static String findFault() {
+  /**
+   * The first wrong result or exception, or null.
+   *
+   * @param offloadedFrom the least order that goes to a GPU, or -1
+   */
+  static String findFault(long offloadedFrom) {
     try {
       for (int order : CHECKED_ORDERS) {
         checkDgemm(order);
         checkDdot(order * order);
+      }
+      long bytes = 3L * Double.BYTES * offloadedFrom * offloadedFrom;
+      if (offloadedFrom > 0
+          && offloadedFrom <= LARGEST_ORDER
+          && bytes < Runtime.getRuntime().maxMemory() / 2) {
+        checkDgemm((int) offloadedFrom);
       }
       return null;
     } catch (RuntimeException e) {
@@ -50,8 +65,9 @@ final class Exercise {
     double[] b = smallIntegers(n * n, 2);
     double[] c = new double[n * n];
     multiply(n, a, b, c);
-    for (int column = 0; column < n; column++) {
-      for (int row = 0; row < n; row++) {
+    int step = (n + CHECKED_ROWS - 1) / CHECKED_ROWS;
+    for (int column = 0; column < n; column += step) {
+      for (int row = 0; row < n; row += step) {
         expect("dgemm", n, dot(n, a, row, n, b, column * n), c[row + column * n]);
       }
     }

@@ -3,6 +3,7 @@ package dev.ferroblas.doctor;
 import dev.ferroblas.backend.Backend;
 import dev.ferroblas.backend.Backends;
 import dev.ferroblas.backend.Catalog;
+import dev.ferroblas.backend.GpuBackend;
 import dev.ferroblas.backend.Selection;
 import dev.ferroblas.config.BackendRequest;
 import dev.ferroblas.config.Settings;
@@ -39,6 +40,9 @@ final class Findings {
   /** Null if strict settings cannot be met; nothing is then checked or timed. */
   final Backend chosen;
 
+  /** The same, or under a GPU backend what serves all that its devices do not. */
+  final Backend cpuBackend;
+
   /** What the correctness check found wrong, or null. */
   final String fault;
 
@@ -50,19 +54,21 @@ final class Findings {
   Findings() {
     Selection selection = Backends.selection();
     platform = selection.catalog().platform().name();
-    chosen = selection.isRefused() ? null : selection.backend();
-    requestMet = selection.isRequestMet();
+    cpuBackend = selection.isRefused() ? null : selection.backend();
+    chosen = selection.isRefused() ? null : selection.serving();
+    GpuBackend gpu = selection.gpu();
     warnings.addAll(selection.shortfalls());
-    fault = chosen == null ? null : Exercise.findFault();
+    fault = chosen == null ? null : Exercise.findFault(gpu == null ? -1 : gpu.breakEven());
     if (isCorrect()) {
-      for (int order : TIMED_ORDERS) {
-        gflops.put(order, Exercise.dgemmGflops(order));
-      }
+      time();
     }
+    List<String> gpuFaults = gpu == null ? new ArrayList<>() : gpu.faults();
+    warnings.addAll(gpuFaults);
+    requestMet = selection.isRequestMet() && gpuFaults.isEmpty();
     // Last, since another library's threads may spin for a while after it loads.
     for (String name : BackendRequest.NAMES) {
       if (!name.equals("auto") && !name.equals("off")) {
-        candidates.add(examine(selection.catalog(), name, BackendRequest.named(name)));
+        candidates.add(examine(selection, name));
       }
     }
     if (settings.request().isLibrary()) {
@@ -79,13 +85,35 @@ final class Findings {
   }
 
   String threadPolicy() {
-    if (chosen != null && !chosen.threadSafe()) {
+    if (cpuBackend != null && !cpuBackend.threadSafe()) {
       return "the library is not thread-safe, so calls take turns";
     }
     if (settings.threads() == 1 || chosen == null || !chosen.isNative()) {
       return "each call runs on the thread that made it";
     }
     return "a large call uses idle cores; while callers keep them busy, one thread each";
+  }
+
+  private void time() {
+    try {
+      for (int order : TIMED_ORDERS) {
+        gflops.put(order, Exercise.dgemmGflops(order));
+      }
+    } catch (IllegalStateException faultUnderStrict) {
+      warnings.add("timing stopped: " + faultUnderStrict.getMessage());
+    }
+  }
+
+  private Candidate examine(Selection selection, String name) {
+    if (BackendRequest.named(name).isGpu() && name.equals(settings.backend())) {
+      // A second opening could end differently: the first holds device memory.
+      return new Candidate(name, selection.gpu(), selection.gpuFailure());
+    } else if (name.equals("opencl")) {
+      String reason = "not examined, since listing devices runs every vendor's driver in the JVM";
+      String remedy = "run the doctor with -Dferroblas.backend=opencl";
+      return new Candidate(name, null, new UnavailableException(reason, remedy));
+    }
+    return examine(selection.catalog(), name, BackendRequest.named(name));
   }
 
   private static Candidate examine(Catalog catalog, String name, BackendRequest request) {

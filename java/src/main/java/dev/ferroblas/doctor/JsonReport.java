@@ -16,6 +16,7 @@ final class JsonReport {
     Settings settings = findings.settings;
     Map<String, Object> report = new LinkedHashMap<>();
     report.put("backend", findings.chosen == null ? null : findings.chosen.name());
+    report.put("cpuBackend", findings.cpuBackend == null ? null : findings.cpuBackend.name());
     report.put("requested", settings.backend());
     report.put("strict", settings.strict());
     report.put("healthy", findings.isHealthy());
@@ -60,6 +61,7 @@ final class JsonReport {
     facts.put("cpuKernel", backend.cpuKernel());
     facts.put("location", backend.location());
     facts.put("threadSafe", backend.threadSafe());
+    facts.put("facts", backend.facts());
     return facts;
   }
 

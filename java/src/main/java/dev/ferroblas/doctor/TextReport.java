@@ -1,6 +1,7 @@
 package dev.ferroblas.doctor;
 
 import dev.ferroblas.backend.Backend;
+import dev.ferroblas.backend.GpuBackend;
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.load.BuildInfo;
 import java.util.ArrayList;
@@ -55,6 +56,10 @@ final class TextReport {
       return;
     }
     row("backend", findings.chosen.name() + ", " + describe(findings.chosen));
+    findings.chosen.facts().forEach((name, value) -> row("", name + ": " + value));
+    if (findings.cpuBackend != findings.chosen) {
+      row("on the CPU", findings.cpuBackend.name() + ", " + describe(findings.cpuBackend));
+    }
     row("threads", "at most " + settings.threads() + " a call, from " + settings.threadsOrigin());
     row("", findings.threadPolicy());
     row("scratch", "at most " + settings.scratchBytes() + " bytes");
@@ -64,6 +69,9 @@ final class TextReport {
   }
 
   private static String describe(Backend backend) {
+    if (backend instanceof GpuBackend) {
+      return "on " + backend.location();
+    }
     List<String> facts = new ArrayList<>();
     facts.add("version " + (backend.version() == null ? "unknown" : backend.version()));
     if (backend.lapackVersion() != null) {

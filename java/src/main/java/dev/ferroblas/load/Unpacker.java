@@ -51,6 +51,11 @@ public final class Unpacker {
     this.directories = new ArrayList<>(distinct);
   }
 
+  /** The directories to try, in order. */
+  public List<String> directories() {
+    return new ArrayList<>(directories);
+  }
+
   /** The library with this stem in the jar, or null if it has none for the platform. */
   public static URL resource(Platform platform, String stem) {
     return Unpacker.class.getResource(

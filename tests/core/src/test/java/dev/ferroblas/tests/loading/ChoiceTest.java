@@ -53,8 +53,10 @@ class ChoiceTest {
   }
 
   @Test
-  void aGpuBackendIsReportedAsUnavailable() {
-    Outcome.of(workload("cuda")).warnedOnce("cuda", "no GPU backends").usedBackend("openblas");
+  void aGpuBackendWithNoDeviceIsReportedAsUnavailable() {
+    Outcome.of(workload("cuda").env("CUDA_VISIBLE_DEVICES", -1))
+        .warnedOnce("ferroblas.backend=cuda cannot be used", "Remedy: ")
+        .usedBackend("openblas");
   }
 
   @Test

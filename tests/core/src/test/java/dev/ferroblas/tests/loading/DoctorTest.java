@@ -27,7 +27,8 @@ class DoctorTest {
           "platform +linux-",
           "openblas +available: version 0.3.*bundled",
           "builtin +available",
-          "cuda +unavailable: .*\\R +remedy: ",
+          "cuda +(available: on |unavailable: .*\\R +remedy: )",
+          "opencl +unavailable: not examined",
           "backend +openblas",
           "threads +at most \\d",
           "check +passed",
@@ -63,7 +64,7 @@ class DoctorTest {
   void underStrictItStillReports() throws Exception {
     List<String> words =
         Command.javaJar(Provided.jar(), "ferroblas.strict=true", "doctor", "--json");
-    words.add(1, "-Dferroblas.backend=cuda");
+    words.add(1, "-Dferroblas.backend=" + folder.resolve("libmissing.so"));
     assertTrue(json(Command.run(words), 1).get("backend").isJsonNull());
   }
 

@@ -1,0 +1,40 @@
+package dev.ferroblas.backend;
+
+import dev.ferroblas.load.UnavailableException;
+
+/** The entries in {@code native/jni/src/gpus.rs}. */
+final class GpuNatives {
+  private GpuNatives() {}
+
+  /**
+   * A negative number leaves that choice to native code.
+   *
+   * @param cpuLibrary 0 for {@code builtin}
+   * @param tmpdirs paths, with a zero byte between them
+   */
+  static native long open(
+      String backend,
+      long cpuLibrary,
+      int[] devices,
+      int threshold,
+      long memoryBytes,
+      int tile,
+      int threads,
+      boolean strict,
+      byte[] tmpdirs)
+      throws UnavailableException;
+
+  static native String[] deviceNames(long offload);
+
+  /** Names and values in turn. */
+  static native String[] facts(long offload);
+
+  static native boolean isServing(long offload);
+
+  static native long breakEven(long offload);
+
+  static native long route(long offload, String routine);
+
+  /** The least product of three sizes at which a call may be wanted. */
+  static native double leastVolume(long route);
+}

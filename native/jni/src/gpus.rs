@@ -1,0 +1,165 @@
+//! The entries behind `dev.ferroblas.backend.GpuNatives`: opening a GPU backend and describing it.
+//!
+//! A `long` that crosses here is the address of an [`Offload`] or a [`Route`]. Neither is freed.
+
+use crate::errors::{Failure, describe_panic};
+use crate::libraries::{REFUSAL_CLASS, entry, library_at, path_from, strings, text};
+use ferroblas_backends::stack;
+use ferroblas_gpu::{Backend, Offload, Options, Precision, Routine, Unavailable};
+use jni::JNIEnv;
+use jni::objects::{JByteArray, JClass, JIntArray, JObjectArray, JString, JThrowable};
+use jni::sys::{jboolean, jdouble, jint, jlong};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// One routine of an open backend.
+pub struct Route {
+    pub offload: &'static Offload,
+    pub routine: Routine,
+    pub precision: Precision,
+}
+
+impl Route {
+    pub fn at(address: jlong) -> &'static Self {
+        // SAFETY: Java passes back only what `route` returned.
+        unsafe { &*(address as *const Self) }
+    }
+
+    fn least_volume(&self) -> f64 {
+        self.offload.least_volume(self.routine, self.precision)
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
+    env: JNIEnv,
+    _: JClass,
+    backend: JString,
+    cpu_library: jlong,
+    devices: JIntArray,
+    threshold: jint,
+    memory_bytes: jlong,
+    tile: jint,
+    threads: jint,
+    strict: jboolean,
+    tmpdirs: JByteArray,
+) -> jlong {
+    entry(env, |env| {
+        let backend = Backend::named(&text(env, &backend)?).expect("Java knows the GPU backends");
+        let mut ordinals = vec![0; env.get_array_length(&devices)? as usize];
+        env.get_int_array_region(&devices, 0, &mut ordinals)?;
+        let tmpdirs = env.convert_byte_array(&tmpdirs)?;
+        let options = Options {
+            devices: ordinals.into_iter().map(|ordinal| ordinal as usize).collect(),
+            threshold: threshold.try_into().ok(),
+            memory: memory_bytes.try_into().ok(),
+            tile: tile.try_into().ok(),
+            threads: threads as usize,
+            strict: strict != 0,
+            tmpdirs: tmpdirs.split(|&byte| byte == 0).map(|path| path_from(path.into())).collect(),
+            cpu: (cpu_library != 0).then(|| library_at(cpu_library)),
+        };
+        match open(backend, options) {
+            Ok(offload) => Ok(Box::into_raw(Box::new(offload)) as jlong),
+            Err(Unavailable { cause, remedy }) => {
+                let (cause, remedy) = (env.new_string(cause)?, env.new_string(remedy)?);
+                let signature = "(Ljava/lang/String;Ljava/lang/String;)V";
+                let refusal =
+                    env.new_object(REFUSAL_CLASS, signature, &[(&cause).into(), (&remedy).into()])?;
+                env.throw(JThrowable::from(refusal))?;
+                Err(Failure::Pending)
+            }
+        }
+    })
+}
+
+/// Java is initialising its classes, where any other exception would break every later call.
+fn open(backend: Backend, options: Options) -> Result<Offload, Unavailable> {
+    let unavailable = |cause| Err(Unavailable::new(cause, "choose a CPU backend"));
+    match catch_unwind(AssertUnwindSafe(|| stack::run(|| Offload::open(backend, options)))) {
+        Ok(Ok(opened)) => opened,
+        Ok(Err(error)) => unavailable(format!("no stack to run it on: {error}")),
+        Err(panic) => unavailable(describe_panic(panic)),
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_GpuNatives_deviceNames<'local>(
+    env: JNIEnv<'local>,
+    _: JClass,
+    offload: jlong,
+) -> JObjectArray<'local> {
+    let names = || offload_at(offload).device_names().into_iter().map(Some).collect();
+    entry(env, |env| strings(env, names()))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_GpuNatives_facts<'local>(
+    env: JNIEnv<'local>,
+    _: JClass,
+    offload: jlong,
+) -> JObjectArray<'local> {
+    entry(env, |env| {
+        let facts = offload_at(offload).facts().into_iter();
+        strings(env, facts.flat_map(|(name, value)| [Some(name), Some(value)]).collect())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_GpuNatives_isServing(
+    env: JNIEnv,
+    _: JClass,
+    offload: jlong,
+) -> jboolean {
+    entry(env, |_| Ok(offload_at(offload).is_serving().into()))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_GpuNatives_breakEven(
+    env: JNIEnv,
+    _: JClass,
+    offload: jlong,
+) -> jlong {
+    entry(env, |_| {
+        let order = offload_at(offload).break_even(Routine::Gemm, Precision::Double);
+        Ok(order.map_or(-1, |order| order as jlong))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_GpuNatives_route(
+    env: JNIEnv,
+    _: JClass,
+    offload: jlong,
+    routine: JString,
+) -> jlong {
+    entry(env, |env| {
+        // On a device the two differ in nothing, and their first six arguments are the same.
+        let name = text(env, &routine)?.replace("syevd", "syev");
+        let (routine, precision) = [Routine::LEVEL3, Routine::LAPACK]
+            .into_iter()
+            .flatten()
+            .flat_map(|routine| Precision::ALL.map(|precision| (routine, precision)))
+            .find(|(routine, precision)| routine.name(*precision) == name)
+            .ok_or_else(|| Failure::IllegalState(format!("no GPU backend knows {name}")))?;
+        let route = Route { offload: offload_at(offload), routine, precision };
+        Ok(if route.least_volume().is_finite() {
+            Box::into_raw(Box::new(route)) as jlong
+        } else {
+            0
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_GpuNatives_leastVolume(
+    env: JNIEnv,
+    _: JClass,
+    route: jlong,
+) -> jdouble {
+    entry(env, |_| Ok(Route::at(route).least_volume()))
+}
+
+fn offload_at(address: jlong) -> &'static Offload {
+    // SAFETY: Java passes back only what `open` returned.
+    unsafe { &*(address as *const Offload) }
+}

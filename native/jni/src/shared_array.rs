@@ -1,0 +1,131 @@
+//! A Java array that a GPU's staging threads copy from and to.
+//!
+//! Nothing is ever pinned: each run of elements is one of JNI's region copies, so the collector
+//! may move the array between any two.
+
+use crate::arrays::{self, Direction, Element, jni};
+use crate::errors::Failure;
+use ferroblas_gpu::{Array, Block};
+use jni::sys::{JNI_OK, JNI_VERSION_1_6, JNIEnv, JavaVM, JavaVMAttachArgs, jarray};
+use std::cell::OnceCell;
+use std::marker::PhantomData;
+use std::ptr;
+
+/// A Rust type whose values a kind of Java array holds.
+pub trait Primitive {
+    const ELEMENT: Element;
+}
+
+impl Primitive for i32 {
+    const ELEMENT: Element = Element::Int;
+}
+
+impl Primitive for f32 {
+    const ELEMENT: Element = Element::Float;
+}
+
+impl Primitive for f64 {
+    const ELEMENT: Element = Element::Double;
+}
+
+pub struct SharedArray<T> {
+    vm: *mut JavaVM,
+    /// A global reference, since a local one is good on one thread only. Null for no array.
+    array: jarray,
+    len: usize,
+    elements: PhantomData<T>,
+}
+
+// SAFETY: any attached thread may use a global reference, and each finds its own `JNIEnv`.
+unsafe impl<T> Sync for SharedArray<T> {}
+
+impl<T: Primitive> SharedArray<T> {
+    /// # Safety
+    /// `array` is null or a Java array of `T`, and `env` is this thread's.
+    pub unsafe fn new(env: *mut JNIEnv, array: jarray) -> Result<Self, Failure> {
+        let mut shared =
+            Self { vm: ptr::null_mut(), array: ptr::null_mut(), len: 0, elements: PhantomData };
+        // SAFETY: by the caller's promise.
+        unsafe {
+            assert_eq!(jni!(env, GetJavaVM, &mut shared.vm), JNI_OK);
+            if !array.is_null() {
+                shared.len = jni!(env, GetArrayLength, array) as usize;
+                shared.array = jni!(env, NewGlobalRef, array);
+                if shared.array.is_null() {
+                    return Err(Failure::OutOfMemory("no room for a JNI global reference".into()));
+                }
+            }
+        }
+        Ok(shared)
+    }
+
+    /// # Safety
+    /// `buffer` must be readable, and writable too if the direction is from Java.
+    unsafe fn copy(&self, direction: Direction, block: &Block, buffer: *const [T]) {
+        let env = env_of_this_thread(self.vm).expect("the thread was admitted");
+        for run in block.runs() {
+            let range = run.in_array..run.in_array + run.len;
+            let fits = range.end <= self.len && run.in_buffer + run.len <= buffer.len();
+            assert!(fits, "{run:?} lies outside an array of {} or its buffer", self.len);
+            let native = buffer.cast::<T>().wrapping_add(run.in_buffer).cast_mut().cast();
+            // SAFETY: both ranges were checked, and the array holds such elements.
+            unsafe { arrays::copy(env, direction, self.array, T::ELEMENT, range, native) };
+        }
+    }
+}
+
+impl<T: Primitive> Array<T> for SharedArray<T> {
+    fn read(&self, block: &Block, buffer: &mut [T]) {
+        // SAFETY: the buffer is ours to write.
+        unsafe { self.copy(Direction::FromJava, block, ptr::from_mut(buffer)) }
+    }
+
+    fn write(&self, block: &Block, buffer: &[T]) {
+        // SAFETY: the buffer is only read.
+        unsafe { self.copy(Direction::ToJava, block, buffer) }
+    }
+
+    fn admits_this_thread(&self) -> bool {
+        env_of_this_thread(self.vm).is_some() || attach_this_thread(self.vm)
+    }
+}
+
+impl<T> Drop for SharedArray<T> {
+    fn drop(&mut self) {
+        if let Some(env) = env_of_this_thread(self.vm).filter(|_| !self.array.is_null()) {
+            // SAFETY: `new` made the reference. JNI allows this while an exception is pending.
+            unsafe { jni!(env, DeleteGlobalRef, self.array) };
+        }
+    }
+}
+
+fn env_of_this_thread(vm: *mut JavaVM) -> Option<*mut JNIEnv> {
+    let mut env = ptr::null_mut();
+    // SAFETY: a process has one JVM, whose pointer stays valid.
+    (!vm.is_null() && unsafe { jni!(vm, GetEnv, &mut env, JNI_VERSION_1_6) } == JNI_OK)
+        .then(|| env.cast())
+}
+
+/// Detaches its thread when that ends, as JNI demands.
+struct Attachment(*mut JavaVM);
+
+impl Drop for Attachment {
+    fn drop(&mut self) {
+        // SAFETY: we attached this thread, and it has no Java frames.
+        unsafe { jni!(self.0, DetachCurrentThread) };
+    }
+}
+
+/// As a daemon, so that an idle helper does not keep the JVM from exiting.
+fn attach_this_thread(vm: *mut JavaVM) -> bool {
+    thread_local!(static ATTACHMENT: OnceCell<Attachment> = const { OnceCell::new() });
+    let name = c"ferroblas-gpu-staging".as_ptr().cast_mut();
+    let mut arguments = JavaVMAttachArgs { version: JNI_VERSION_1_6, name, group: ptr::null_mut() };
+    let (mut env, arguments) = (ptr::null_mut(), (&raw mut arguments).cast());
+    // SAFETY: the JVM only reads the arguments.
+    let attached = unsafe { jni!(vm, AttachCurrentThreadAsDaemon, &mut env, arguments) } == JNI_OK;
+    if attached {
+        ATTACHMENT.with(|attachment| _ = attachment.get_or_init(|| Attachment(vm)));
+    }
+    attached
+}
