@@ -29,7 +29,9 @@ mod threads;
 mod vendor;
 pub mod xerbla;
 
+pub use exit::ExitGuard;
 pub use library::{Library, Permit};
+pub use object::{Object, stay_loaded};
 pub use probe::LapackVersion;
 pub use vendor::{Identity, Vendor};
 

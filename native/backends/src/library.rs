@@ -64,12 +64,6 @@ impl Library {
         Permit { library: self, change, on_this_thread: PhantomData }
     }
 
-    /// Admits no more callers, and returns how many are still inside.
-    #[cfg(unix)]
-    pub(crate) fn close(&self) -> usize {
-        self.gate.close()
-    }
-
     fn register(object: Object) -> Result<&'static Self, Refusal> {
         let symbols = Symbols::detect(object).ok_or_else(|| {
             format!("it is not a BLAS or LAPACK: it has none of {}", probe::LANDMARKS.join(", "))
@@ -82,7 +76,7 @@ impl Library {
             return Ok(known);
         }
         let library = &*Box::leak(Box::new(Self::examine(symbols)?));
-        exit::guard(library);
+        exit::guard(&library.gate);
         opened.push(library);
         Ok(library)
     }

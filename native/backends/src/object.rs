@@ -6,7 +6,8 @@ use std::ffi::{CStr, c_char};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-pub(crate) struct Object {
+/// It is never unloaded.
+pub struct Object {
     handle: ManuallyDrop<libloading::Library>,
     path: PathBuf,
 }
@@ -87,6 +88,12 @@ fn load(path: &Path) -> Result<libloading::Library, libloading::Error> {
     let flags = if path.is_absolute() { LOAD_WITH_ALTERED_SEARCH_PATH } else { 0 };
     // SAFETY: the user or the jar vouches for the library's initialisers.
     unsafe { Library::load_with_flags(path, flags) }.map(Into::into)
+}
+
+/// Keeps our own library mapped, for when other code is given an address in it.
+pub fn stay_loaded() {
+    #[cfg(target_os = "linux")]
+    keep_own_library(libc::RTLD_LOCAL);
 }
 
 /// Keeps our own library mapped after its class loader is collected, and widens it to `scope`.

@@ -1,6 +1,6 @@
 //! Finds a maker's library on this machine.
 
-use crate::{Library, Refusal, Vendor};
+use crate::{Library, Object, Refusal, Vendor};
 use std::collections::HashSet;
 use std::env::{self, consts};
 use std::path::{Path, PathBuf};
@@ -33,9 +33,30 @@ pub fn find(vendors: &[Vendor]) -> Result<&'static Library, Refusal> {
             failures.push(format!("{}: {cause}", path.display()));
         }
     }
+    Err(account(failures, &directories))
+}
+
+/// The first loadable version of `stem` in the same places, else the loader's own `loader_name`.
+pub fn find_object(stem: &str, loader_name: &str) -> Result<Object, Refusal> {
+    let directories = directories();
+    let files = directories.iter().flat_map(|directory| {
+        let names = file_names(directory).into_iter().filter(|name| is_version_of(name, stem));
+        names.map(|name| directory.join(name))
+    });
+    let mut failures = Vec::new();
+    for path in files.chain([loader_name.into()]) {
+        match Object::open(&path) {
+            Ok(object) => return Ok(object),
+            Err(cause) => failures.push(format!("{}: {cause}", path.display())),
+        }
+    }
+    Err(account(failures, &directories))
+}
+
+fn account(mut failures: Vec<String>, directories: &[PathBuf]) -> Refusal {
     let searched: Vec<_> = directories.iter().map(|path| path.display().to_string()).collect();
     failures.push(format!("searched {}", searched.join(", ")));
-    Err(failures.join("; "))
+    failures.join("; ")
 }
 
 /// File names up to the first dot, each with the full name to ask the system's loader for.
