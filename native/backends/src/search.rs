@@ -121,7 +121,7 @@ fn directories() -> Vec<PathBuf> {
 }
 
 /// Sorted, so that the choice among several versions is the same on every run.
-pub(crate) fn file_names(directory: &Path) -> Vec<String> {
+pub fn file_names(directory: &Path) -> Vec<String> {
     let entries = directory.read_dir().into_iter().flatten().flatten();
     let mut names: Vec<_> =
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();

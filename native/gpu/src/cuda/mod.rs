@@ -1,5 +1,8 @@
 //! The `cuda` backend.
 
+pub(crate) mod search;
+mod solver;
+
 use crate::device::Platform;
 use crate::{Options, Unavailable};
 
