@@ -4,7 +4,6 @@
 
 use crate::errors::{Failure, describe_panic};
 use crate::libraries::{REFUSAL_CLASS, entry, library_at, path_from, strings, text};
-use ferroblas_backends::stack;
 use ferroblas_gpu::{Backend, Offload, Options, Precision, Routine, Unavailable};
 use jni::JNIEnv;
 use jni::objects::{JByteArray, JClass, JIntArray, JObjectArray, JString, JThrowable};
@@ -74,12 +73,9 @@ extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
 
 /// Java is initialising its classes, where any other exception would break every later call.
 fn open(backend: Backend, options: Options) -> Result<Offload, Unavailable> {
-    let unavailable = |cause| Err(Unavailable::new(cause, "choose a CPU backend"));
-    match catch_unwind(AssertUnwindSafe(|| stack::run(|| Offload::open(backend, options)))) {
-        Ok(Ok(opened)) => opened,
-        Ok(Err(error)) => unavailable(format!("no stack to run it on: {error}")),
-        Err(panic) => unavailable(describe_panic(panic)),
-    }
+    catch_unwind(AssertUnwindSafe(|| Offload::open(backend, options))).unwrap_or_else(|panic| {
+        Err(Unavailable::new(describe_panic(panic), "choose a CPU backend"))
+    })
 }
 
 #[unsafe(no_mangle)]

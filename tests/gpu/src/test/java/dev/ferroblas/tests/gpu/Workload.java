@@ -4,6 +4,8 @@ import dev.ferroblas.Ferroblas;
 import dev.ferroblas.stats.CallTotals;
 import dev.ferroblas.stats.Tier;
 import dev.ferroblas.tests.ChildJvm;
+import java.util.Timer;
+import java.util.TimerTask;
 
 /**
  * A program that checks each {@link Problem} that its arguments name, and fails on a wrong answer.
@@ -24,6 +26,9 @@ final class Workload {
   }
 
   public static void main(String[] problems) {
+    if (Boolean.getBoolean("workload.collects")) {
+      collectGarbageThroughout();
+    }
     for (String name : problems) {
       long before = gpuCalls();
       try {
@@ -43,6 +48,17 @@ final class Workload {
     } catch (IllegalStateException refused) {
       System.out.println("backend=none");
     }
+  }
+
+  private static void collectGarbageThroughout() {
+    TimerTask collect =
+        new TimerTask() {
+          @Override
+          public void run() {
+            System.gc();
+          }
+        };
+    new Timer(true).schedule(collect, 0, 50);
   }
 
   static long gpuCalls() {
