@@ -19,7 +19,6 @@ public final class GpuBackend extends Backend {
   private final Backend cpu;
   private final boolean strict;
   private final Map<String, String> faultsByCause = new LinkedHashMap<>();
-  private volatile String lastFault;
 
   private GpuBackend(String name, long offload, Backend cpu, boolean strict) {
     super(name, null, cpu.cpuKernel(), String.join(", ", GpuNatives.deviceNames(offload)));
@@ -96,7 +95,6 @@ public final class GpuBackend extends Backend {
   /** Warns once for each cause; under strict, throws instead. */
   public void noteFault(String routine, String cause, String remedy) {
     String fault = name() + " failed in " + routine + ": " + cause + ". Remedy: " + remedy;
-    lastFault = fault;
     synchronized (this) {
       faultsByCause.putIfAbsent(cause, fault);
     }
@@ -105,12 +103,5 @@ public final class GpuBackend extends Backend {
     }
     String later = isServing() ? "" : ", and takes all later ones, as no device is left";
     Log.warnOnce("GPU " + cause, fault + ". " + cpu.name() + " completes this call" + later + ".");
-  }
-
-  /** Otherwise only the first call after the last device's loss would tell of it. */
-  public void throwIfLostUnderStrict() {
-    if (strict && lastFault != null && !isServing()) {
-      throw Selection.strictRefusal("no device is left, since " + lastFault);
-    }
   }
 }

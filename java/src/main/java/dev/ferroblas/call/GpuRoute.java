@@ -44,7 +44,6 @@ public final class GpuRoute {
     long startedAt = Routine.now();
     int status = enter(route, call.cells, call.count, call.arrays, this);
     if (status == LEFT) {
-      backend.throwIfLostUnderStrict();
       return false;
     }
     routine.record(status == DONE ? Tier.GPU : Tier.LIBRARY, cost, startedAt);
