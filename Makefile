@@ -5,6 +5,7 @@ GRADLE := gradle/run.sh --console=plain
 .PHONY: jar slim demo test bench crossovers format lint docs fuzz test-jdks test-vendors test-neon bench-native clean
 .PHONY: bench-endurance soak
 .PHONY: release publish test-platforms test-install lint-platforms
+.PHONY: gpu-check
 .NOTPARALLEL:
 
 jar:
@@ -77,6 +78,12 @@ lint-platforms:
 # Needs a libopenblas.so that the linker finds. native/builtin/benches/peers/main.rs lists the ARGS.
 bench-native:
 	cargo bench -p ferroblas-builtin --features peers --bench peers -- $(ARGS)
+
+# Needs no JDK. build/gpu-check can be copied to the machine with the GPU; ARGS=--help lists its options.
+gpu-check:
+	cargo build --release -p ferroblas-gpu-check
+	native/gpu-check/pack.sh $(or $(CARGO_TARGET_DIR),target)/release/gpu-check build/gpu-check
+	build/gpu-check $(ARGS)
 
 bench-endurance:
 	$(GRADLE) -q benchCores benchPauses benchGrowth benchStartup
