@@ -1,8 +1,155 @@
-//! The `opencl` backend.
+//! The `opencl` backend: CLBlast's level 3 on any vendor's device.
+//!
+//! | Part | Module |
+//! |---|---|
+//! | OpenCL's functions, and their errors | `api` |
+//! | CLBlast's routines | `clblast` |
+//! | A device and its limits | `device` |
+//! | Copies and routines on one queue | `lane` |
+//! | Keeping the JVM's signal handlers | `signals`, `imports` |
+//!
+//! Nothing is loaded before [`open`].
 
-use crate::device::Platform;
+mod api;
+mod clblast;
+mod device;
+#[cfg(target_os = "linux")]
+mod imports;
+mod lane;
+#[cfg(unix)]
+mod signals;
+
+use crate::device::{Device, Platform};
 use crate::{Options, Unavailable};
+use api::{Api, Handle};
+use clblast::ClBlast;
+use device::{Description, OpenClDevice};
+use ferroblas_backends::{ExitGuard, Object, search};
+use std::sync::{LazyLock, OnceLock};
 
-pub(crate) fn open(_options: &Options) -> Result<Platform, Unavailable> {
-    Err(Unavailable::new("this build has no OpenCL support", "Choose another backend"))
+const INSTALL_CLBLAST: &str = "Install CLBlast (libclblast1 on Debian, clblast on conda-forge), \
+                               or put its directory on the library path";
+const INSTALL_DRIVER: &str =
+    "Install the device's OpenCL driver; `clinfo -l` shows those that work";
+
+/// The loaded libraries, which all devices share.
+struct Runtime {
+    cl: Api,
+    blast: ClBlast,
+    #[cfg(unix)]
+    handlers: signals::Handlers,
+    /// Installed when the drivers have started, so as to run before their destructors.
+    exit: OnceLock<ExitGuard>,
+}
+
+pub(crate) fn open(options: &Options) -> Result<Platform, Unavailable> {
+    static STARTED: LazyLock<Result<(Runtime, Vec<Description>), Unavailable>> =
+        LazyLock::new(start);
+    let (runtime, found) = STARTED.as_ref().map_err(Clone::clone)?;
+    let mut ordinals = options.chosen_devices(found.len())?;
+    // A driver for the CPU would only take tiles away from the GPUs.
+    if options.devices.is_empty() && !found[0].is_cpu {
+        ordinals.retain(|&ordinal| !found[ordinal].is_cpu);
+    }
+    let mut facts = vec![("CLBlast".to_owned(), runtime.blast.path.display().to_string())];
+    let mut devices: Vec<Box<dyn Device>> = Vec::new();
+    for ordinal in ordinals {
+        let description = &found[ordinal];
+        let device = OpenClDevice::open(runtime, description, options.cpu).map_err(|fault| {
+            let cause = format!("OpenCL device {ordinal}, {}, does not open", description.name);
+            let remedy = "Check its driver, or choose others with ferroblas.gpu.devices";
+            Unavailable::new(format!("{cause}: {fault}"), remedy)
+        })?;
+        facts.push((format!("OpenCL driver of device {ordinal}"), description.driver.clone()));
+        if !description.has_doubles {
+            log::warn!(
+                "OpenCL device {ordinal}, {}, has no double precision, so it serves only calls \
+                 in single precision",
+                description.name
+            );
+        }
+        devices.push(Box::new(device));
+    }
+    Ok(Platform { devices, facts })
+}
+
+/// Loads the libraries and lists the devices: at least one, GPUs and accelerators before CPUs.
+fn start() -> Result<(Runtime, Vec<Description>), Unavailable> {
+    #[cfg(unix)]
+    let handlers = signals::Handlers::note();
+    let loaded = load();
+    #[cfg(unix)]
+    handlers.restore();
+    let (cl, blast) = loaded.map_err(|cause| {
+        Unavailable::new(format!("CLBlast cannot be loaded: {cause}"), INSTALL_CLBLAST)
+    })?;
+    let runtime = Runtime {
+        cl,
+        blast,
+        #[cfg(unix)]
+        handlers,
+        exit: OnceLock::new(),
+    };
+    let no_device = |cause| Unavailable::new(cause, INSTALL_DRIVER);
+    // This loads the drivers; they start when asked for their devices.
+    let platforms = runtime.call(Api::platforms);
+    let platforms = platforms.map_err(|fault| no_device(format!("no OpenCL driver: {fault}")))?;
+    #[cfg(unix)]
+    runtime.handlers.defend();
+    let (mut found, failures) = runtime.call(|cl| list_devices(cl, &platforms));
+    #[cfg(unix)]
+    runtime.handlers.defend();
+    if found.is_empty() {
+        return Err(no_device(format!("no OpenCL device: {}", failures.join("; "))));
+    }
+    failures.iter().for_each(|failure| log::debug!("passed over in OpenCL: {failure}"));
+    found.sort_by_key(|description| description.is_cpu);
+    runtime.exit.get_or_init(ExitGuard::install);
+    Ok((runtime, found))
+}
+
+fn load() -> Result<(Api, ClBlast), String> {
+    let (stem, loader_name) = match std::env::consts::OS {
+        "windows" => ("clblast", "clblast.dll"),
+        "macos" => ("libclblast", "libclblast.dylib"),
+        _ => ("libclblast", "libclblast.so.1"),
+    };
+    let library = search::find_object(stem, loader_name)?;
+    // Found through CLBlast, the functions are those of the very loader that it calls. Windows does
+    // not search a library's dependencies, but has only one loader.
+    let cl = if cfg!(windows) {
+        Api::bind(&Object::open("OpenCL.dll".as_ref())?)?
+    } else {
+        Api::bind(&library)?
+    };
+    Ok((cl, ClBlast::bind(&library)?))
+}
+
+/// A driver that is installed without its hardware must not hide the others.
+fn list_devices(cl: &Api, platforms: &[Handle]) -> (Vec<Description>, Vec<String>) {
+    let (mut found, mut failures) = (Vec::new(), Vec::new());
+    for &platform in platforms {
+        let driver = cl.platform_text(platform);
+        let devices = cl.devices(platform).and_then(|devices| {
+            devices.into_iter().map(|device| Description::of(cl, device, &driver)).collect()
+        });
+        match devices {
+            Ok(devices) => found.extend::<Vec<_>>(devices),
+            Err(fault) => failures.push(format!("{driver}: {fault}")),
+        }
+    }
+    (found, failures)
+}
+
+impl Runtime {
+    /// Every way into a driver leads through here.
+    fn call<R>(&self, work: impl FnOnce(&Api) -> R) -> R {
+        let result = match self.exit.get() {
+            Some(guard) => guard.around(|| work(&self.cl)),
+            None => work(&self.cl),
+        };
+        #[cfg(unix)]
+        self.handlers.restore();
+        result
+    }
 }

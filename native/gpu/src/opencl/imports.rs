@@ -1,0 +1,142 @@
+//! Redirects the calls that loaded ELF libraries make to an imported function.
+//!
+//! A library calls its imports through words that the loader fills in, and its relocations say
+//! which word belongs to which name. Only 64-bit x86 and Arm are known; elsewhere nothing changes.
+
+use libc::{PT_DYNAMIC, PT_GNU_RELRO, c_int, c_void, dl_phdr_info};
+use std::ffi::{CStr, c_char};
+use std::ops::Range;
+use std::slice;
+use std::sync::atomic::{AtomicUsize, Ordering::Release};
+
+/// The relocations `GLOB_DAT` and `JUMP_SLOT`, which put an import's address in a word.
+const IMPORTS: &[usize] = if cfg!(target_arch = "x86_64") {
+    &[6, 7]
+} else if cfg!(target_arch = "aarch64") {
+    &[1025, 1026]
+} else {
+    &[]
+};
+
+const DT_PLTRELSZ: usize = 2;
+const DT_STRTAB: usize = 5;
+const DT_SYMTAB: usize = 6;
+const DT_RELA: usize = 7;
+const DT_RELASZ: usize = 8;
+const DT_JMPREL: usize = 23;
+
+#[repr(C)]
+struct Relocation {
+    offset: usize,
+    /// The symbol's index in the upper half, and the kind of relocation in the lower.
+    info: u64,
+    addend: isize,
+}
+
+/// The libraries that were in the process at some moment, by where they begin.
+pub struct Objects(Vec<usize>);
+
+impl Objects {
+    pub fn loaded() -> Self {
+        let mut bases = Vec::new();
+        each_object(&mut |object| bases.push(object.dlpi_addr as usize));
+        Self(bases)
+    }
+
+    /// In every library but these, makes calls to `name` go to `replacement`.
+    ///
+    /// # Safety
+    /// The replacement must have the function's type, and stay loaded.
+    pub unsafe fn redirect_in_others(&self, name: &CStr, replacement: *const ()) {
+        if IMPORTS.is_empty() {
+            return;
+        }
+        let mut others = Vec::new();
+        each_object(&mut |object| {
+            if !self.0.contains(&(object.dlpi_addr as usize)) && !object.dlpi_name.is_null() {
+                // SAFETY: the name is a C string.
+                others.push((*object, unsafe { CStr::from_ptr(object.dlpi_name) }.to_owned()));
+            }
+        });
+        for (object, file) in others {
+            // Another thread may be loading or unloading it. This waits for that, and then keeps it.
+            // SAFETY: NOLOAD runs no initialiser.
+            if unsafe { libc::dlopen(file.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) }.is_null()
+            {
+                continue;
+            }
+            // SAFETY: the object is loaded and relocated, and the caller vouches for the rest.
+            unsafe { redirect(&object, name, replacement as usize) };
+        }
+    }
+}
+
+fn each_object(mut visit: &mut dyn FnMut(&dl_phdr_info)) {
+    unsafe extern "C" fn step(object: *mut dl_phdr_info, _: usize, visit: *mut c_void) -> c_int {
+        // SAFETY: the loader gives a valid description, and our own pointer back.
+        unsafe { (*visit.cast::<&mut dyn FnMut(&dl_phdr_info)>())(&*object) };
+        0
+    }
+    // SAFETY: the closure outlives the call.
+    unsafe { libc::dl_iterate_phdr(Some(step), (&raw mut visit).cast()) };
+}
+
+unsafe fn redirect(object: &dl_phdr_info, name: &CStr, replacement: usize) {
+    let base = object.dlpi_addr as usize;
+    // SAFETY: the loader gives that many headers.
+    let headers = unsafe { slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) };
+    let segment = |kind| {
+        let header = headers.iter().find(|header| header.p_type == kind)?;
+        let start = base + header.p_vaddr as usize;
+        Some(start..start + header.p_memsz as usize)
+    };
+    let Some(dynamic) = segment(PT_DYNAMIC) else { return };
+    // SAFETY: the segment is a list of tags and values.
+    let entries = unsafe { items::<[usize; 2]>(dynamic) };
+    let value = |tag| {
+        let mut entries = entries.iter().take_while(|entry| entry[0] != 0);
+        entries.find(|entry| entry[0] == tag).map(|entry| entry[1])
+    };
+    // glibc has added the base to these already, and musl has not.
+    let address = |tag| value(tag).map(|value| if value < base { base + value } else { value });
+    let (Some(symbols), Some(names)) = (address(DT_SYMTAB), address(DT_STRTAB)) else { return };
+    for (table, size) in [(DT_JMPREL, DT_PLTRELSZ), (DT_RELA, DT_RELASZ)] {
+        let (Some(start), Some(size)) = (address(table), value(size)) else { continue };
+        // SAFETY: the loader has read these same tables, and written these same words.
+        unsafe {
+            for relocation in items::<Relocation>(start..start + size) {
+                if !IMPORTS.contains(&(relocation.info as u32 as usize)) {
+                    continue;
+                }
+                let symbol =
+                    (symbols as *const libc::Elf64_Sym).add((relocation.info >> 32) as usize);
+                if CStr::from_ptr((names + (*symbol).st_name as usize) as *const c_char) == name {
+                    overwrite(base + relocation.offset, replacement, segment(PT_GNU_RELRO));
+                }
+            }
+        }
+    }
+}
+
+unsafe fn items<'a, T>(bytes: Range<usize>) -> &'a [T] {
+    // SAFETY: the caller's promise that the range holds such items.
+    unsafe { slice::from_raw_parts(bytes.start as *const T, bytes.len() / size_of::<T>()) }
+}
+
+/// The loader has made the pages of `sealed` read-only, but for a last one that it fills in part.
+unsafe fn overwrite(word: usize, value: usize, sealed: Option<Range<usize>>) {
+    // SAFETY: the page is the library's data, and keeps at least its present access throughout.
+    unsafe {
+        let size = libc::sysconf(libc::_SC_PAGESIZE) as usize;
+        let page_of = |address: usize| address / size * size;
+        let protect = |access| libc::mprotect(page_of(word) as *mut c_void, size, access) == 0;
+        let is_sealed = sealed.is_some_and(|part| (part.start..page_of(part.end)).contains(&word));
+        if is_sealed && !protect(libc::PROT_READ | libc::PROT_WRITE) {
+            return;
+        }
+        AtomicUsize::from_ptr(word as *mut usize).store(value, Release);
+        if is_sealed {
+            protect(libc::PROT_READ);
+        }
+    }
+}
