@@ -90,6 +90,7 @@ impl Library {
             }
             None => return Err("the width of its integers cannot be told".into()),
         }
+        vendor::check_results(&profile.identity, &symbols)?;
         if !profile.xerbla_returns {
             check_xerbla(&symbols)?;
         }

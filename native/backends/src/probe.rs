@@ -50,6 +50,10 @@ const _: () =
 type Iamax<T> = unsafe extern "C" fn(&i64, &T, &i64) -> i32;
 type Dot<T, R> = unsafe extern "C" fn(&i64, &T, &i64, &T, &i64) -> R;
 type Daxpy = unsafe extern "C" fn(&i64, &f64, &f64, &i64, &mut f64, &i64);
+#[rustfmt::skip]
+type Dgemm = unsafe extern "C" fn(
+    &u8, &u8, &i32, &i32, &i32, &f64, *const f64, &i32, *const f64, &i32, &f64, *mut f64, &i32,
+);
 type Ilaver = unsafe extern "C" fn(&mut i64, &mut i64, &mut i64);
 
 impl Symbols {
@@ -105,6 +109,24 @@ impl Symbols {
         plausible.then(|| LapackVersion(major * 10000 + minor * 100 + patch.clamp(0, 99)))
     }
 
+    /// Whether `dgemm` gets a small product right. The library's integers must have 32 bits.
+    pub fn multiplies_rightly(&self) -> Option<bool> {
+        const ORDER: usize = 24;
+        // Small integers, whose sums are exact in any order.
+        let a: Vec<_> = (0..ORDER * ORDER).map(|index| (index % 7) as f64).collect();
+        let mut square = vec![0.0; a.len()];
+        let (n, factor, product) = (&(ORDER as i32), a.as_ptr(), square.as_mut_ptr());
+        // SAFETY: the signature is the BLAS's, and each matrix has `n * n` elements.
+        unsafe {
+            let dgemm = self.function::<Dgemm>("dgemm")?;
+            dgemm(&b'N', &b'N', n, n, n, &1.0, factor, n, factor, n, &0.0, product, n);
+        }
+        let element = |row, column| -> f64 {
+            (0..ORDER).map(|inner| a[row + inner * ORDER] * a[inner + column * ORDER]).sum()
+        };
+        Some((0..a.len()).all(|index| square[index] == element(index % ORDER, index / ORDER)))
+    }
+
     /// Whether the first level-1 routine that the library has takes [`ONE_OR_NEGATIVE`] for 1.
     fn counts_one_element(&self) -> Option<bool> {
         let n = &ONE_OR_NEGATIVE;
@@ -133,8 +155,10 @@ impl Symbols {
         Some([major, minor, patch])
     }
 
+    /// # Safety
+    /// `F` is the function pointer type of the routine.
     unsafe fn function<F: Copy>(&self, routine: &str) -> Option<F> {
-        // SAFETY: the caller names the right type.
+        // SAFETY: the caller's promise.
         unsafe { self.object.function(&self.decorate(routine)) }
     }
 }

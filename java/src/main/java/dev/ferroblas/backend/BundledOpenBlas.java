@@ -51,6 +51,11 @@ final class BundledOpenBlas implements Unpacker.Loader {
             library.getName() + ": " + e.getMessage(),
             "use a host with glibc 2.27 or later, or install OpenBLAS on this one");
       }
+      if (e.getMessage().contains("wrong products")) {
+        throw new UnavailableException(
+            library.getName() + ": " + e.getMessage(),
+            "set OPENBLAS_CORETYPE=armv8 in the environment");
+      }
       throw e;
     }
   }

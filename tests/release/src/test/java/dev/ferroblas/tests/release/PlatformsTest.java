@@ -8,14 +8,19 @@ import dev.ferroblas.tests.Provided;
 import dev.ferroblas.tests.loading.Outcome;
 import dev.ferroblas.tests.spec.Spec;
 import dev.ferroblas.tests.sweep.Supervisor;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The jars of a release compute on each platform, in the JVMs that hosts.gradle stands up. */
 class PlatformsTest {
+  private static final String CPU = "QEMU_CPU";
+  private static final String SHORT_SME = "max,sme256=on";
   private static final String LAPACK_THAT_MLLIB_USES = "ppsv|pptri|gesdd|gesv|getrf|potrf|syev";
 
   @ParameterizedTest(name = "{0}: {1}")
@@ -47,10 +52,31 @@ class PlatformsTest {
         .usedBackend("builtin");
   }
 
+  /** OpenBLAS has other kernels for each kind of Arm CPU. */
+  @ParameterizedTest(name = "{1}")
+  @CsvSource(
+      delimiter = '|',
+      value = {"max,sme=off,sve256=on | SVE", "max,sme512=on | SME with 512-bit vectors"})
+  void openBlasIsRightOnNewerArmCpus(String cpu, String extension) {
+    Outcome.of(products("aarch64").env(CPU, cpu)).usedBackend("openblas").didNotWarn();
+  }
+
+  @Test
+  void openBlasIsRefusedWhereItsSmeKernelsAreWrong() {
+    Outcome.of(products("aarch64").env(CPU, SHORT_SME))
+        .warnedOnce("wrong products", "OPENBLAS_CORETYPE=armv8", "Using builtin instead")
+        .usedBackend("builtin");
+    Outcome.of(products("aarch64").env(CPU, SHORT_SME).env("OPENBLAS_CORETYPE", "armv8"))
+        .usedBackend("openblas")
+        .didNotWarn();
+  }
+
   @ParameterizedTest(name = "{0}")
   @CsvSource({"aarch64", "musl"})
   void theSlimJarComputesNatively(String host) {
-    ChildJvm slim = products(host).classpath(Collections.singletonList(Provided.slimJar()));
+    List<Path> classpath = new ArrayList<>(Provided.classpath());
+    assertTrue(Collections.replaceAll(classpath, Provided.jar(), Provided.slimJar()));
+    ChildJvm slim = products(host).classpath(classpath);
     Outcome.of(slim.backend("builtin")).printed("dgemm=LIBRARY").usedBackend("builtin");
   }
 
@@ -82,6 +108,7 @@ class PlatformsTest {
 
   private static ChildJvm on(String host, ChildJvm child) {
     return child
+        .env(CPU, "neoverse-n1") // Graviton 2 and Ampere Altra; the other hosts ignore it
         .javaHome(Provided.path(host))
         .property("ferroblas.stats", true)
         .limit(Duration.ofMinutes(20));
