@@ -10,6 +10,7 @@ import java.net.URL;
 import java.net.URLConnection;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -42,9 +43,7 @@ public final class Unpacker {
   Unpacker(String preferred, String... others) {
     Set<String> distinct = new LinkedHashSet<>();
     distinct.add(preferred);
-    for (String other : others) {
-      distinct.add(other);
-    }
+    Collections.addAll(distinct, others);
     distinct.remove(null);
     distinct.remove("");
     this.preferred = preferred;
@@ -100,21 +99,32 @@ public final class Unpacker {
         return "not writable (" + e + ")";
       }
       try {
-        directory.claim();
-        File file = directory.file(name);
-        copy(library, file);
-        loader.load(file);
-        return null;
-      } catch (IOException | UnavailableException e) {
-        if (e instanceof UnavailableException && ((UnavailableException) e).remedy() != null) {
-          throw (UnavailableException) e;
-        }
-        if (!directory.wasSwept() || attempt == ATTEMPTS_WHEN_SWEPT) {
-          return String.valueOf(e.getMessage());
+        String fault = loadFrom(directory, library, name, loader);
+        if (fault == null || !directory.wasSwept() || attempt == ATTEMPTS_WHEN_SWEPT) {
+          return fault;
         }
       } finally {
         directory.close();
       }
+    }
+  }
+
+  private static String loadFrom(
+      PrivateDirectory directory, URL library, String name, Loader loader)
+      throws UnavailableException {
+    try {
+      directory.claim();
+      File file = directory.file(name);
+      copy(library, file);
+      loader.load(file);
+      return null;
+    } catch (IOException e) {
+      return String.valueOf(e.getMessage());
+    } catch (UnavailableException e) {
+      if (e.remedy() != null) {
+        throw e;
+      }
+      return String.valueOf(e.getMessage());
     }
   }
 
