@@ -3,7 +3,7 @@ GRADLE := gradle/run.sh --console=plain
 
 .PHONY: spark-all spark-suites bench-spark
 .PHONY: jar slim demo test bench crossovers format lint docs fuzz test-jdks test-vendors test-neon bench-native clean
-.PHONY: bench-endurance soak
+.PHONY: bench-endurance soak example-breeze example-hadoop example-yarn
 .PHONY: release publish test-platforms test-install lint-platforms
 .PHONY: gpu-check
 .NOTPARALLEL:
@@ -23,6 +23,15 @@ publish:
 
 demo:
 	$(GRADLE) demo
+
+example-breeze:
+	$(GRADLE) -q :examples:breeze:run '-Pargs=$(ARGS)'
+
+example-hadoop:
+	$(GRADLE) -q :examples:hadoop:local '-Pargs=$(ARGS)'
+
+example-yarn:
+	$(GRADLE) -q :examples:hadoop:yarn '-Pargs=$(ARGS)'
 
 test:
 	@rm -f build/test-summary.txt

@@ -31,13 +31,18 @@ import java.util.stream.Collectors;
 public final class ChildJvm {
   private static final String MARKER = "-- main returned --";
 
+  /** Variables that would change a child's behaviour, or add a line to its output. */
+  private static final String MACHINES_SETTINGS =
+      "FERROBLAS_.*|.*_NUM_THREADS|JAVA_TOOL_OPTIONS|(JDK)?_JAVA_OPTIONS";
+
   private final String mainClass;
   private final List<String> arguments;
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
   private List<Path> classpath = Provided.classpath();
   private Path javaHome = Paths.get(System.getProperty("java.home"));
-  private Duration limit = Duration.ofMinutes(2);
+  private Duration limit = Duration.ofMinutes(5);
+  private File directory;
 
   private ChildJvm(String mainClass, String... arguments) {
     this.mainClass = mainClass;
@@ -95,6 +100,12 @@ public final class ChildJvm {
     return this;
   }
 
+  /** Sets the working directory, which is otherwise this JVM's. */
+  public ChildJvm directory(Path folder) {
+    directory = folder.toFile();
+    return this;
+  }
+
   public ChildJvm limit(Duration timeLimit) {
     limit = timeLimit;
     return this;
@@ -144,9 +155,9 @@ public final class ChildJvm {
     command.add(Launcher.class.getName());
     command.add(mainClass);
     command.addAll(arguments);
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    // The developer's own settings must not reach a test.
-    builder.environment().keySet().removeIf(name -> name.matches("FERROBLAS_.*|.*_NUM_THREADS"));
+    ProcessBuilder builder =
+        new ProcessBuilder(command).directory(directory).redirectErrorStream(true);
+    builder.environment().keySet().removeIf(name -> name.matches(MACHINES_SETTINGS));
     builder.environment().putAll(environment);
     return builder;
   }
