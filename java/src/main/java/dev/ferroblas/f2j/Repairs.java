@@ -46,13 +46,12 @@ final class Repairs {
     redirects.put("org/netlib/lapack/Ilaenv", REPLACEMENTS);
     redirects.put("org/netlib/lapack/Dsgesv", REPLACEMENTS);
     for (String precision : new String[] {"S", "D"}) {
-      redirects.put("org/netlib/lapack/" + precision + "lartg", REPLACEMENTS);
-      redirects.put("org/netlib/lapack/" + precision + "lascl", REPLACEMENTS);
-      redirects.put("org/netlib/arpack/" + precision + "laqrb", REPLACEMENTS);
-      String eigenRepairs =
-          ISOLATED + (precision.equals("S") ? "Float" : "Double") + "EigenRepairs";
+      String twin = ISOLATED + (precision.equals("S") ? "Float" : "Double");
+      redirects.put("org/netlib/lapack/" + precision + "lartg", twin + "Replacements");
+      redirects.put("org/netlib/lapack/" + precision + "lascl", twin + "Replacements");
+      redirects.put("org/netlib/arpack/" + precision + "laqrb", twin + "Replacements");
       for (String routine : new String[] {"stebz", "larrd", "sbevd", "laln2"}) {
-        redirects.put("org/netlib/lapack/" + precision + routine, eigenRepairs);
+        redirects.put("org/netlib/lapack/" + precision + routine, twin + "EigenRepairs");
       }
       for (String routine : FORWARDED.split(" ")) {
         String simpleName = precision + routine;
