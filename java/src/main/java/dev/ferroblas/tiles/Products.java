@@ -50,10 +50,11 @@ final class Products {
       Operand b,
       double beta,
       Operand c) {
+    Tile tile = Tile.of(c);
     Cuts depth = Shapes.depth(k, m, n);
     for (int panel = 0; panel < depth.count; panel++) {
       int start = depth.start(panel);
-      Tile.gemm(
+      tile.gemm(
           binding,
           m,
           n,
@@ -68,6 +69,7 @@ final class Products {
 
   static void gemv(
       long binding, int m, int n, double alpha, Operand a, Operand x, double beta, Operand y) {
+    Tile tile = Tile.of(y);
     boolean plain = a.trans == 'N';
     Cuts rows = Shapes.streamedRows(m);
     Cuts columns = Shapes.streamedColumns(n, rows.longest);
@@ -78,7 +80,7 @@ final class Products {
       void work(int part) {
         Operand result = piece(y, plain ? m : n, outer, part);
         for (int panel = 0; panel < inner.count; panel++) {
-          Tile.gemv(
+          tile.gemv(
               binding,
               rows.length(plain ? part : panel),
               columns.length(plain ? panel : part),

@@ -16,7 +16,8 @@ final class RankUpdate {
       double beta,
       Operand c) {
     Cuts cuts = Shapes.strips(n, k);
-    long gemm = Tile.gemmBinding(c);
+    Tile tile = Tile.of(c);
+    long gemm = tile.gemmBinding();
     new Crew(cuts.count * cuts.count) {
       @Override
       void work(int part) {
@@ -24,31 +25,31 @@ final class RankUpdate {
         int j = part / cuts.count;
         int row = cuts.start(i);
         int column = cuts.start(j);
-        Operand tile = c.from(row, column);
+        Operand target = c.from(row, column);
         if (i == j) {
-          diagonal(cuts.length(i), row, tile);
+          diagonal(cuts.length(i), row, target);
         } else if (i < j == (uplo == 'U')) {
           Operand other = (b == null ? a : b).from(column, 0).transposed();
           Products.block(
-              gemm, cuts.length(i), cuts.length(j), k, alpha, a.from(row, 0), other, beta, tile);
+              gemm, cuts.length(i), cuts.length(j), k, alpha, a.from(row, 0), other, beta, target);
           if (b != null) {
             other = a.from(column, 0).transposed();
             Products.block(
-                gemm, cuts.length(i), cuts.length(j), k, alpha, b.from(row, 0), other, 1, tile);
+                gemm, cuts.length(i), cuts.length(j), k, alpha, b.from(row, 0), other, 1, target);
           }
         }
       }
 
-      private void diagonal(int order, int row, Operand tile) {
+      private void diagonal(int order, int row, Operand target) {
         Cuts depth = Shapes.depth(k, order, order);
         for (int panel = 0; panel < depth.count; panel++) {
           int start = depth.start(panel);
           double kept = panel == 0 ? beta : 1;
           if (b == null) {
-            Tile.syrk(
-                binding, uplo, order, depth.length(panel), alpha, a.from(row, start), kept, tile);
+            tile.syrk(
+                binding, uplo, order, depth.length(panel), alpha, a.from(row, start), kept, target);
           } else {
-            Tile.syr2k(
+            tile.syr2k(
                 binding,
                 uplo,
                 order,
@@ -57,7 +58,7 @@ final class RankUpdate {
                 a.from(row, start),
                 b.from(row, start),
                 kept,
-                tile);
+                target);
           }
         }
       }

@@ -6,6 +6,7 @@ package dev.ferroblas.tiles;
  * block of the square, plus gemm with the blocks before or after it.
  */
 final class SidedProduct {
+  private final Tile tile;
   private final long binding;
   private final long gemm;
   private final int side;
@@ -22,7 +23,8 @@ final class SidedProduct {
     this.uplo = uplo;
     this.square = square;
     this.factor = factor;
-    gemm = Tile.gemmBinding(factor);
+    tile = Tile.of(factor);
+    gemm = tile.gemmBinding();
     order = side == 'L' ? m : n;
     blocks = new Cuts(order, Shapes.BLOCK);
     strips = Shapes.strips(side == 'L' ? n : m, order);
@@ -36,7 +38,7 @@ final class SidedProduct {
       void work(int part) {
         Block block = new Block(part / blocks.count, part % blocks.count);
         Operand target = block.in(result);
-        Tile.symm(
+        tile.symm(
             binding,
             side,
             uplo,
@@ -62,7 +64,7 @@ final class SidedProduct {
         for (int step = 0; step < blocks.count; step++) {
           Block block = new Block(strip, usesEarlier ? blocks.count - 1 - step : step);
           Operand target = block.in(factor);
-          Tile.trmm(
+          tile.trmm(
               binding,
               side,
               uplo,
@@ -88,7 +90,7 @@ final class SidedProduct {
           Block block = new Block(strip, usesEarlier ? step : blocks.count - 1 - step);
           Operand target = block.in(factor);
           block.addOthers(usesEarlier, -1, square, alpha, target);
-          Tile.trsm(
+          tile.trsm(
               binding,
               side,
               uplo,
