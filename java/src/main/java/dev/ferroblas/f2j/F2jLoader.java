@@ -1,6 +1,6 @@
 package dev.ferroblas.f2j;
 
-import java.io.ByteArrayOutputStream;
+import dev.ferroblas.load.Streams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Predicate;
@@ -109,12 +109,7 @@ final class F2jLoader extends ClassLoader {
       if (in == null) {
         throw new ClassNotFoundException(name + " is not beside " + neighbour.getName());
       }
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      byte[] buffer = new byte[8192];
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        bytes.write(buffer, 0, count);
-      }
-      return Repairs.apply(path, bytes.toByteArray());
+      return Repairs.apply(path, Streams.readAll(in));
     } catch (IOException e) {
       throw new ClassNotFoundException("cannot read " + name, e);
     }

@@ -1,6 +1,6 @@
 package dev.ferroblas.register;
 
-import java.io.ByteArrayOutputStream;
+import dev.ferroblas.load.Streams;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,12 +22,7 @@ final class ClassFiles {
       if (in == null) {
         throw new FileNotFoundException(resource + " is missing from ferroblas's jar");
       }
-      ByteArrayOutputStream code = new ByteArrayOutputStream();
-      byte[] buffer = new byte[8192];
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        code.write(buffer, 0, count);
-      }
-      return code.toByteArray();
+      return Streams.readAll(in);
     }
   }
 }
