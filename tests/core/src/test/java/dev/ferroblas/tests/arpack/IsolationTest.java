@@ -1,5 +1,6 @@
 package dev.ferroblas.tests.arpack;
 
+import static dev.ferroblas.tests.cases.Fixtures.together;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -8,10 +9,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.ferroblas.f2j.F2j;
 import dev.ferroblas.f2j.F2jSolve;
 import dev.ferroblas.tests.ChildJvm;
-import dev.ferroblas.tests.f2j.Together;
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,7 +31,7 @@ class IsolationTest {
   /** Each thread has eigenvalues of its own, so shared state shows in the answers. */
   static final class FourThreads {
     public static void main(String[] args) {
-      Together.run(
+      together(
           4,
           thread -> {
             for (int round = 0; round < 6; round++) {
@@ -58,7 +60,7 @@ class IsolationTest {
   void aSolveMovesBetweenThreads() {
     Solve solve = Solve.ofDiagonal(Precision.D, true, 2);
     for (int move = 0; move < 5; move++) {
-      Together.run(1, thread -> solve.steps(7));
+      together(1, thread -> solve.steps(7));
     }
     solve.assertFindsDiagonal(2);
   }
@@ -147,30 +149,35 @@ class IsolationTest {
   /** Drops many solves half-way, and counts the loaders that survive collection. */
   static final class Abandons {
     private static final int IDLE_LIMIT = 4;
+    private static final int MOST_COLLECTIONS = 1000;
+
+    /** Every loader that a solve has had, for as long as it lives. */
+    private static final Set<ClassLoader> LOADERS = Collections.newSetFromMap(new WeakHashMap<>());
 
     public static void main(String[] args) throws InterruptedException {
-      List<WeakReference<ClassLoader>> loaders = abandon(20);
-      for (int attempt = 0; attempt < 100 && loaders.size() > IDLE_LIMIT; attempt++) {
+      abandon(20);
+      for (int i = 0; i < MOST_COLLECTIONS && LOADERS.size() > IDLE_LIMIT; i++) {
         System.gc();
         Thread.sleep(10);
-        Solve.ofDiagonal(Precision.D, true, 3).assertFindsDiagonal(3);
-        loaders.removeIf(loader -> loader.get() == null);
+        // If the JVM has yet to report the dead arrays, this one gets a new loader, which counts.
+        started(3).assertFindsDiagonal(3);
       }
-      assertEquals(IDLE_LIMIT, loaders.size());
+      assertEquals(IDLE_LIMIT, LOADERS.size());
     }
 
-    private static List<WeakReference<ClassLoader>> abandon(int count) {
-      List<Solve> solves = new ArrayList<>();
-      for (int i = 0; i < count; i++) {
-        solves.add(Solve.ofDiagonal(Precision.D, true, 1).steps(5));
+    private static void abandon(int count) {
+      List<Solve> underWay = new ArrayList<>();
+      while (underWay.size() < count) {
+        underWay.add(started(1));
       }
-      List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
-      for (Solve solve : solves) {
-        F2jSolve state = F2j.resume(solve.workl, 0, false);
-        loaders.add(new WeakReference<>(state.arpack().getClass().getClassLoader()));
-        state.leave(false);
-      }
-      return loaders;
+    }
+
+    private static Solve started(double scale) {
+      Solve solve = Solve.ofDiagonal(Precision.D, true, scale).steps(5);
+      F2jSolve state = F2j.resume(solve.workl, 0, false);
+      LOADERS.add(state.arpack().getClass().getClassLoader());
+      state.leave(false);
+      return solve;
     }
   }
 }

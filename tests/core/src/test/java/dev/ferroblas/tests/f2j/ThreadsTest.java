@@ -1,5 +1,6 @@
 package dev.ferroblas.tests.f2j;
 
+import static dev.ferroblas.tests.cases.Fixtures.together;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -36,7 +37,7 @@ class ThreadsTest {
   static final class FirstCalls {
     public static void main(String[] args) {
       LAPACK lapack = new FerroLAPACK();
-      Together.run(
+      together(
           8,
           thread -> {
             double[] s = new double[3];
@@ -77,7 +78,7 @@ class ThreadsTest {
       double[][] alone = new double[4][];
       Arrays.setAll(matrices, i -> new Random(i).doubles(N * N, -1, 1).toArray());
       Arrays.setAll(alone, i -> vectors(matrices[i]));
-      Together.run(
+      together(
           4,
           thread -> {
             for (int round = 0; round < 500; round++) {
