@@ -107,6 +107,11 @@ public final class Call implements Formula.Values {
         array.rows(), array.cols(), (i, j) -> valid.contains(i, j) ? array.get(i, j) : 0);
   }
 
+  /** The spacing of the routine's reals at 1. */
+  public double epsilon() {
+    return routine.single ? Math.ulp(1f) : Math.ulp(1d);
+  }
+
   public double uniform(double low, double high) {
     return low + (high - low) * random.nextDouble();
   }

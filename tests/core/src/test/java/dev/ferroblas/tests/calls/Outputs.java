@@ -34,8 +34,7 @@ public final class Outputs {
         order = Math.max(order, Math.max(region.rows, region.cols));
       }
     }
-    double epsilon = before.routine.single ? Math.ulp(1f) : Math.ulp(1d);
-    tolerance = 50 * order * epsilon * recipe.slack;
+    tolerance = 50 * order * before.epsilon() * recipe.slack;
   }
 
   public boolean trustsF2j() {

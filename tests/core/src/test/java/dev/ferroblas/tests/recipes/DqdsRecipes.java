@@ -33,7 +33,7 @@ public final class DqdsRecipes extends Recipes {
         .residual("a safe shift", DqdsRecipes::unsafeShift);
     segment("lasq5 lasq5/new")
         .set("tau", 0.05)
-        .set("eps", Spectra::epsilon)
+        .set("eps", Call::epsilon)
         .residual("spectrum", (in, out) -> kept(in, out, in.real("tau")));
     segment("lasq6").residual("spectrum", (in, out) -> kept(in, out, 0));
   }

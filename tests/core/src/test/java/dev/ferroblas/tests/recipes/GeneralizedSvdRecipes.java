@@ -34,7 +34,7 @@ public final class GeneralizedSvdRecipes extends Recipes {
   /** As ggsvd chooses it, for matrices whose norm is about 4. */
   private static double rankTolerance(Call call) {
     int size = Math.max(call.get("n"), Math.max(call.get("m"), call.get("p")));
-    return 4.0 * size * (call.routine.single ? Math.ulp(1f) : Math.ulp(1d));
+    return 4.0 * size * call.epsilon();
   }
 
   private static Recipe decomposes(String routine) {

@@ -113,7 +113,7 @@ public final class NonsymmetricRecipes extends Recipes {
                     out));
     recipe("laein")
         .values("wi", 0, 1)
-        .set("eps3", c -> 4 * (c.routine.single ? Math.ulp(1f) : Math.ulp(1d)))
+        .set("eps3", c -> 4 * c.epsilon())
         .set("smlnum", 1e-30)
         .set("bignum", 1e30)
         .after("gehrd", "ilo=1 ihi=n a=h")

@@ -4,7 +4,6 @@ import dev.ferroblas.tests.calls.Call;
 import dev.ferroblas.tests.calls.Matrix;
 import dev.ferroblas.tests.calls.Operand;
 import java.util.function.ToDoubleBiFunction;
-import java.util.stream.IntStream;
 
 /** Inputs and residuals for routines that transform a matrix by orthogonal ones. */
 final class Reductions {
@@ -48,10 +47,10 @@ final class Reductions {
     }
     // With a factor missing, only what that factor leaves unchanged can be checked.
     Matrix partly = q != null ? q.transposed().times(before) : z != null ? before.times(z) : before;
-    Matrix expected = z == null ? gram(partly.transposed()) : gram(partly);
-    Matrix actual = z == null ? gram(after.transposed()) : gram(after);
+    Matrix expected = Spectra.gram(z == null ? partly : partly.transposed());
+    Matrix actual = Spectra.gram(z == null ? after : after.transposed());
     if (q == null && z == null) {
-      return Math.abs(trace(expected) - trace(actual)) / Math.max(1, trace(expected));
+      return Spectra.traceDistance(expected, actual);
     }
     return Math.max(error, expected.distance(actual));
   }
@@ -73,13 +72,5 @@ final class Reductions {
           equivalence(in.matrix(a), above(out.matrix(a), 1), q, z),
           equivalence(in.matrix(b), out.matrix(b).upper(), q, z));
     };
-  }
-
-  private static Matrix gram(Matrix matrix) {
-    return matrix.transposed().times(matrix);
-  }
-
-  private static double trace(Matrix matrix) {
-    return IntStream.range(0, matrix.rows).mapToDouble(i -> matrix.get(i, i)).sum();
   }
 }

@@ -88,7 +88,7 @@ public final class RepresentationRecipes extends Recipes {
   }
 
   private static double tight(Call call) {
-    return 4 * Spectra.epsilon(call);
+    return 4 * call.epsilon();
   }
 
   private static Recipe bisecting(String routine) {

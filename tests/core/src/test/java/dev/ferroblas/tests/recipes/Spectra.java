@@ -17,10 +17,6 @@ final class Spectra {
 
   private Spectra() {}
 
-  static double epsilon(Call call) {
-    return call.routine.single ? Math.ulp(1f) : Math.ulp(1d);
-  }
-
   /**
    * Whether an input array has a finite element whose square overflows or vanishes. Routines that
    * do not scale their input can make infinities of it, after it has been screened.
@@ -74,8 +70,13 @@ final class Spectra {
   /** How far two symmetric matrices are from having one spectrum, by their first three moments. */
   static double momentDistance(Matrix a, Matrix b) {
     return Math.max(
-        Math.max(trace(a).distance(trace(b)), trace(gram(a)).distance(trace(gram(b)))),
-        trace(gram(a).times(a)).distance(trace(gram(b).times(b))));
+        Math.max(traceDistance(a, b), traceDistance(gram(a), gram(b))),
+        traceDistance(gram(a).times(a), gram(b).times(b)));
+  }
+
+  /** Relative to the first trace, if that exceeds 1. */
+  static double traceDistance(Matrix a, Matrix b) {
+    return Math.abs(trace(a) - trace(b)) / Math.max(1, Math.abs(trace(a)));
   }
 
   /** The eigenvalues of a symmetric tridiagonal matrix, in rising order. */
@@ -124,11 +125,11 @@ final class Spectra {
     return call.has("bb") ? 1 : 3;
   }
 
-  private static Matrix trace(Matrix m) {
+  private static double trace(Matrix m) {
     double sum = 0;
     for (int i = 0; i < m.rows; i++) {
       sum += m.get(i, i);
     }
-    return Matrix.identity(1).times(sum);
+    return sum;
   }
 }

@@ -82,7 +82,6 @@ final class Refusal extends Check {
     Call before = legal.copy();
     spoil.accept(before);
     Verdict verdict = Verdict.of(before);
-
     if (verdict == null || verdict.argument != argument) {
       return;
     }
