@@ -22,7 +22,9 @@ class CollectorTest {
   @ParameterizedTest
   @ValueSource(strings = {"G1", "Parallel", "Z"})
   void collectionsRunDuringLongCallsButNotDuringPinnedOnes(String collector) {
-    String output = on(collector, Collections.class, "unpinned").run();
+    // On many cores, a threaded call would be over within a few collections.
+    String output =
+        on(collector, Collections.class, "unpinned").property("ferroblas.threads", 1).run();
     assertTrue(output.contains("dgemm true, dgetrf true"), output);
     output =
         on(collector, Collections.class, "pinned").property("ferroblas.test.short", true).run();
