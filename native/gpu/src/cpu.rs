@@ -1,6 +1,7 @@
 //! Level 3 on the CPU, through Fortran's calling convention.
 
-use crate::{Diag, Level3, Op, Precision, Real, Routine, Side, Trans, Uplo};
+use crate::device::{Lane, Tile};
+use crate::{Diag, Fault, Level3, Op, Precision, Real, Routine, Side, Trans, Uplo};
 use ferroblas_backends::{Binding, Library};
 use std::mem::transmute;
 
@@ -18,6 +19,63 @@ pub fn bind(library: Option<&'static Library>, routine: Routine, precision: Prec
         let address = ferroblas_builtin::routine(&name).expect("builtin has all of level 3");
         Binding { address, library: None, own_stack: true }
     })
+}
+
+/// Runs a routine on one thread, on the present stack.
+///
+/// # Safety
+/// The matrices must have the call's sizes and this precision.
+pub unsafe fn compute(library: Option<&'static Library>, precision: Precision, call: &Level3<Raw>) {
+    let binding = bind(library, call.op.routine(), precision);
+    let _permit = binding.library.map(|library| library.enter(1));
+    // SAFETY: the caller's promise.
+    unsafe { call_fortran(binding.address, precision, call) };
+}
+
+/// The CPU as a device, with an arena on the heap.
+pub struct CpuLane {
+    library: Option<&'static Library>,
+    arena: Vec<u64>,
+}
+
+impl CpuLane {
+    pub fn new(library: Option<&'static Library>) -> Self {
+        Self { library, arena: Vec::new() }
+    }
+
+    fn at(&mut self, offset: usize) -> *mut u8 {
+        self.arena.as_mut_ptr().cast::<u8>().wrapping_add(offset)
+    }
+}
+
+impl Lane for CpuLane {
+    fn reserve(&mut self, bytes: usize) -> Result<(), Fault> {
+        self.arena = Vec::new();
+        let words = bytes.div_ceil(size_of::<u64>());
+        self.arena.try_reserve_exact(words).map_err(|error| Fault::Memory(error.to_string()))?;
+        self.arena.resize(words, 0);
+        Ok(())
+    }
+
+    unsafe fn upload(&mut self, from: *const [u8], offset: usize) -> Result<(), Fault> {
+        // SAFETY: the caller's promise.
+        unsafe { self.at(offset).copy_from_nonoverlapping(from.cast(), from.len()) };
+        Ok(())
+    }
+
+    unsafe fn download(&mut self, offset: usize, to: *mut [u8]) -> Result<(), Fault> {
+        // SAFETY: the caller's promise.
+        unsafe { self.at(offset).copy_to_nonoverlapping(to.cast(), to.len()) };
+        Ok(())
+    }
+
+    unsafe fn compute(&mut self, precision: Precision, call: &Level3<Tile>) -> Result<(), Fault> {
+        let [a, b, c] =
+            [call.a, call.b, call.c].map(|tile| Raw { start: self.at(tile.offset), ld: tile.rows });
+        // SAFETY: the caller's promise.
+        unsafe { compute(self.library, precision, &call.on(a, b, c)) };
+        Ok(())
+    }
 }
 
 /// Calls the Fortran routine at `address`, on the present stack.

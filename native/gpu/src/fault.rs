@@ -42,6 +42,20 @@ impl Display for Fault {
 
 impl Error for Fault {}
 
+impl From<Fault> for Unavailable {
+    fn from(fault: Fault) -> Self {
+        let remedy = match fault {
+            Fault::Memory(_) => {
+                "Free the device's memory, or raise ferroblas.gpu.memory or ferroblas.scratch"
+            }
+            Fault::Device(_) => {
+                "Check that the driver and its libraries match, or choose another device with ferroblas.gpu.devices"
+            }
+        };
+        Self::new(fault.to_string(), remedy)
+    }
+}
+
 /// How a call ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]

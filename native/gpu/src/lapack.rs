@@ -92,6 +92,17 @@ impl<M: Copy, P: Copy> Lapack<M, P> {
         Shape { routine, precision, m, n, k }
     }
 
+    /// The matrix that is factored.
+    pub fn a(&self) -> M {
+        let (Self::Getrf { a, .. }
+        | Self::Gesv { a, .. }
+        | Self::Potrf { a, .. }
+        | Self::Geqrf { a, .. }
+        | Self::Syev { a, .. }
+        | Self::Gesvd { a, .. }) = *self;
+        a
+    }
+
     /// The same call on other operands. It visits `a` first.
     pub fn map<N, Q>(
         &self,

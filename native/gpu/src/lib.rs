@@ -27,17 +27,24 @@
 
 mod array;
 pub mod cpu;
+mod crew;
 mod cuda;
 pub mod device;
 mod fault;
+mod guard;
 mod lapack;
 mod level3;
+mod link;
+mod measure;
 mod nvblas;
 mod offload;
 mod opencl;
 mod options;
 mod policy;
+mod pool;
 mod shape;
+mod solve;
+mod tiles;
 
 pub use array::{Array, Block, Matrix, Part, Run, Slice};
 pub use fault::{Fault, Outcome, Unavailable};

@@ -36,6 +36,10 @@ impl Pool {
         state.make_room(0);
     }
 
+    pub fn cap(&self) -> usize {
+        self.lock().cap
+    }
+
     /// Bytes that the pool holds now, leased or idle.
     pub fn held(&self) -> usize {
         self.lock().held

@@ -1,0 +1,174 @@
+//! Three streams, their events, the libraries' handles and one allocation.
+
+use super::blas::Blas;
+use super::driver::{Context, call};
+use super::solver::Solver;
+use crate::device::{Lane, Mark, Queue, Tile};
+use crate::{Fault, Lapack, Level3, Precision};
+use cudarc::driver::sys::{CUdeviceptr, CUevent, CUevent_flags, CUstream, CUstream_flags};
+use std::ptr;
+use std::sync::Arc;
+
+pub(super) struct CudaLane {
+    context: Arc<Context>,
+    /// By `Queue`.
+    streams: Vec<CUstream>,
+    /// By `Mark`.
+    events: Vec<CUevent>,
+    /// Zero if there is none.
+    arena: CUdeviceptr,
+    blas: Option<Blas>,
+    /// Made at the first LAPACK call, since many programs have none.
+    solver: Option<Solver>,
+}
+
+// SAFETY: handles belong to a context and not to a thread, and a lane has one user at a time.
+unsafe impl Send for CudaLane {}
+
+impl CudaLane {
+    pub fn open(context: &Arc<Context>) -> Result<Self, Fault> {
+        let _current = context.enter()?;
+        let (context, streams, events) = (Arc::clone(context), Vec::new(), Vec::new());
+        let mut lane = Self { context, streams, events, arena: 0, blas: None, solver: None };
+        for _ in [Queue::Upload, Queue::Compute, Queue::Download] {
+            // Otherwise it would wait for whatever other code puts on the default stream.
+            let (mut stream, flags) = (ptr::null_mut(), CUstream_flags::CU_STREAM_NON_BLOCKING);
+            // SAFETY: it writes one handle.
+            unsafe { call!(cuStreamCreate(&mut stream, flags as u32)) }?;
+            lane.streams.push(stream);
+        }
+        lane.blas = Some(Blas::new(lane.stream(Queue::Compute))?);
+        Ok(lane)
+    }
+
+    fn stream(&self, queue: Queue) -> CUstream {
+        self.streams[queue as usize]
+    }
+
+    fn blas(&self) -> &Blas {
+        self.blas.as_ref().expect("an open lane has a handle")
+    }
+
+    fn solver(&mut self) -> Result<&mut Solver, Fault> {
+        let solver = match self.solver.take() {
+            Some(solver) => solver,
+            None => Solver::new(self.stream(Queue::Compute), self.blas().0)?,
+        };
+        Ok(self.solver.insert(solver))
+    }
+
+    fn free_arena(&mut self) -> Result<(), Fault> {
+        match std::mem::take(&mut self.arena) {
+            0 => Ok(()),
+            // SAFETY: the queues are empty, or the device is lost.
+            arena => unsafe { call!(cuMemFree_v2(arena)) },
+        }
+    }
+}
+
+impl Lane for CudaLane {
+    fn reserve(&mut self, bytes: usize) -> Result<(), Fault> {
+        let _current = self.context.enter()?;
+        self.free_arena()?;
+        if bytes > 0 {
+            let mut arena = 0;
+            // SAFETY: it writes one address.
+            unsafe { call!(cuMemAlloc_v2(&mut arena, bytes)) }?;
+            self.arena = arena;
+        }
+        Ok(())
+    }
+
+    unsafe fn upload(&mut self, from: *const [u8], offset: usize) -> Result<(), Fault> {
+        let _current = self.context.enter()?;
+        let (to, stream) = (self.arena + offset as u64, self.stream(Queue::Upload));
+        // SAFETY: the caller's promise.
+        unsafe { call!(cuMemcpyHtoDAsync_v2(to, from.cast(), from.len(), stream)) }
+    }
+
+    unsafe fn download(&mut self, offset: usize, to: *mut [u8]) -> Result<(), Fault> {
+        let _current = self.context.enter()?;
+        let (from, stream) = (self.arena + offset as u64, self.stream(Queue::Download));
+        // SAFETY: the caller's promise.
+        unsafe { call!(cuMemcpyDtoHAsync_v2(to.cast(), from, to.len(), stream)) }
+    }
+
+    unsafe fn compute(&mut self, precision: Precision, call: &Level3<Tile>) -> Result<(), Fault> {
+        let _current = self.context.enter()?;
+        // SAFETY: the caller's promise.
+        unsafe { self.blas().queue(precision, call, self.arena) }
+    }
+
+    fn record(&mut self, queue: Queue, mark: Mark) -> Result<(), Fault> {
+        let _current = self.context.enter()?;
+        while self.events.len() <= mark.0 {
+            // Events that keep no time are the cheapest to record and to wait for.
+            let (mut event, flags) = (ptr::null_mut(), CUevent_flags::CU_EVENT_DISABLE_TIMING);
+            // SAFETY: it writes one handle.
+            unsafe { call!(cuEventCreate(&mut event, flags as u32)) }?;
+            self.events.push(event);
+        }
+        // SAFETY: both are this context's.
+        unsafe { call!(cuEventRecord(self.events[mark.0], self.stream(queue))) }
+    }
+
+    fn hold(&mut self, queue: Queue, mark: Mark) -> Result<(), Fault> {
+        let _current = self.context.enter()?;
+        // SAFETY: both are this context's.
+        unsafe { call!(cuStreamWaitEvent(self.stream(queue), self.events[mark.0], 0)) }
+    }
+
+    /// A kernel's fault spoils its context, so this reports one on any stream.
+    fn wait(&mut self, mark: Mark) -> Result<(), Fault> {
+        let _current = self.context.enter()?;
+        // SAFETY: it is this context's.
+        unsafe { call!(cuEventSynchronize(self.events[mark.0])) }
+    }
+
+    fn finish(&mut self) -> Result<(), Fault> {
+        let _current = self.context.enter()?;
+        let mut result = Ok(());
+        for &stream in &self.streams {
+            // SAFETY: it is this context's.
+            result = result.and(unsafe { call!(cuStreamSynchronize(stream)) });
+        }
+        result
+    }
+
+    fn workspace(
+        &mut self,
+        precision: Precision,
+        call: &Lapack<Tile>,
+    ) -> Result<Option<usize>, Fault> {
+        let _current = self.context.enter()?;
+        self.solver()?.workspace(precision, call)
+    }
+
+    unsafe fn solve(
+        &mut self,
+        precision: Precision,
+        call: &Lapack<Tile>,
+        workspace: usize,
+    ) -> Result<i32, Fault> {
+        let (_current, arena) = (self.context.enter()?, self.arena);
+        // SAFETY: the caller's promise.
+        unsafe { self.solver()?.solve(precision, call, arena, workspace) }
+    }
+}
+
+impl Drop for CudaLane {
+    fn drop(&mut self) {
+        let handles = (self.solver.take(), self.blas.take());
+        let Ok(_current) = self.context.enter() else {
+            // They end with the context.
+            return std::mem::forget(handles);
+        };
+        drop(handles);
+        _ = self.free_arena();
+        // SAFETY: none is used again, and the driver keeps each until its work is over.
+        unsafe {
+            self.events.iter().for_each(|&event| _ = call!(cuEventDestroy_v2(event)));
+            self.streams.iter().for_each(|&stream| _ = call!(cuStreamDestroy_v2(stream)));
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Shares lanes, device memory and staging buffers among concurrent calls, under their caps.
+//!
+//! A call takes all that it needs in one step and holds nothing while it waits, so calls cannot
+//! deadlock.
+
+mod seat;
+mod staging;
+
+pub(crate) use seat::Seat;
+
+use crate::crew::lock;
+use crate::device::{Device, Limits};
+use crate::guard::{GuardedLane, guarded, tidy};
+use crate::link::MOST_BUFFERS;
+use crate::{Fault, Options, Precision, Routine};
+use staging::Staging;
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+pub(crate) struct Pool {
+    pub devices: Vec<Member>,
+    pub buffer_bytes: usize,
+    state: Mutex<State>,
+    vacancy: Condvar,
+}
+
+/// A device, with all that is asked about it without a lock.
+pub(crate) struct Member {
+    device: Box<dyn Device>,
+    pub name: String,
+    /// With the user's caps applied.
+    pub limits: Limits,
+    routines: Vec<(Routine, Precision)>,
+    pub retired: OnceLock<Fault>,
+}
+
+struct State {
+    devices: Vec<Usage>,
+    staging: Staging,
+}
+
+#[derive(Default)]
+struct Usage {
+    seats: usize,
+    granted: usize,
+    idle: Vec<Berth>,
+    /// How often its memory was full. Calls try the other devices first.
+    refusals: usize,
+}
+
+/// A lane and the size of its arena.
+struct Berth {
+    lane: GuardedLane,
+    arena: usize,
+}
+
+/// What a call asks of the pool.
+pub(crate) struct Demand<'a> {
+    /// The devices that it may use.
+    pub candidates: &'a [usize],
+    pub terms: Terms,
+    /// The bytes that each arena needs.
+    pub least: usize,
+    /// The bytes that each arena could use, given the number of devices.
+    pub wanted: &'a dyn Fn(usize) -> usize,
+}
+
+/// On what terms the devices are worth having.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Terms {
+    /// The most devices to spread over. All but the first must be idle.
+    pub devices: usize,
+    /// The most calls, this one included, with which to share a device.
+    pub sharers: usize,
+    /// How long to wait for a seat; `None` for as long as it takes.
+    pub patience: Option<Duration>,
+}
+
+impl Terms {
+    pub const ANY: Self = Self { devices: usize::MAX, sharers: usize::MAX, patience: None };
+}
+
+impl Member {
+    fn new(device: Box<dyn Device>, options: &Options) -> Self {
+        let mut limits = device.limits();
+        limits.memory = options.memory.unwrap_or(limits.memory);
+        limits.largest_arena = limits.largest_arena.min(limits.memory);
+        limits.tile = 1 << options.tile.unwrap_or(limits.tile).max(1).ilog2();
+        let routines = (Routine::LEVEL3.into_iter().chain(Routine::LAPACK))
+            .flat_map(|routine| Precision::ALL.map(|precision| (routine, precision)))
+            .filter(|&(routine, precision)| device.supports(routine, precision))
+            .collect();
+        Self { name: device.name(), device, limits, routines, retired: OnceLock::new() }
+    }
+
+    pub fn has(&self, routine: Routine, precision: Precision) -> bool {
+        self.routines.contains(&(routine, precision))
+    }
+}
+
+impl Pool {
+    pub fn new(devices: Vec<Box<dyn Device>>, options: &Options) -> Result<Self, Fault> {
+        let member = |device| Member::new(device, options);
+        let devices: Vec<_> = guarded(|| Ok(devices.into_iter().map(member).collect()))?;
+        let staging = Staging::new();
+        let buffer_bytes = staging.buffer_bytes;
+        let state = State { devices: devices.iter().map(|_| Usage::default()).collect(), staging };
+        Ok(Self { devices, buffer_bytes, state: Mutex::new(state), vacancy: Condvar::new() })
+    }
+
+    /// Seats on one or more devices, not yet prepared. None if the devices stay busy or are retired.
+    pub fn take(&self, demand: &Demand) -> Result<Vec<Seat<'_>>, Fault> {
+        let start = Instant::now();
+        let mut state = lock(&self.state);
+        loop {
+            let mut chosen = self.choose(&state, demand);
+            if let Some(&first) = chosen.first() {
+                state.staging.stock(chosen.len() * MOST_BUFFERS, &*self.devices[first].device);
+                chosen.truncate(state.staging.idle.len() / 2);
+                if !chosen.is_empty() {
+                    return Ok(self.seat(&mut state, &chosen, demand));
+                }
+                if state.devices.iter().all(|usage| usage.seats == 0) {
+                    return Err(state.staging.shortage());
+                }
+            } else if demand.candidates.iter().all(|&device| state.devices[device].seats == 0) {
+                return Ok(Vec::new());
+            }
+            state = match demand.terms.patience.map(|time| time.checked_sub(start.elapsed())) {
+                None => self.vacancy.wait(state).unwrap_or_else(PoisonError::into_inner),
+                Some(None) => return Ok(Vec::new()),
+                Some(Some(rest)) => {
+                    self.vacancy.wait_timeout(state, rest).unwrap_or_else(PoisonError::into_inner).0
+                }
+            };
+        }
+    }
+
+    /// The least busy device with room, and then the idle ones.
+    fn choose(&self, state: &State, demand: &Demand) -> Vec<usize> {
+        let has_room = |&device: &usize| {
+            let (Member { limits, retired, .. }, usage) =
+                (&self.devices[device], &state.devices[device]);
+            retired.get().is_none()
+                && usage.seats < limits.lanes.min(demand.terms.sharers)
+                && demand.least <= (limits.memory - usage.granted).min(limits.largest_arena)
+        };
+        let mut chosen: Vec<_> = demand.candidates.iter().copied().filter(has_room).collect();
+        chosen.sort_by_key(|&device| (state.devices[device].seats, state.devices[device].refusals));
+        let idle = chosen.iter().filter(|&&device| state.devices[device].seats == 0).count();
+        chosen.truncate(idle.clamp(1, demand.terms.devices));
+        chosen
+    }
+
+    fn seat(&self, state: &mut State, chosen: &[usize], demand: &Demand) -> Vec<Seat<'_>> {
+        let State { devices, staging } = state;
+        let plenty = staging.idle.len() >= chosen.len() * MOST_BUFFERS;
+        let buffers = if plenty { MOST_BUFFERS } else { 2 };
+        let wanted = (demand.wanted)(chosen.len()).max(demand.least);
+        let seat = |&device: &usize| {
+            let (limits, usage) = (self.devices[device].limits, &mut devices[device]);
+            let share = wanted.min(limits.memory - usage.granted).min(limits.largest_arena);
+            let berth = usage.best_idle(share);
+            let granted = share.max(berth.as_ref().map_or(0, |berth| berth.arena));
+            usage.seats += 1;
+            usage.granted += granted;
+            usage.free_idle_arenas(limits.memory - usage.granted);
+            let buffers = staging.idle.split_off(staging.idle.len() - buffers);
+            Seat { pool: self, device, berth, granted, buffers, unsettled: false }
+        };
+        chosen.iter().map(seat).collect()
+    }
+
+    /// Notes a device's fault, and returns it with the device's name.
+    fn blame(&self, device: usize, fault: Fault) -> Fault {
+        let member = &self.devices[device];
+        let cause = format!("{}: {fault}", member.name);
+        if let Fault::Memory(_) = fault {
+            lock(&self.state).devices[device].refusals += 1;
+            return Fault::Memory(cause);
+        }
+        // One fault makes every lane fail in its own way, but the first is the cause.
+        member.retired.get_or_init(|| Fault::Device(cause)).clone()
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        let mut state = lock(&self.state);
+        state.devices.clear();
+        if let Some(member) = self.devices.first() {
+            state.staging.release(&*member.device);
+        }
+        tidy(|| self.devices.clear());
+    }
+}
+
+impl Usage {
+    /// The lane with the smallest arena that will do, or else with the largest.
+    fn best_idle(&mut self, bytes: usize) -> Option<Berth> {
+        self.idle.sort_by_key(|berth| berth.arena);
+        let last = self.idle.len().checked_sub(1)?;
+        Some(self.idle.remove(self.idle.partition_point(|berth| berth.arena < bytes).min(last)))
+    }
+
+    /// Leaves at most `allowed` bytes in idle lanes.
+    fn free_idle_arenas(&mut self, mut allowed: usize) {
+        self.idle.retain_mut(|berth| match allowed.checked_sub(berth.arena) {
+            Some(rest) => {
+                allowed = rest;
+                true
+            }
+            None => berth
+                .reserve(0)
+                .inspect_err(|fault| log::debug!("a lane is closed: {fault}"))
+                .is_ok(),
+        });
+    }
+}
+
+impl Berth {
+    fn reserve(&mut self, bytes: usize) -> Result<(), Fault> {
+        self.arena = 0;
+        self.lane.with(|lane| lane.reserve(bytes))?;
+        self.arena = bytes;
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! One call's hold on one device.
+
+use super::{Berth, Pool};
+use crate::Fault;
+use crate::crew::{Team, lock};
+use crate::guard::{GuardedLane, guarded};
+use crate::link::{Buffer, Link};
+
+/// A lane, a share of its device's memory and staging buffers. Dropping it returns them all.
+pub(crate) struct Seat<'a> {
+    pub(super) pool: &'a Pool,
+    pub(super) device: usize,
+    /// `None` until a new lane is opened, which is slow and so not done under the pool's lock.
+    pub(super) berth: Option<Berth>,
+    /// What this seat counts for under the device's cap. The arena is never larger.
+    pub(super) granted: usize,
+    pub(super) buffers: Vec<Buffer>,
+    /// Whether work may still be queued, because a fault or a panic cut the call short.
+    pub(super) unsettled: bool,
+}
+
+impl Seat<'_> {
+    /// The size of the arena in bytes.
+    pub fn arena(&self) -> usize {
+        self.berth.as_ref().map_or(0, |berth| berth.arena)
+    }
+
+    /// Opens the lane, and gives it the granted memory or, on a full device, at least `least` bytes.
+    pub fn prepare(&mut self, least: usize) -> Result<(), Fault> {
+        self.open_and_reserve(least).map_err(|fault| self.pool.blame(self.device, fault))
+    }
+
+    fn open_and_reserve(&mut self, least: usize) -> Result<(), Fault> {
+        let berth = match &mut self.berth {
+            Some(berth) => berth,
+            none => {
+                let lane = guarded(|| self.pool.devices[self.device].device.open_lane())?;
+                none.insert(Berth { lane: GuardedLane::new(lane), arena: 0 })
+            }
+        };
+        let (mut bytes, mut swept) = (self.granted, false);
+        while berth.arena < bytes {
+            match berth.reserve(bytes) {
+                Err(Fault::Memory(_)) if !swept => {
+                    lock(&self.pool.state).devices[self.device].free_idle_arenas(0);
+                    swept = true;
+                }
+                Err(Fault::Memory(_)) if bytes > least => bytes = least.max(bytes / 2),
+                result => result?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `work` on a prepared seat. If it succeeds, it must leave the queues empty.
+    pub fn run<L, T>(
+        &mut self,
+        team: Team,
+        work: impl FnOnce(&mut Link<L>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let berth = self.berth.as_mut().expect("the seat is prepared");
+        self.unsettled = true;
+        let result = work(&mut Link::new(&mut berth.lane, &self.buffers, team));
+        self.unsettled = result.is_err();
+        result.map_err(|fault| self.pool.blame(self.device, fault))
+    }
+}
+
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        let mut lost = 0;
+        if let Some(berth) = &mut self.berth {
+            if self.unsettled
+                && let Err(fault) = berth.lane.with(|lane| lane.finish())
+            {
+                self.pool.blame(self.device, Fault::Device(fault.to_string()));
+                lost = self.buffers.drain(..).count();
+            }
+            if !self.pool.devices[self.device].limits.keeps_arenas && berth.reserve(0).is_err() {
+                self.berth = None;
+            }
+        }
+        let mut state = lock(&self.pool.state);
+        state.staging.write_off(lost);
+        state.staging.idle.append(&mut self.buffers);
+        let usage = &mut state.devices[self.device];
+        usage.seats -= 1;
+        usage.granted -= self.granted;
+        usage.idle.extend(self.berth.take());
+        // Other processes can use what a retired device holds.
+        let retired = self.pool.devices[self.device].retired.get();
+        let useless = retired.map(|_| std::mem::take(&mut usage.idle));
+        drop(state);
+        self.pool.vacancy.notify_all();
+        drop(useless);
+    }
+}

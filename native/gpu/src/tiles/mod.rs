@@ -1,0 +1,131 @@
+//! Level 3 in tiles, for matrices of any size on any number of devices.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | this one | Sizes the tiles, takes seats, and judges how the call ended |
+//! | `plan` | The calls that make each output tile, and their order |
+//! | `worker`, `slots` | Uploads, computes and writes back one device's share |
+//! | `recovery` | Gives the CPU what a fault has left |
+//!
+//! An element of the output is written once, when it is final. Until then the caller's array keeps
+//! its old value, which is why a fault loses nothing even when `beta` is not zero.
+
+mod plan;
+mod recovery;
+mod slots;
+mod worker;
+
+use crate::crew::{Team, lock};
+use crate::pool::{Demand, Pool, Seat, Terms};
+use crate::{Fault, Level3, Matrix, Options, Outcome, Precision, Real};
+use plan::Plan;
+use std::collections::HashSet;
+use std::sync::Mutex;
+use worker::Worker;
+
+/// One step's tiles.
+const LEAST_SLOTS: usize = 3;
+/// With fewer, uploads would have to wait for the step before.
+const FLUENT_SLOTS: usize = 8;
+/// Finding a free slot takes time in proportion to their number.
+const MOST_SLOTS: usize = 1 << 13;
+/// Tiles shrink no further to fit the memory, nor strips to fit a buffer.
+const LEAST_SIDE: usize = 16;
+
+/// Which strips of the output the caller has.
+struct Progress {
+    edge: usize,
+    /// A power of two that divides `edge`.
+    strip_width: usize,
+    written: Mutex<HashSet<(usize, usize)>>,
+}
+
+impl Progress {
+    fn new(edge: usize, strip_width: usize) -> Self {
+        Self { edge, strip_width, written: Mutex::default() }
+    }
+
+    /// Notes the strip that holds this element.
+    fn note(&self, row: usize, column: usize) {
+        lock(&self.written).insert((row / self.edge, column / self.strip_width));
+    }
+
+    fn has(&self, row: usize, column: usize) -> bool {
+        lock(&self.written).contains(&(row / self.edge, column / self.strip_width))
+    }
+}
+
+/// The side of the tiles for these devices. It depends on their caps and not on their load, so
+/// equal calls give equal bits.
+pub(crate) fn edge(pool: &Pool, devices: &[usize], precision: Precision) -> usize {
+    let limits = || devices.iter().map(|&device| pool.devices[device].limits);
+    let memory = limits().map(|limits| limits.largest_arena).min().unwrap_or(0);
+    let mut edge = limits().map(|limits| limits.tile).min().unwrap_or(LEAST_SIDE);
+    edge = edge.min(pool.buffer_bytes / precision.bytes() / LEAST_SIDE);
+    while edge > LEAST_SIDE && edge * edge * precision.bytes() * FLUENT_SLOTS > memory {
+        edge /= 2;
+    }
+    edge
+}
+
+/// Runs a call that has something to multiply.
+pub(crate) fn run<T: Real>(
+    call: &Level3<Matrix<T>>,
+    pool: &Pool,
+    candidates: &[usize],
+    terms: Terms,
+    team: Team,
+    options: &Options,
+) -> Outcome {
+    let edge = edge(pool, candidates, T::PRECISION);
+    let plan = Plan { call: call.on((), (), ()), edge, element_bytes: size_of::<T>() };
+    let slot_bytes = plan.slot_bytes();
+    let least = LEAST_SLOTS * slot_bytes;
+    let wanted = |devices| plan.ample_slots(devices).min(MOST_SLOTS).saturating_mul(slot_bytes);
+    let terms = Terms { devices: terms.devices.min(plan.lines()), ..terms };
+    let mut seats = match pool.take(&Demand { candidates, terms, least, wanted: &wanted }) {
+        Ok(seats) => seats,
+        Err(fault) => return Outcome::Abandoned(fault),
+    };
+    let faults = Mutex::new(Vec::<Fault>::new());
+    seats.retain_mut(|seat| seat.prepare(least).map_err(|fault| lock(&faults).push(fault)).is_ok());
+
+    let buffer_columns = pool.buffer_bytes / size_of::<T>() / call.m.min(edge);
+    let progress = Progress::new(edge, edge.min(1 << buffer_columns.ilog2()));
+    let (devices, unprepared) = (seats.len(), lock(&faults).len());
+    let work = |(index, mut seat): (usize, Seat)| {
+        let slots = (seat.arena() / slot_bytes).min(MOST_SLOTS);
+        let result = seat.run(team, |link| {
+            // SAFETY: the slots were counted from the arena.
+            unsafe { Worker::new(call, plan, &progress, link, slots) }
+                .run(plan.outputs(index, devices, slots))
+        });
+        lock(&faults).extend(result.err());
+    };
+    team.for_each(devices, seats.into_iter().enumerate(), work);
+
+    let faults = std::mem::take(&mut *lock(&faults));
+    let cut_short = faults.len() > unprepared;
+    // A retired device is news that only this call can bring; full memory will be met again.
+    let Some(fault) = faults.into_iter().min_by_key(|fault| matches!(fault, Fault::Memory(_)))
+    else {
+        return if devices == 0 { Outcome::Declined } else { Outcome::Done };
+    };
+    if lock(&progress.written).is_empty() {
+        return Outcome::Abandoned(fault);
+    }
+    if options.strict {
+        return Outcome::Failed(fault);
+    }
+    match cut_short.then(|| recovery::finish(call, plan, &progress, team, options.cpu)) {
+        None | Some(Ok(())) => Outcome::Recovered(fault),
+        Some(Err(second)) => {
+            Outcome::Failed(Fault::Device(format!("{fault}; then on the CPU: {second}")))
+        }
+    }
+}
+
+/// The least memory with which a device can serve at all.
+pub(crate) const fn least_memory() -> usize {
+    LEAST_SLOTS * crate::device::ALIGNMENT
+}

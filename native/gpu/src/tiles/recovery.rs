@@ -1,0 +1,52 @@
+//! Finishes on the CPU a call that a fault has cut short.
+//!
+//! It is the same plan with smaller tiles, less those that the caller already has. Those are a
+//! prefix of each line, so `trsm` finds the solutions that it needs, and `trmm` the old values.
+
+use super::Progress;
+use super::plan::{Place, Plan};
+use super::worker::Worker;
+use crate::cpu::CpuLane;
+use crate::crew::{Team, lock};
+use crate::guard::GuardedLane;
+use crate::link::{Buffer, Link};
+use crate::{Fault, Level3, Matrix, Real};
+use ferroblas_backends::Library;
+use std::ptr;
+use std::sync::Mutex;
+
+/// With these a thread needs 3 MB whatever the call. That comes from the heap, because a refusal by
+/// the scratch pool would leave the caller with half a result.
+const EDGE: usize = 256;
+const SLOTS: usize = 4;
+
+pub(super) fn finish<T: Real>(
+    call: &Level3<Matrix<T>>,
+    plan: Plan,
+    done: &Progress,
+    team: Team,
+    library: Option<&'static Library>,
+) -> Result<(), Fault> {
+    // Powers of two all, so each of our tiles lies within one strip.
+    let plan = Plan { edge: EDGE.min(done.strip_width), ..plan };
+    let is_left = |place: &Place| !done.has(place.row * plan.edge, place.column * plan.edge);
+    let (progress, failure) = (Progress::new(plan.edge, plan.edge), Mutex::new(None));
+    let finish_line = |line| {
+        let mut lane = GuardedLane::new(Box::new(CpuLane::new(library)));
+        lane.with(|lane| lane.reserve(SLOTS * plan.slot_bytes()))?;
+        let mut memory = [(); 2].map(|()| vec![0_u64; plan.slot_bytes() / 8]);
+        let buffers = memory.each_mut().map(|memory| {
+            Buffer(ptr::slice_from_raw_parts_mut(memory.as_mut_ptr().cast(), plan.slot_bytes()))
+        });
+        let mut link = Link::new(&mut lane, &buffers, Team { threads: 1, ..team });
+        let outputs = plan.outputs(line, plan.lines(), SLOTS).into_iter().filter(is_left);
+        // SAFETY: the arena was reserved for this plan.
+        unsafe { Worker::new(call, plan, &progress, &mut link, SLOTS) }.run(outputs)
+    };
+    team.for_each(team.threads, 0..plan.lines(), |line| {
+        if let Err(fault) = finish_line(line) {
+            *lock(&failure) = Some(fault);
+        }
+    });
+    lock(&failure).take().map_or(Ok(()), Err)
+}

@@ -1,0 +1,57 @@
+//! Which tile is in which slot of an arena.
+
+use super::plan::Place;
+use std::collections::HashMap;
+
+/// A cache of equal slots that gives up the least recently used tile first.
+pub(super) struct Slots {
+    slots: Vec<Slot>,
+    by_place: HashMap<Place, usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    place: Option<Place>,
+    /// The last step that used it.
+    step: Option<usize>,
+    /// Whether it holds output that the caller does not have yet.
+    kept: bool,
+}
+
+impl Slots {
+    pub fn new(count: usize) -> Self {
+        Self { slots: vec![Slot::default(); count], by_place: HashMap::new() }
+    }
+
+    /// The slot that holds a tile, which `step` now uses.
+    pub fn find(&mut self, place: Place, step: usize) -> Option<usize> {
+        let index = *self.by_place.get(&place)?;
+        self.slots[index].step = Some(step);
+        Some(index)
+    }
+
+    /// A slot for a new tile, and the last step that used it. `None` if all are in use.
+    pub fn assign(&mut self, place: Place, step: usize) -> Option<(usize, Option<usize>)> {
+        let (index, slot) = (self.slots.iter_mut().enumerate())
+            .filter(|(_, slot)| !slot.kept && slot.step != Some(step))
+            .min_by_key(|(_, slot)| (slot.place.is_some(), slot.step))?;
+        if let Some(old) = slot.place.replace(place) {
+            self.by_place.remove(&old);
+        }
+        self.by_place.insert(place, index);
+        Some((index, slot.step.replace(step)))
+    }
+
+    pub fn keep(&mut self, index: usize) {
+        self.slots[index].kept = true;
+    }
+
+    /// Ends `keep`. A tile that will not be read again makes way at once.
+    pub fn release(&mut self, index: usize, read_again: bool) {
+        let slot = &mut self.slots[index];
+        slot.kept = false;
+        if let Some(place) = slot.place.take_if(|_| !read_again) {
+            self.by_place.remove(&place);
+        }
+    }
+}
