@@ -5,7 +5,7 @@ GRADLE := gradle/run.sh --console=plain
 .PHONY: jar slim demo test bench crossovers format lint docs fuzz test-jdks test-vendors test-neon bench-native clean
 .PHONY: bench-endurance soak example-breeze example-hadoop example-yarn
 .PHONY: release publish test-platforms test-install lint-platforms
-.PHONY: gpu-check
+.PHONY: gpu-check test-nvidia test-opencl
 .NOTPARALLEL:
 
 jar:
@@ -62,6 +62,12 @@ test-jdks:
 
 test-vendors:
 	$(GRADLE) :tests:core:testVendors
+
+test-nvidia:
+	$(GRADLE) :tests:gpu:testNvidia
+
+test-opencl:
+	$(GRADLE) :tests:gpu:testOpenClLong
 
 spark-all:
 	$(GRADLE) :tests:spark:testAllVersions

@@ -36,6 +36,7 @@ mod lapack;
 mod level3;
 mod link;
 mod measure;
+#[cfg_attr(not(target_os = "linux"), path = "nvblas/absent.rs")]
 mod nvblas;
 mod offload;
 mod opencl;

@@ -2,7 +2,7 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | Exported functions | `driver`, `copies`, `cublas`, `cusolver` |
+//! | Exported functions | `driver`, `copies`, `cublas`, `cusolver`, `nvblas` |
 //! | Around each of them: faults, log, status codes | `call`, `control`, `status` |
 //! | The simulated hardware | `machine`, `memory`, `streams` |
 //! | The arithmetic | `compute`, `jacobi` |
@@ -19,6 +19,7 @@ mod driver;
 mod jacobi;
 mod machine;
 mod memory;
+mod nvblas;
 mod status;
 mod streams;
 
