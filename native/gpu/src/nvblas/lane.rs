@@ -77,9 +77,7 @@ impl NvblasLane {
                 return Ok(());
             }
             // Rounding and input that is not finite raise doubts too, so the CPU decides.
-            let routine = cpu::bind(self.cpu, call.op.routine(), T::PRECISION);
-            let _permit = routine.library.map(|library| library.enter(1));
-            cpu::call_fortran(routine.address, T::PRECISION, &call.on(a, b, c));
+            cpu::compute(self.cpu, T::PRECISION, &call.on(a, b, c));
             if audit::differs(call.op, call.m, &*output, &*result) {
                 return fault("left its result unwritten or wrong");
             }

@@ -57,8 +57,8 @@ pub(crate) fn open(options: &Options) -> Result<Platform, Unavailable> {
             "It chooses them once in a process: ask for the same ones",
         ));
     }
-    let names: Vec<_> =
-        session.devices.iter().map(|&ordinal| driver::device_name(ordinal)).collect();
+    let name = |&ordinal| driver::device_name(ordinal).unwrap_or_else(|_| format!("GPU {ordinal}"));
+    let names: Vec<_> = session.devices.iter().map(name).collect();
     let config = session.users_file.as_ref().map(|file| file.display().to_string());
     Ok(Platform {
         devices: vec![Box::new(Nvblas { session, name: names.join(" + "), cpu: options.cpu })],

@@ -6,7 +6,7 @@ use super::forwarder::Forwarder;
 use super::routines;
 use crate::cpu::{self, Raw};
 use crate::{Level3, Options, Precision, Routine, Trans, Unavailable};
-use ferroblas_backends::{ExitGuard, Library, Object};
+use ferroblas_backends::{Library, Object};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
@@ -23,7 +23,6 @@ pub struct Session {
     forwarder: Option<Forwarder>,
     /// NVBLAS has one cublasXt handle for all its callers.
     alone: Mutex<()>,
-    exit: ExitGuard,
 }
 
 struct Address(*const ());
@@ -49,7 +48,7 @@ impl Session {
             Ok((key, Address(address)))
         });
         let mut session = Self {
-            routines: routines.collect::<Result<_, _>>()?,
+            routines: routines.collect::<Result<_, Unavailable>>()?,
             devices: options.chosen_devices(device_count)?,
             users_file: env::var_os(config::VARIABLE)
                 .filter(|path| !path.is_empty())
@@ -57,7 +56,6 @@ impl Session {
             cpu: options.cpu,
             forwarder: None,
             alone: Mutex::new(()),
-            exit: ExitGuard::install(),
         };
         if let Some(path) = &session.users_file {
             let file = UsersFile::check(path, nvblas, device_count)?;
@@ -81,8 +79,6 @@ impl Session {
             let _variable = Lent::variable(config::VARIABLE, file.as_os_str());
             session.try_product(4)?;
         }
-        // NVBLAS registered its own clean-up during that call, and ours must run before it.
-        session.exit = ExitGuard::install();
         Ok(session)
     }
 
@@ -106,7 +102,7 @@ impl Session {
         let _alone = self.alone.lock().unwrap_or_else(PoisonError::into_inner);
         let _permit = self.cpu.map(|library| library.enter(1));
         // SAFETY: the caller's promise.
-        self.exit.around(|| unsafe { cpu::call_fortran(routine.0, precision, call) });
+        unsafe { cpu::call_fortran(routine.0, precision, call) };
     }
 
     /// Multiplies small integers, so that any order of summing gives the same.

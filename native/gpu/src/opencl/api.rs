@@ -24,7 +24,6 @@ pub type Status = i32;
 pub const READ_WRITE: u64 = 1;
 pub const MAP_READ: u64 = 1;
 pub const MAP_WRITE: u64 = 2;
-pub const REGION: u32 = 0x1220;
 const ALL_DEVICES: u64 = 0xFFFF_FFFF;
 const PLATFORM_VERSION: u32 = 0x0901;
 const PLATFORM_NAME: u32 = 0x0902;
@@ -56,12 +55,13 @@ functions! {
     create_queue = clCreateCommandQueue(Handle, Handle, u64, *mut Status) -> Handle;
     release_queue = clReleaseCommandQueue(Handle) -> Status;
     create_buffer = clCreateBuffer(Handle, u64, usize, *mut u8, *mut Status) -> Handle;
-    create_sub_buffer = clCreateSubBuffer(Handle, u64, u32, *const [usize; 2], *mut Status) -> Handle;
     release_buffer = clReleaseMemObject(Handle) -> Status;
     write = clEnqueueWriteBuffer(
         Handle, Handle, u32, usize, usize, *const u8, u32, *const Handle, *mut Handle) -> Status;
     read = clEnqueueReadBuffer(
         Handle, Handle, u32, usize, usize, *mut u8, u32, *const Handle, *mut Handle) -> Status;
+    copy = clEnqueueCopyBuffer(
+        Handle, Handle, Handle, usize, usize, usize, u32, *const Handle, *mut Handle) -> Status;
     map = clEnqueueMapBuffer(
         Handle, Handle, u32, u64, usize, usize, u32, *const Handle, *mut Handle, *mut Status
     ) -> *mut u8;

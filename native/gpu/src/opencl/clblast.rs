@@ -8,10 +8,12 @@ use std::path::PathBuf;
 
 const COLUMN_MAJOR: i32 = 102;
 
-/// A matrix that fills a buffer.
+/// A matrix in a buffer.
 #[derive(Clone, Copy)]
 pub struct Operand {
     pub buffer: Handle,
+    /// In elements.
+    pub offset: usize,
     pub ld: usize,
 }
 
@@ -71,6 +73,7 @@ unsafe fn call_typed<T: Real>(
     call: &Level3<Operand>,
     event: &mut Handle,
 ) -> Status {
+    let c = call.c;
     /// Every routine begins with the layout, and ends with the output, the queue and the event.
     macro_rules! clblast {
         ($($argument:expr),*) => {
@@ -79,7 +82,7 @@ unsafe fn call_typed<T: Real>(
                 unsafe extern "C" fn(
                     i32, $(clblast!(@type $argument),)* Handle, usize, usize, *mut Handle, *mut Handle
                 ) -> Status,
-            >(address)(COLUMN_MAJOR, $($argument,)* call.c.buffer, 0, call.c.ld, &mut queue, event)
+            >(address)(COLUMN_MAJOR, $($argument,)* c.buffer, c.offset, c.ld, &mut queue, event)
         };
         (@type $argument:expr) => { _ };
     }
@@ -87,29 +90,29 @@ unsafe fn call_typed<T: Real>(
     let Level3 { m, n, k, .. } = *call;
     let (alpha, beta) = (T::from_f64(call.alpha), T::from_f64(call.beta));
     let (a, lda, b, ldb) = (call.a.buffer, call.a.ld, call.b.buffer, call.b.ld);
-    let offset = 0_usize;
+    let (a_at, b_at) = (call.a.offset, call.b.offset);
     // SAFETY: these are the argument lists of `clblast_c.h`.
     unsafe {
         match call.op {
             Op::Gemm { trans_a, trans_b } => {
                 let (trans_a, trans_b) = (trans_code(trans_a), trans_code(trans_b));
-                clblast!(trans_a, trans_b, m, n, k, alpha, a, offset, lda, b, offset, ldb, beta)
+                clblast!(trans_a, trans_b, m, n, k, alpha, a, a_at, lda, b, b_at, ldb, beta)
             }
             Op::Symm { side, uplo } => {
                 let (side, uplo) = (side_code(side), uplo_code(uplo));
-                clblast!(side, uplo, m, n, alpha, a, offset, lda, b, offset, ldb, beta)
+                clblast!(side, uplo, m, n, alpha, a, a_at, lda, b, b_at, ldb, beta)
             }
             Op::Syrk { uplo, trans } => {
-                clblast!(uplo_code(uplo), trans_code(trans), n, k, alpha, a, offset, lda, beta)
+                clblast!(uplo_code(uplo), trans_code(trans), n, k, alpha, a, a_at, lda, beta)
             }
             Op::Syr2k { uplo, trans } => {
                 let (uplo, trans) = (uplo_code(uplo), trans_code(trans));
-                clblast!(uplo, trans, n, k, alpha, a, offset, lda, b, offset, ldb, beta)
+                clblast!(uplo, trans, n, k, alpha, a, a_at, lda, b, b_at, ldb, beta)
             }
             Op::Trmm(flags) | Op::Trsm(flags) => {
                 let (side, uplo) = (side_code(flags.side), uplo_code(flags.uplo));
                 let (trans, diag) = (trans_code(flags.trans), diag_code(flags.diag));
-                clblast!(side, uplo, trans, diag, m, n, alpha, a, offset, lda)
+                clblast!(side, uplo, trans, diag, m, n, alpha, a, a_at, lda)
             }
         }
     }

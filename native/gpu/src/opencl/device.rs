@@ -3,7 +3,7 @@
 use super::Runtime;
 use super::api::{Api, Handle};
 use super::lane::OpenClLane;
-use crate::device::{ALIGNMENT, Device, Lane, Limits};
+use crate::device::{Device, Lane, Limits};
 use crate::{Fault, Precision, Routine};
 use ferroblas_backends::Library;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,7 +11,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 const TYPE: u32 = 0x1000;
 const TYPE_CPU: u64 = 2;
 const LARGEST_BUFFER: u32 = 0x1010;
-const BUFFER_ALIGNMENT_BITS: u32 = 0x1019;
 const MEMORY: u32 = 0x101F;
 const NAME: u32 = 0x102B;
 const DOUBLE_CAPABILITIES: u32 = 0x1032;
@@ -20,6 +19,9 @@ const SHARES_HOST_MEMORY: u32 = 0x1035;
 /// Such a device's buffers count against the container's limit, like any off-heap memory.
 const MEMORY_ON_HOST: usize = 256 << 20;
 
+/// CLBlast's kernels index a buffer with 32-bit integers.
+const LARGEST_ARENA: usize = u32::MAX as usize;
+
 pub struct Description {
     id: Handle,
     pub name: String,
@@ -27,8 +29,6 @@ pub struct Description {
     pub is_cpu: bool,
     pub has_doubles: bool,
     limits: Limits,
-    /// In bytes, of a sub-buffer's start.
-    alignment: usize,
 }
 
 impl Description {
@@ -48,12 +48,11 @@ impl Description {
             has_doubles: has(DOUBLE_CAPABILITIES),
             limits: Limits {
                 memory: if on_host { memory.min(MEMORY_ON_HOST) } else { memory },
-                largest_arena: bytes(LARGEST_BUFFER)?,
+                largest_arena: bytes(LARGEST_BUFFER)?.min(LARGEST_ARENA),
                 tile: if on_host { 1024 } else { 2048 },
                 lanes: 2,
                 keeps_arenas: true,
             },
-            alignment: bytes(BUFFER_ALIGNMENT_BITS)? / 8,
         })
     }
 }
@@ -96,10 +95,7 @@ impl OpenClDevice {
         description: &'static Description,
         cpu: Option<&'static Library>,
     ) -> Result<Self, Fault> {
-        let (device, alignment) = (description.id, description.alignment);
-        if alignment > ALIGNMENT {
-            return Err(Fault::Device(format!("its buffers must be aligned to {alignment} bytes")));
-        }
+        let device = description.id;
         // SAFETY: the driver listed this device.
         let handle = runtime.call(|cl| unsafe { cl.context(device) })?;
         let context = Context { runtime, device, handle, cpu, compiled: Mutex::default() };

@@ -2,6 +2,7 @@
 //!
 //! OpenCL leaves it undefined what two queues do to one buffer at once. So a lane's three queues are
 //! one, which runs in order while the host stages the next tiles; other lanes overlap with it.
+//! Tiles are offsets in one buffer: PoCL 7.1 aborts the process over short-lived sub-buffers.
 
 use super::api::{self, Api, Handle, check, created};
 use super::clblast::Operand;
@@ -92,18 +93,41 @@ impl OpenClLane {
         self.ended + self.pending.len()
     }
 
-    /// A buffer of its own for the tile, not an offset: `trmm` and `trsm` copy all that lies before
-    /// their operand, and the kernels hold offsets in 32 bits.
-    fn view(&self, tile: Tile, precision: Precision) -> Result<Buffer, Fault> {
-        let region = [tile.offset, tile.rows * tile.columns * precision.bytes()];
-        let (arena, runtime) = (self.arena(), self.context.runtime);
-        // SAFETY: the arena is a buffer, and OpenCL checks the region.
-        let view = runtime.call(|cl| {
-            created("clCreateSubBuffer", |status| unsafe {
-                (cl.create_sub_buffer)(arena, api::READ_WRITE, api::REGION, &region, status)
+    fn allocate(&self, bytes: usize) -> Result<Buffer, Fault> {
+        let Context { runtime, handle, .. } = *self.context;
+        // SAFETY: no host memory is given.
+        let buffer = runtime.call(|cl| {
+            created("clCreateBuffer", |status| unsafe {
+                (cl.create_buffer)(handle, api::READ_WRITE, bytes, null_mut(), status)
             })
         })?;
-        Ok(Buffer(view, runtime))
+        Ok(Buffer(buffer, runtime))
+    }
+
+    /// Each side is a buffer and a byte in it.
+    fn copy(
+        &mut self,
+        from: (Handle, usize),
+        to: (Handle, usize),
+        bytes: usize,
+    ) -> Result<(), Fault> {
+        // SAFETY: OpenCL checks the regions.
+        self.submit(|cl, queue, event| unsafe {
+            let status = (cl.copy)(queue, from.0, to.0, from.1, to.1, bytes, 0, null(), event);
+            check("clEnqueueCopyBuffer", status)
+        })
+    }
+
+    /// # Safety
+    /// The operands must have the call's sizes.
+    unsafe fn launch(&mut self, precision: Precision, call: &Level3<Operand>) -> Result<(), Fault> {
+        let context = self.context.clone();
+        context.compiling_once((call.op.routine(), precision), || {
+            // SAFETY: the caller's promise.
+            self.submit(|_, queue, event| unsafe {
+                context.runtime.blast.enqueue(queue, precision, call, event)
+            })
+        })
     }
 
     /// Runs `work` on a tile in host memory, once the queue has come to this point.
@@ -144,11 +168,7 @@ impl OpenClLane {
     /// says whether it did. CLBlast multiplies by the zeros of the other triangle, which spreads NaN
     /// and infinity to elements that they do not affect. It also takes a zero pivot for one.
     fn settled_on_cpu<T: Real>(&mut self, call: &Level3<Tile>) -> Result<bool, Fault> {
-        let solves = match call.op {
-            Op::Trmm(_) => false,
-            Op::Trsm(_) => true,
-            _ => return Ok(false),
-        };
+        let solves = matches!(call.op, Op::Trsm(_));
         // Each fold is over the whole slice, since an early exit would keep it from being vectorised.
         let finite = |tile: &[T]| tile.iter().fold(true, |all, &x| all & x.into().is_finite());
         let invertible = |&x: &T| T::from_f64(1.0 / x.into()).into().is_finite();
@@ -166,10 +186,8 @@ impl OpenClLane {
             lane.mapped(call.c, api::MAP_READ | api::MAP_WRITE, |lane, b: *mut [T]| {
                 let a = Raw { start: a.cast(), ld: call.a.rows };
                 let call = call.on(a, a, Raw { start: b.cast(), ld: call.c.rows });
-                let routine = cpu::bind(lane.context.cpu, call.op.routine(), T::PRECISION);
-                let _permit = routine.library.map(|library| library.enter(1));
                 // SAFETY: both tiles are mapped, and have the call's sizes.
-                unsafe { cpu::call_fortran(routine.address, T::PRECISION, &call) };
+                unsafe { cpu::compute(lane.context.cpu, T::PRECISION, &call) };
                 Ok(true)
             })
         })
@@ -179,16 +197,7 @@ impl OpenClLane {
 impl Lane for OpenClLane {
     fn reserve(&mut self, bytes: usize) -> Result<(), Fault> {
         self.arena = None;
-        if bytes > 0 {
-            let Context { runtime, handle, .. } = *self.context;
-            // SAFETY: no host memory is given.
-            let arena = runtime.call(|cl| {
-                created("clCreateBuffer", |status| unsafe {
-                    (cl.create_buffer)(handle, api::READ_WRITE, bytes, null_mut(), status)
-                })
-            })?;
-            self.arena = Some(Buffer(arena, runtime));
-        }
+        self.arena = (bytes > 0).then(|| self.allocate(bytes)).transpose()?;
         Ok(())
     }
 
@@ -213,6 +222,16 @@ impl Lane for OpenClLane {
     }
 
     unsafe fn compute(&mut self, precision: Precision, call: &Level3<Tile>) -> Result<(), Fault> {
+        let arena = self.arena();
+        let [a, b, c] = [call.a, call.b, call.c].map(|tile| Operand {
+            buffer: arena,
+            offset: tile.offset / precision.bytes(),
+            ld: tile.rows,
+        });
+        if !matches!(call.op, Op::Trmm(_) | Op::Trsm(_)) {
+            // SAFETY: the caller's promise.
+            return unsafe { self.launch(precision, &call.on(a, b, c)) };
+        }
         let settled = match precision {
             Precision::Single => self.settled_on_cpu::<f32>(call)?,
             Precision::Double => self.settled_on_cpu::<f64>(call)?,
@@ -220,18 +239,15 @@ impl Lane for OpenClLane {
         if settled {
             return Ok(());
         }
-        let (a, c) = (self.view(call.a, precision)?, self.view(call.c, precision)?);
-        let b = (call.b != call.a).then(|| self.view(call.b, precision)).transpose()?;
-        let operand = |view: &Buffer, tile: Tile| Operand { buffer: view.0, ld: tile.rows };
-        let b = operand(b.as_ref().unwrap_or(&a), call.b);
-        let call = call.on(operand(&a, call.a), b, operand(&c, call.c));
-        let context = self.context.clone();
-        context.compiling_once((call.op.routine(), precision), || {
-            // SAFETY: each view is a tile of the call's sizes.
-            self.submit(|_, queue, event| unsafe {
-                context.runtime.blast.enqueue(queue, precision, &call, event)
-            })
-        })
+        // These two make a copy of B's whole buffer up to its end, so it gets one of its own.
+        let bytes = call.m * call.n * precision.bytes();
+        let own = self.allocate(bytes)?;
+        self.copy((arena, call.c.offset), (own.0, 0), bytes)?;
+        // SAFETY: the caller's promise, and the copy is of the whole tile.
+        unsafe {
+            self.launch(precision, &call.on(a, b, Operand { buffer: own.0, offset: 0, ..c }))
+        }?;
+        self.copy((own.0, 0), (arena, call.c.offset), bytes)
     }
 
     fn record(&mut self, _: Queue, Mark(mark): Mark) -> Result<(), Fault> {

@@ -24,8 +24,8 @@ use crate::{Options, Unavailable};
 use api::{Api, Handle};
 use clblast::ClBlast;
 use device::{Description, OpenClDevice};
-use ferroblas_backends::{ExitGuard, Object, search};
-use std::sync::{LazyLock, OnceLock};
+use ferroblas_backends::{Object, search};
+use std::sync::LazyLock;
 
 const INSTALL_CLBLAST: &str = "Install CLBlast (libclblast1 on Debian, clblast on conda-forge), \
                                or put its directory on the library path";
@@ -38,8 +38,6 @@ struct Runtime {
     blast: ClBlast,
     #[cfg(unix)]
     handlers: signals::Handlers,
-    /// Installed when the drivers have started, so as to run before their destructors.
-    exit: OnceLock<ExitGuard>,
 }
 
 pub(crate) fn open(options: &Options) -> Result<Platform, Unavailable> {
@@ -88,7 +86,6 @@ fn start() -> Result<(Runtime, Vec<Description>), Unavailable> {
         blast,
         #[cfg(unix)]
         handlers,
-        exit: OnceLock::new(),
     };
     let no_device = |cause| Unavailable::new(cause, INSTALL_DRIVER);
     // This loads the drivers; they start when asked for their devices.
@@ -104,7 +101,6 @@ fn start() -> Result<(Runtime, Vec<Description>), Unavailable> {
     }
     failures.iter().for_each(|failure| log::debug!("passed over in OpenCL: {failure}"));
     found.sort_by_key(|description| description.is_cpu);
-    runtime.exit.get_or_init(ExitGuard::install);
     Ok((runtime, found))
 }
 
@@ -144,10 +140,7 @@ fn list_devices(cl: &Api, platforms: &[Handle]) -> (Vec<Description>, Vec<String
 impl Runtime {
     /// Every way into a driver leads through here.
     fn call<R>(&self, work: impl FnOnce(&Api) -> R) -> R {
-        let result = match self.exit.get() {
-            Some(guard) => guard.around(|| work(&self.cl)),
-            None => work(&self.cl),
-        };
+        let result = work(&self.cl);
         #[cfg(unix)]
         self.handlers.restore();
         result

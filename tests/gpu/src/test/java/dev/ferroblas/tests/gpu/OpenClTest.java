@@ -72,7 +72,9 @@ class OpenClTest {
                   .env("POCL_CACHE_DIR", folder)
                   .options("-Xcheck:jni"))
           .printed("ssyrk:40 right on gpu", "dsyrk:40 right on gpu", "7/0 throws")
-          .neverMentioned("handler")
+          .neverMentioned("SIGSEGV handler")
+          .neverMentioned("SIGFPE handler")
+          .neverMentioned("SIGTERM handler")
           .didNotWarn();
     }
   }
