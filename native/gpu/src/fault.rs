@@ -64,7 +64,8 @@ pub enum Outcome {
     Done,
     /// Nothing is written and nothing is wrong: run it on the CPU. The call is too small, empty or
     /// only scales its output, or the devices are busy or retired. A LAPACK call is also declined
-    /// if its input is not finite or its `info` is not zero, so that those results are LAPACK's own.
+    /// if its `info` is not zero, or its input or result is not finite or needs rescaling, so that
+    /// those results are LAPACK's own.
     Declined,
     /// A fault came before anything was written: warn, and run it on the CPU.
     Abandoned(Fault),

@@ -9,7 +9,7 @@ use crate::guard::GuardedLane;
 use crate::{Block, Fault, Matrix, Part, Real};
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{ptr, slice};
 
 /// What one thread copies at a time: small enough to keep a dozen threads evenly busy on a buffer.
@@ -24,6 +24,22 @@ pub(crate) struct Buffer(pub *mut [u8]);
 
 // SAFETY: it is plain memory with one user.
 unsafe impl Send for Buffer {}
+
+/// The largest magnitude among the elements that any thread has noted; NaN if one was.
+#[derive(Default)]
+pub(crate) struct Largest(AtomicU64);
+
+impl Largest {
+    /// Magnitudes are ordered as their bits are, with NaN above infinity.
+    pub fn note<T: Real>(&self, elements: &[T]) {
+        let bits = elements.iter().map(|&element| element.into().abs().to_bits());
+        self.0.fetch_max(bits.fold(0, u64::max), Relaxed);
+    }
+
+    pub fn get(&self) -> f64 {
+        f64::from_bits(self.0.load(Relaxed))
+    }
+}
 
 /// Some columns of a tile, no more than fill a buffer.
 #[derive(Clone, Debug)]
@@ -60,11 +76,18 @@ impl Strip {
         Block { start, ld: matrix.ld, rows, columns: len / rows, part, diagonal: first }
     }
 
-    /// Copies the strip's referenced elements into a tile that begins at `matrix`.
-    pub fn write<T: Sync>(&self, team: Team, elements: &[T], matrix: Matrix<T>, part: Part) {
+    /// Shares out the strip's `elements`, with the place of each piece in a tile that begins at `matrix`.
+    pub fn each_piece<T: Sync>(
+        &self,
+        team: Team,
+        elements: &[T],
+        matrix: Matrix<T>,
+        part: Part,
+        visit: impl Fn(&Block, &[T]) + Sync,
+    ) {
         let pieces = elements.chunks(self.piece::<T>() * self.tile.rows).enumerate();
         team.for_each(team.threads, pieces, |(index, piece)| {
-            matrix.array.write(&self.block(matrix, part, index, piece.len()), piece);
+            visit(&self.block(matrix, part, index, piece.len()), piece)
         });
     }
 }
@@ -73,9 +96,8 @@ impl Strip {
 pub(crate) struct Link<'a, L> {
     pub lane: &'a mut GuardedLane,
     pub team: Team<'a>,
-    /// Whether to look for infinities and NaN in what is uploaded.
-    pub screens: bool,
-    pub all_finite: bool,
+    /// If it is set, it notes all that is uploaded.
+    pub largest: Option<Largest>,
     /// The first half is for uploads. A buffer's index is also the mark of its latest copy.
     buffers: &'a [Buffer],
     uploads: usize,
@@ -98,8 +120,7 @@ impl<'a, L> Link<'a, L> {
         Self {
             lane,
             team,
-            screens: false,
-            all_finite: true,
+            largest: None,
             buffers,
             uploads: 0,
             downloads: 0,
@@ -144,8 +165,8 @@ impl<'a, L> Link<'a, L> {
         Ok(mark)
     }
 
-    fn fill<T: Real>(&mut self, strip: &Strip, elements: &mut [T], matrix: Matrix<T>, part: Part) {
-        let (rows, screens, spoilt) = (strip.tile.rows, self.screens, AtomicBool::new(false));
+    fn fill<T: Real>(&self, strip: &Strip, elements: &mut [T], matrix: Matrix<T>, part: Part) {
+        let (rows, largest) = (strip.tile.rows, self.largest.as_ref());
         let pieces = elements.chunks_mut(strip.piece::<T>() * rows).enumerate();
         self.team.for_each(self.team.threads, pieces, |(index, piece)| {
             let block = strip.block(matrix, part, index, piece.len());
@@ -158,12 +179,10 @@ impl<'a, L> Link<'a, L> {
                 diagonal.for_each(|element| *element = T::from_f64(1.0));
             }
             matrix.array.read(&block, piece);
-            // Without an early exit this loop is vectorised.
-            if screens && piece.iter().fold(false, |any, &x| any | !x.into().is_finite()) {
-                spoilt.store(true, Relaxed);
+            if let Some(largest) = largest {
+                largest.note(piece);
             }
         });
-        self.all_finite &= !spoilt.into_inner();
     }
 
     /// Asks for a strip, as it is at the mark `after`. Strips arrive in the order of asking.

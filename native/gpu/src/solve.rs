@@ -5,9 +5,9 @@
 
 use crate::crew::Team;
 use crate::device::{ALIGNMENT, Tile};
-use crate::link::{self, Link, Strip};
+use crate::link::{self, Largest, Link, Strip};
 use crate::pool::{Demand, Pool, Terms};
-use crate::{Fault, Lapack, Matrix, Outcome, Real, Role};
+use crate::{Block, Fault, Lapack, Matrix, Outcome, Precision, Real, Role, Routine, Shape};
 use ferroblas_scratch::POOL;
 use std::cell::Cell;
 
@@ -74,12 +74,23 @@ impl<E: Sync> Placed<'_, E> {
     }
 
     fn write(&self, team: Team, results: &[u8]) {
+        self.each_piece(team, results, |block, piece| self.matrix.array.write(block, piece));
+    }
+
+    /// Shares out what the routine has written to this operand.
+    fn each_piece(&self, team: Team, results: &[u8], visit: impl Fn(&Block, &[E]) + Sync) {
         let Some(part) = self.role.written else { return };
         let Tile { rows, columns, .. } = self.tile;
         let bytes = &results[self.gathered_at..][..rows * columns * size_of::<E>()];
         // SAFETY: the elements are reals or integers.
         let elements = unsafe { link::elements(bytes) };
-        Strip { tile: self.tile, columns: 0..columns }.write(team, elements, self.matrix, part);
+        Strip { tile: self.tile, columns: 0..columns }.each_piece(
+            team,
+            elements,
+            self.matrix,
+            part,
+            visit,
+        );
     }
 }
 
@@ -131,6 +142,15 @@ fn attempt<T: Real>(
         return Ok(false);
     }
     drop(seat);
+    // An overflow is not reported, and LAPACK may avoid it.
+    let largest = Largest::default();
+    let note = |block: &Block, piece: &[T]| {
+        block.runs().for_each(|run| largest.note(&piece[run.in_buffer..][..run.len]))
+    };
+    layout.reals.iter().for_each(|operand| operand.each_piece(team, results, note));
+    if !largest.get().is_finite() {
+        return Ok(false);
+    }
     layout.reals.iter().for_each(|operand| operand.write(team, results));
     layout.pivots.iter().for_each(|operand| operand.write(team, results));
     Ok(true)
@@ -156,6 +176,23 @@ fn check_room<T>(
     Ok(())
 }
 
+/// Whether a device can be trusted with input of this largest magnitude.
+fn is_tame(shape: Shape, largest: f64) -> bool {
+    let smallest = match shape.precision {
+        Precision::Single => f64::from(f32::MIN_POSITIVE / f32::EPSILON),
+        Precision::Double => f64::MIN_POSITIVE / f64::EPSILON,
+    }
+    .sqrt();
+    match shape.routine {
+        // LAPACK rescales a matrix outside this range, and cuSOLVER does not promise to.
+        Routine::Syev | Routine::Gesvd => {
+            largest == 0.0 || (smallest..=1.0 / smallest).contains(&largest)
+        }
+        // With NaN, a pivot may lie outside the matrix.
+        _ => largest.is_finite(),
+    }
+}
+
 /// Returns whether `results` holds an answer.
 ///
 /// # Safety
@@ -166,20 +203,20 @@ unsafe fn solve<T: Real>(
     link: &mut Link<usize>,
     results: &mut [u8],
 ) -> Result<bool, Fault> {
-    // With NaN, iterations may not end and pivots may lie outside the matrix.
-    link.screens = true;
+    link.largest = Some(Largest::default());
     for Placed { matrix, role, tile, .. } in &layout.reals {
         if let Some(part) = role.read {
             // SAFETY: the caller's promise.
             unsafe { link.upload(*matrix, part, *tile) }?;
         }
     }
-    let finite = link.all_finite;
+    let largest = link.largest.take().map_or(0.0, |largest| largest.get());
+    let tame = is_tame(layout.on_device.shape(T::PRECISION), largest);
     let solved = link.lane.with(|lane| {
         lane.finish()?;
         // This may be another device than the one that was first asked.
         let needed = lane.workspace(T::PRECISION, &layout.on_device)?;
-        if !finite || needed.is_none_or(|needed| needed > workspace) {
+        if !tame || needed.is_none_or(|needed| needed > workspace) {
             return Ok(false);
         }
         // SAFETY: the layout's parts are disjoint.

@@ -139,7 +139,10 @@ impl<'a, 'link, T: Real> Worker<'a, 'link, T> {
         self.link.receive(|Arrival { place, strip, frees }, bytes| {
             let matrix = origin(self.call, &self.plan, place);
             // SAFETY: any bits are a real.
-            strip.write(team, unsafe { link::elements(bytes) }, matrix, self.plan.part(place));
+            let (elements, part) = (unsafe { link::elements(bytes) }, self.plan.part(place));
+            strip.each_piece(team, elements, matrix, part, |block, piece| {
+                matrix.array.write(block, piece)
+            });
             let edge = self.plan.edge;
             self.progress.note(place.row * edge, place.column * edge + strip.columns.start);
             if let Some(slot) = frees {
