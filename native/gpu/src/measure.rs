@@ -41,13 +41,11 @@ impl Bench<'_> {
                     latency: 0.0,
                 },
             };
+            let (flops, lag) = self.device_speed::<T>(device)?;
+            let latency = lag + self.call_seconds::<T>(device, SMALL_ORDER, SMALL_ORDER)?;
             rates = Some(Rates {
-                latency: worst.latency.max(self.call_seconds::<T>(
-                    device,
-                    SMALL_ORDER,
-                    SMALL_ORDER,
-                )?),
-                device_flops: worst.device_flops.min(self.device_flops::<T>(device)?),
+                latency: worst.latency.max(latency),
+                device_flops: worst.device_flops.min(flops),
                 link_bytes: worst.link_bytes.min(self.link_bytes::<T>(device)?),
                 ..worst
             });
@@ -71,8 +69,8 @@ impl Bench<'_> {
         Ok(gemm_flops(n) / seconds)
     }
 
-    /// Times ever larger products on tiles that are already there.
-    fn device_flops<T: Real>(&self, device: usize) -> Result<f64, Fault> {
+    /// Times ever larger products on tiles that are already there. Returns as `fit` does.
+    fn device_speed<T: Real>(&self, device: usize) -> Result<(f64, f64), Fault> {
         let edge = tiles::edge(self.pool, &[device], T::PRECISION);
         let slot_bytes = (edge * edge * size_of::<T>()).next_multiple_of(ALIGNMENT);
         let least = 2 * slot_bytes;
@@ -82,7 +80,7 @@ impl Bench<'_> {
         let column = vec![T::from_f64(1.0); edge];
         let column = Slice::shared(&column);
         seat.run(self.team, |link: &mut Link<()>| {
-            let (mut n, mut best) = (edge.min(2 * SMALL_ORDER), 0.0_f64);
+            let (mut n, mut samples) = (edge.min(2 * SMALL_ORDER), Vec::new());
             loop {
                 let [a, c] = [0, slot_bytes].map(|offset| Tile { offset, rows: n, columns: n });
                 // SAFETY: the arena holds two tiles. With a stride of zero, one column fills one.
@@ -95,9 +93,9 @@ impl Bench<'_> {
                         unsafe { lane.compute(T::PRECISION, &call) }.and_then(|()| lane.finish())
                     })
                 })?;
-                best = best.max(gemm_flops(n) / seconds);
+                samples.push((gemm_flops(n), seconds));
                 if n == edge || seconds > LONG_ENOUGH {
-                    return Ok(best);
+                    return Ok(fit(&samples));
                 }
                 n *= 2;
             }
@@ -134,6 +132,13 @@ impl Bench<'_> {
     }
 }
 
+/// From pairs of operations and seconds: the best rate, and the most seconds by which a sample lags
+/// behind it. Charging every call that lag covers the sizes that are too small to fill the device.
+fn fit(samples: &[(f64, f64)]) -> (f64, f64) {
+    let rate = samples.iter().map(|(flops, seconds)| flops / seconds).fold(0.0, f64::max);
+    (rate, samples.iter().map(|(flops, seconds)| seconds - flops / rate).fold(0.0, f64::max))
+}
+
 /// The least time of a few runs, after one that loads kernels and touches pages.
 fn best_seconds(mut run: impl FnMut() -> Result<(), Fault>) -> Result<f64, Fault> {
     run()?;
@@ -155,4 +160,12 @@ fn gemm_flops(order: usize) -> f64 {
 
 fn no_seat() -> Fault {
     Fault::Memory("the device has no room for a tile".into())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_fit_flatters_no_size() {
+        assert_eq!(super::fit(&[(8.0, 2.0), (64.0, 7.0), (512.0, 32.0)]), (16.0, 3.0));
+    }
 }

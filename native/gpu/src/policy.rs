@@ -14,7 +14,8 @@ pub struct Rates {
     pub cpu_flops: f64,
     /// Bytes a second between the caller's arrays and the device, staging included.
     pub link_bytes: f64,
-    /// Seconds for the smallest call, host to host.
+    /// The seconds that any call costs: those of the smallest, host to host, and the most that a
+    /// product loses by being too small to fill the device.
     pub latency: f64,
 }
 
