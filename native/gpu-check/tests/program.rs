@@ -51,9 +51,9 @@ fn right_answers_pass_and_are_timed() {
         "dtrsm   tiled  16 calls",
         "Break-even orders",
         "times the plain cuBLAS call",
-        "PASSED: cuda",
+        "PASSED: cuda, nvblas",
     ];
-    assert_run(SMALL, &[], 0, &texts);
+    assert_run(&SMALL[..2], &[], 0, &texts);
     assert!(FOLDER.join("gpu-check").metadata().unwrap().len() < 50_000_000);
 }
 

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub struct Settings {
     pub devices: usize,
     pub memory: usize,
+    pub capability: i32,
     pub driver_version: i32,
     pub library_version: i32,
     faults: Vec<Planned>,
@@ -38,6 +39,7 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
     Settings {
         devices: number("STANDIN_DEVICES", 1),
         memory: number("STANDIN_MEMORY", 1 << 30),
+        capability: number("STANDIN_CAPABILITY", 90) as i32,
         driver_version: driver_version as i32,
         library_version: number("STANDIN_LIBRARY_VERSION", driver_version) as i32,
         faults: text("STANDIN_FAULT").iter().flat_map(|all| all.split(',')).map(plan).collect(),

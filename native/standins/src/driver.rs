@@ -10,6 +10,7 @@ use std::ffi::c_char;
 const STREAM_NON_BLOCKING: u32 = 1;
 const HOST_PORTABLE: u32 = 1;
 const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
+const COMPUTE_CAPABILITY_MINOR: i32 = 76;
 
 exports! { Driver, machine;
     fn cuInit(flags: u32) {
@@ -35,8 +36,12 @@ exports! { Driver, machine;
     }
     fn cuDeviceGetAttribute(value: Out<i32>, attribute: i32, device: i32) {
         machine.ordinal(device)?;
-        // Zero denies every optional feature, memory pools among them.
-        value.set(if attribute == COMPUTE_CAPABILITY_MAJOR { 9 } else { 0 })
+        value.set(match attribute {
+            COMPUTE_CAPABILITY_MAJOR => SETTINGS.capability / 10,
+            COMPUTE_CAPABILITY_MINOR => SETTINGS.capability % 10,
+            // This denies every optional feature, memory pools among them.
+            _ => 0,
+        })
     }
     fn cuDeviceTotalMem_v2(bytes: Out<usize>, device: i32) {
         machine.ordinal(device)?;

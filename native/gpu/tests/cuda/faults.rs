@@ -5,7 +5,7 @@ use crate::{assert_done, open, options, run};
 use ferroblas_gpu::{Backend, Fault, Offload, Options, Outcome, Routine};
 use ferroblas_gpu_check::Case;
 
-/// The last variant: `beta` is not zero, and `gesvd` is wide and overwrites A.
+/// Level 3 has two tiles to a side. `gemm`'s `beta` is not zero; `gesvd` is wide and overwrites A.
 fn case(name: &str) -> Case {
     match name {
         "gemm" => Case::all(Routine::Gemm, 40, 50, 45)[7],

@@ -61,6 +61,27 @@ fn numerical_failures_are_left_to_the_cpu() {
 }
 
 #[test]
+fn matrices_that_lapack_would_rescale_are_left_to_it() {
+    let Some(parent) = scenario(|_| {
+        let offload = open(options(32));
+        for routine in [Routine::Syev, Routine::Gesvd] {
+            for scale in [1e-200, 1e200] {
+                let mut problem = Problem::<f64>::new(Case::square(routine, 20), Spacing::Padded);
+                problem.operands[0].elements.iter_mut().for_each(|element| *element *= scale);
+                assert_eq!(
+                    run_from(&offload, &problem),
+                    Outcome::Declined,
+                    "{routine:?} {scale:e}"
+                );
+            }
+        }
+    }) else {
+        return;
+    };
+    parent.run("", &[]);
+}
+
+#[test]
 fn a_matrix_that_does_not_fit_goes_to_the_cpu_and_the_next_to_the_device() {
     let Some(parent) = scenario(|_| {
         let offload = open(options(32));

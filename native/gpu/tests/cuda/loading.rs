@@ -81,6 +81,23 @@ fn the_release_is_one_that_the_driver_runs() {
     run("12040", "12040").says("libcublas.so.12").says("libcusolver.so.11").says("getrf: Done");
     run("13000", "13000").says("libcublas.so.13").says("libcusolver.so.12").says("getrf: Done");
     run("11080", "11080").says("unavailable").says("11.8");
+
+    let volta = [
+        ("LD_LIBRARY_PATH", &*driver),
+        ("PYTHONPATH", &packages),
+        ("STANDIN_CAPABILITY", "70"),
+        ("STANDIN_LIBRARY_VERSION", "12090"),
+    ];
+    parent.run("", &volta).says("libcublas.so.12").says("libcusolver.so.11");
+}
+
+#[test]
+fn a_library_that_is_newer_than_its_name_says_is_refused() {
+    let Some(parent) = scenario(open_and_tell) else { return };
+    let folder = parent.install("mixed", &["libcuda.so.1", "libcublas.so.12"]);
+    let versions = [("STANDIN_DRIVER_VERSION", "12040"), ("STANDIN_LIBRARY_VERSION", "13000")];
+    let report = parent.run("", &[("LD_LIBRARY_PATH", &folder), versions[0], versions[1]]);
+    report.says("unavailable").says("cuBLAS 13.0");
 }
 
 #[test]

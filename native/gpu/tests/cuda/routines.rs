@@ -42,6 +42,23 @@ fn matrices_larger_than_device_memory_work() {
 }
 
 #[test]
+fn tiles_and_factors_go_in_strips_through_small_staging_buffers() {
+    let Some(parent) = scenario(|_| {
+        // Buffers then have 64 KB, and a tile twice that.
+        ferroblas_scratch::POOL.set_cap(2 << 20);
+        let offload = open(options(128));
+        let routines = [&Routine::LEVEL3[..], &Routine::LAPACK[..4]].concat();
+        for routine in routines {
+            let cases = Case::all(routine, 270, 200, 140);
+            assert_done(&offload, [cases[0], cases[cases.len() - 1]]);
+        }
+    }) else {
+        return;
+    };
+    parent.run("", &[]);
+}
+
+#[test]
 fn two_devices_share_a_call_and_one_can_be_picked() {
     let Some(parent) = scenario(|devices| {
         let devices = devices.split_whitespace().map(|ordinal| ordinal.parse().unwrap()).collect();

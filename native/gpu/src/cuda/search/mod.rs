@@ -16,7 +16,6 @@ pub(crate) struct Found {
     pub path: PathBuf,
     /// It stays loaded, and from now on the system's loader knows it by its versioned name.
     pub library: &'static libloading::Library,
-    pub cuda_major: i32,
 }
 
 /// Loads `cublas`, `nvblas` or `cusolver`, or says what was wrong in every place tried.
@@ -43,7 +42,7 @@ pub(crate) fn find(stem: &str, driver_version: i32) -> Result<Found, String> {
                      {driver_major}.{driver_minor}"
                 )),
             };
-            match outcome.and_then(|object| keep(&object, stem, cuda_major)) {
+            match outcome.and_then(|object| keep(&object, stem)) {
                 Ok(found) => return Ok(found),
                 Err(cause) => failures.push(format!("{}: {cause}", path.display())),
             }
@@ -84,7 +83,7 @@ fn open(path: &Path, places: &Places, tries: usize) -> Result<Object, String> {
     if loaded { open(path, places, tries - 1) } else { Err(cause) }
 }
 
-fn keep(object: &Object, stem: &str, cuda_major: i32) -> Result<Found, String> {
+fn keep(object: &Object, stem: &str) -> Result<Found, String> {
     let landmark = match stem {
         "cublas" => "cublasDgemm_v2",
         "cusolver" => "cusolverDnDgetrf",
@@ -96,5 +95,5 @@ fn keep(object: &Object, stem: &str, cuda_major: i32) -> Result<Found, String> {
     let library = Box::leak(Box::new(library.map_err(|error| error.to_string())?));
     let by_name = object.path().is_relative();
     let path = if by_name { object.file_of(landmark) } else { object.path().to_owned() };
-    Ok(Found { path, library, cuda_major })
+    Ok(Found { path, library })
 }
