@@ -4,10 +4,11 @@ mod layout;
 mod library;
 mod svd;
 
+use super::driver::call;
 use crate::device::Tile;
 use crate::{Fault, Lapack, Precision, Uplo};
 use cudarc::cublas::sys as blas;
-use cudarc::driver::sys::{self as driver, CUresult, CUstream};
+use cudarc::driver::sys::CUstream;
 use layout::{Dense, Layout};
 use library::{Handle, Library, Pointer};
 use std::ptr;
@@ -221,22 +222,15 @@ impl Solver {
     /// Waits for the stream.
     unsafe fn read_info(&self, address: Pointer) -> Result<i32, Fault> {
         let mut info = 0_i32;
-        let check = |result| match result {
-            CUresult::CUDA_SUCCESS => Ok(()),
-            error => Err(Fault::Device(format!("a cuSOLVER routine ended with {error:?}"))),
-        };
         // SAFETY: a copy to pageable memory is over when the call returns.
         unsafe {
-            check(driver::cuMemcpyDtoHAsync_v2((&raw mut info).cast(), address, 4, self.stream))?;
-            check(driver::cuStreamSynchronize(self.stream))?;
-        }
-        if info < 0 {
-            return Err(Fault::Device(format!("cuSOLVER refused a legal call with info {info}")));
+            call!(cuMemcpyDtoHAsync_v2((&raw mut info).cast(), address, 4, self.stream))?;
+            call!(cuStreamSynchronize(self.stream))?;
         }
         Ok(info)
     }
 
-    /// Puts `from`, or its transpose, in the top left corner of `to`.
+    /// Puts `from`, or its transpose, in the top left corner of `to`, and zeros in the rest.
     unsafe fn copy(
         &self,
         precision: Precision,
@@ -249,6 +243,12 @@ impl Solver {
             true => (CUBLAS_OP_T, from.columns, from.rows),
             false => (PLAIN, from.rows, from.columns),
         };
+        // The rest is what `gesvd` left of A. It could fail the check that results are finite.
+        if (m, n) != (to.rows, to.columns) {
+            let bytes = to.rows as usize * to.columns as usize * precision.bytes();
+            // SAFETY: it lies in the arena.
+            unsafe { call!(cuMemsetD8Async(to.start, 0, bytes, self.stream)) }?;
+        }
         // With beta = 0 the second term is not read.
         macro_rules! geam {
             ($function:ident) => {
