@@ -60,7 +60,7 @@ public final class Probe {
     return facts;
   }
 
-  private static Map<String, Object> compute(boolean ownNetlib) {
+  static Map<String, Object> compute(boolean ownNetlib) {
     if (ownNetlib && jvm().equals("1")) {
       System.setProperty("ferroblas.backend", "java");
     }

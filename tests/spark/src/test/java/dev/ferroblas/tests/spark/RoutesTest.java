@@ -89,7 +89,7 @@ class RoutesTest {
     assertEquals("openblas", report.get(jvm + ".backend"));
   }
 
-  private static void assertRightAnswers(Report report, String jvm) {
+  static void assertRightAnswers(Report report, String jvm) {
     assertEquals(Probe.ORDER, Double.parseDouble(report.get(jvm + ".product")));
     double determinant = Probe.ORDER + 1;
     double logDensity = -(Probe.ORDER * Math.log(2 * Math.PI) + Math.log(determinant)) / 2;
