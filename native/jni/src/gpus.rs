@@ -4,9 +4,10 @@
 
 use crate::errors::{Failure, describe_panic};
 use crate::libraries::{REFUSAL_CLASS, entry, library_at, path_from, strings, text};
+use crate::logging;
 use ferroblas_gpu::{Backend, Offload, Options, Precision, Routine, Unavailable};
 use jni::JNIEnv;
-use jni::objects::{JByteArray, JClass, JIntArray, JObjectArray, JString, JThrowable};
+use jni::objects::{JByteArray, JClass, JIntArray, JObject, JObjectArray, JString, JThrowable};
 use jni::sys::{jboolean, jdouble, jint, jlong};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -41,6 +42,7 @@ extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
     threads: jint,
     strict: jboolean,
     tmpdirs: JByteArray,
+    warnings: JObject,
 ) -> jlong {
     entry(env, |env| {
         let backend = Backend::named(&text(env, &backend)?).expect("Java knows the GPU backends");
@@ -57,7 +59,12 @@ extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
             tmpdirs: tmpdirs.split(|&byte| byte == 0).map(|path| path_from(path.into())).collect(),
             cpu: (cpu_library != 0).then(|| library_at(cpu_library)),
         };
-        match open(backend, options) {
+        let (opened, collected) = logging::collect_warnings(|| open(backend, options));
+        for warning in collected {
+            let warning = env.auto_local(env.new_string(warning)?);
+            env.call_method(&warnings, "add", "(Ljava/lang/Object;)Z", &[(&warning).into()])?;
+        }
+        match opened {
             Ok(offload) => Ok(Box::into_raw(Box::new(offload)) as jlong),
             Err(Unavailable { cause, remedy }) => {
                 let (cause, remedy) = (env.new_string(cause)?, env.new_string(remedy)?);

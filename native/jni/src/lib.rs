@@ -11,4 +11,5 @@ mod errors;
 mod frame;
 mod gpus;
 mod libraries;
+mod logging;
 mod shared_array;

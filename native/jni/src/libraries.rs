@@ -3,6 +3,7 @@
 //! A `long` that crosses here is the address of a [`Library`] or a [`Binding`]. Neither is freed.
 
 use crate::errors::{Failure, guarded};
+use crate::logging;
 use ferroblas_backends::{Binding, LapackVersion, Library, Refusal, Vendor, search, stack};
 use jni::JNIEnv;
 use jni::objects::{JByteArray, JClass, JObject, JObjectArray, JString};
@@ -28,8 +29,7 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_configure(
     entry(env, |env| {
         ferroblas_scratch::POOL.set_cap(scratch_bytes.try_into().unwrap_or(usize::MAX));
         let level = text(env, &log_level)?.parse().unwrap_or(log::LevelFilter::Warn);
-        // This fails only when a logger is set already, and then that one serves.
-        _ = env_logger::Builder::new().filter_level(level).try_init();
+        logging::start(level);
         crate::collector::allow_more_tries();
         Ok(())
     })

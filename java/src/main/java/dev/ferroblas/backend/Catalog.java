@@ -5,6 +5,7 @@ import dev.ferroblas.config.Settings;
 import dev.ferroblas.load.Platform;
 import dev.ferroblas.load.UnavailableException;
 import java.io.File;
+import java.util.ArrayList;
 
 /** Opens each kind of backend, or says why it cannot be had. Never falls back and never warns. */
 public final class Catalog {
@@ -31,7 +32,8 @@ public final class Catalog {
     }
     if (request.isGpu()) {
       // A threshold spares the devices the measuring, which only a backend in use needs.
-      return GpuBackend.open(request.value(), builtin(), settings, Integer.MAX_VALUE);
+      return GpuBackend.open(
+          request.value(), builtin(), settings, Integer.MAX_VALUE, new ArrayList<>());
     }
     switch (request.value()) {
       case "java":

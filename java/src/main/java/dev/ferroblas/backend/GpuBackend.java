@@ -27,7 +27,9 @@ public final class GpuBackend extends Backend {
     this.strict = strict;
   }
 
-  static GpuBackend open(String name, Backend cpu, Settings settings, int threshold)
+  /** Adds to {@code lacks} each part that is missing from a backend that opens all the same. */
+  static GpuBackend open(
+      String name, Backend cpu, Settings settings, int threshold, List<String> lacks)
       throws UnavailableException {
     GpuSettings gpu = settings.gpu();
     if (gpu.devicesFault() != null) {
@@ -47,7 +49,8 @@ public final class GpuBackend extends Backend {
             TILE,
             settings.threads(),
             settings.strict(),
-            tmpdirs.getBytes(LibraryBackend.fileNameCharset()));
+            tmpdirs.getBytes(LibraryBackend.fileNameCharset()),
+            lacks);
     return new GpuBackend(name, offload, cpu, settings.strict());
   }
 

@@ -1,6 +1,7 @@
 package dev.ferroblas.backend;
 
 import dev.ferroblas.load.UnavailableException;
+import java.util.List;
 
 /** The entries in {@code native/jni/src/gpus.rs}. */
 final class GpuNatives {
@@ -11,6 +12,7 @@ final class GpuNatives {
    *
    * @param cpuLibrary 0 for {@code builtin}
    * @param tmpdirs paths, with a zero byte between them
+   * @param warnings gains what the backend lacks, such as cuSOLVER, though it opens
    */
   static native long open(
       String backend,
@@ -21,7 +23,8 @@ final class GpuNatives {
       int tile,
       int threads,
       boolean strict,
-      byte[] tmpdirs)
+      byte[] tmpdirs,
+      List<String> warnings)
       throws UnavailableException;
 
   static native String[] deviceNames(long offload);

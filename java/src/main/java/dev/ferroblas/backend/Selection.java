@@ -157,7 +157,13 @@ public final class Selection {
     try {
       catalog.builtin();
       chosen = bestNative();
-      return GpuBackend.open(request.value(), chosen, settings, settings.gpu().threshold());
+      List<String> lacks = new ArrayList<>();
+      GpuBackend opened =
+          GpuBackend.open(request.value(), chosen, settings, settings.gpu().threshold(), lacks);
+      for (String lack : lacks) {
+        shortfalls.add(request + " is impaired: " + lack + ". Remedy: mend that, or use auto");
+      }
+      return opened;
     } catch (UnavailableException e) {
       gpuFailure = e;
       note(request.toString(), e);
@@ -209,7 +215,11 @@ public final class Selection {
   private void reportShortfalls() {
     if (shortfallsReported < shortfalls.size()) {
       String news = String.join(". ", shortfalls.subList(shortfallsReported, shortfalls.size()));
-      Log.warn(news + ". Using " + (chosen == null ? "openblas" : chosen.name()) + " instead.");
+      Log.warn(
+          news
+              + ". Using "
+              + (chosen == null ? "openblas" : chosen.name())
+              + (gpu == null ? " instead." : " for the rest."));
       shortfallsReported = shortfalls.size();
     }
   }

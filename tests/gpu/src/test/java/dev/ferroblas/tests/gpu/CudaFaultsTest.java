@@ -59,6 +59,16 @@ class CudaFaultsTest {
   }
 
   @Test
+  void withNoUsableCusolverLevel3GoesOnUnlessStrict() {
+    ChildJvm child = cuda(PRODUCT, "dgetrf:50").env("STANDIN_FAULT", "cusolverGetProperty:1");
+    run(child)
+        .warnedOnce("cuda is impaired", "libcusolver", "openblas for the rest")
+        .printed(PRODUCT + " right on gpu", "dgetrf:50 right on cpu", "backend=cuda");
+    run(child.property("ferroblas.strict", true).property("ferroblas.log", "off"))
+        .hasOneLine(PRODUCT + " threw", "libcusolver");
+  }
+
+  @Test
   void atStartUpUnderStrict() {
     run(cuda(PRODUCT, "sgemm:1").env("STANDIN_DEVICES", 0).property("ferroblas.strict", true))
         .hasLines(2, "threw java.lang.IllegalStateException: ferroblas.backend=cuda cannot be used")

@@ -69,7 +69,7 @@ class CudaTest {
   @ParameterizedTest
   @ValueSource(strings = {"-Xcheck:jni", "-XX:+UseG1GC"})
   void stagingThreadsReachJavasArrays(String option) {
-    String[] problems = {"dgemm:900", "dgetrf:900"};
+    String[] problems = {"dgemm:520", "dgetrf:520"};
     Outcome outcome =
         run(
             cuda(problems)

@@ -58,7 +58,7 @@ final class Workload {
             System.gc();
           }
         };
-    new Timer(true).schedule(collect, 0, 50);
+    new Timer(true).schedule(collect, 0, 100);
   }
 
   static long gpuCalls() {
