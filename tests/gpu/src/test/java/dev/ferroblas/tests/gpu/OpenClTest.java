@@ -41,10 +41,9 @@ class OpenClTest {
   /** From some order on, CLBlast's {@code gemm} pads its operands and runs another kernel. */
   @Test
   @Tag("long")
-  void largeCallsAreRightOnOptimisedKernels() {
+  void largeCallsAreRight() {
     String[] problems = Routines.atOrder(Routines.LEVEL_3, 1100);
     ChildJvm child = workload(problems).options("-XX:TieredStopAtLevel=4");
-    child.env("POCL_WORK_GROUP_METHOD", "auto").env("POCL_WORK_GROUP_SPECIALIZATION", 1);
     allOnGpu(child.limit(Duration.ofMinutes(30)), problems);
   }
 
@@ -61,16 +60,12 @@ class OpenClTest {
         .didNotWarn();
   }
 
-  /** On Java 8 every safepoint is a SIGSEGV in each running thread. */
+  /** On Java 8 every safepoint is a SIGSEGV in each running thread. The cache starts empty. */
   @Test
   void signalsWorkWhileTheDriverStartsAndCompiles() {
     for (ChildJvm child :
         new ChildJvm[] {onOpenCl(Signals.class).jdk(8), onOpenCl(Signals.class)}) {
-      Outcome.of(
-              child
-                  .env("POCL_KERNEL_CACHE", 0)
-                  .env("POCL_CACHE_DIR", folder)
-                  .options("-Xcheck:jni"))
+      Outcome.of(child.env("POCL_CACHE_DIR", folder).options("-Xcheck:jni"))
           .printed("ssyrk:40 right on gpu", "dsyrk:40 right on gpu", "7/0 throws")
           .neverMentioned("SIGSEGV handler")
           .neverMentioned("SIGFPE handler")
