@@ -84,6 +84,7 @@ impl Lanes for Double {
         fn max(self, other: Self) -> Self = Self(_mm256_max_pd(self.0, other.0));
         fn mul_add(self, factor: Self, addend: Self) -> Self = Self(_mm256_fmadd_pd(self.0, factor.0, addend.0));
         fn neg_mul_add(self, factor: Self, addend: Self) -> Self = Self(_mm256_fnmadd_pd(self.0, factor.0, addend.0));
+        fn pair_sums(self, other: Self) -> Self = Self(_mm256_permute4x64_pd::<0xD8>(_mm256_hadd_pd(self.0, other.0)));
     }
 
     #[inline(always)]
@@ -140,6 +141,10 @@ impl Lanes for Single {
         fn max(self, other: Self) -> Self = Self(_mm256_max_ps(self.0, other.0));
         fn mul_add(self, factor: Self, addend: Self) -> Self = Self(_mm256_fmadd_ps(self.0, factor.0, addend.0));
         fn neg_mul_add(self, factor: Self, addend: Self) -> Self = Self(_mm256_fnmadd_ps(self.0, factor.0, addend.0));
+        fn pair_sums(self, other: Self) -> Self = {
+            let by_halves = _mm256_castps_pd(_mm256_hadd_ps(self.0, other.0));
+            Self(_mm256_castpd_ps(_mm256_permute4x64_pd::<0xD8>(by_halves)))
+        };
     }
 
     #[inline(always)]

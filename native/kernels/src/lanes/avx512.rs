@@ -59,6 +59,11 @@ impl Lanes for Double {
         fn max(self, other: Self) -> Self = Self(_mm512_max_pd(self.0, other.0));
         fn mul_add(self, factor: Self, addend: Self) -> Self = Self(_mm512_fmadd_pd(self.0, factor.0, addend.0));
         fn neg_mul_add(self, factor: Self, addend: Self) -> Self = Self(_mm512_fnmadd_pd(self.0, factor.0, addend.0));
+        fn pair_sums(self, other: Self) -> Self = {
+            let even = _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14);
+            let odd = _mm512_add_epi64(even, _mm512_set1_epi64(1));
+            Self(_mm512_permutex2var_pd(self.0, even, other.0)).add(Self(_mm512_permutex2var_pd(self.0, odd, other.0)))
+        };
     }
 }
 
@@ -87,5 +92,10 @@ impl Lanes for Single {
         fn max(self, other: Self) -> Self = Self(_mm512_max_ps(self.0, other.0));
         fn mul_add(self, factor: Self, addend: Self) -> Self = Self(_mm512_fmadd_ps(self.0, factor.0, addend.0));
         fn neg_mul_add(self, factor: Self, addend: Self) -> Self = Self(_mm512_fnmadd_ps(self.0, factor.0, addend.0));
+        fn pair_sums(self, other: Self) -> Self = {
+            let even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+            let odd = _mm512_add_epi32(even, _mm512_set1_epi32(1));
+            Self(_mm512_permutex2var_ps(self.0, even, other.0)).add(Self(_mm512_permutex2var_ps(self.0, odd, other.0)))
+        };
     }
 }

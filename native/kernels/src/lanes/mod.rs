@@ -21,12 +21,14 @@ pub(crate) mod avx512;
 pub(crate) mod neon;
 pub(crate) mod portable;
 
+pub(crate) const MOST_LANES: usize = 16;
+
 pub(crate) trait Lanes: Copy {
     type Real: Real;
     /// A choice of the first few lanes.
     type Mask: Copy;
 
-    /// A power of two from 4 to 16.
+    /// A power of two from 4 to [`MOST_LANES`].
     const COUNT: usize;
     /// How many vectors high a tile of 6 columns can be and stay in registers; at most 4.
     const GEMM_VECTORS: usize;
@@ -68,6 +70,8 @@ pub(crate) trait Lanes: Copy {
     unsafe fn sum(self) -> Self::Real;
     /// The sum of each vector, in any fixed order.
     unsafe fn sums(vectors: [Self; 4]) -> [Self::Real; 4];
+    /// The sums of neighbouring lanes: those of `self`, then those of `other`.
+    unsafe fn pair_sums(self, other: Self) -> Self;
     /// Copies element `i` of line `j` to element `j` of line `i`, for four lines of four.
     unsafe fn transpose(from: [*mut Self::Real; 4], to: [*mut Self::Real; 4]);
 

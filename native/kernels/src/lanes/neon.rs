@@ -65,6 +65,7 @@ impl Lanes for Double {
             Self(vfmaq_f64(addend.0, self.0, factor.0), vfmaq_f64(addend.1, self.1, factor.1));
         fn neg_mul_add(self, factor: Self, addend: Self) -> Self =
             Self(vfmsq_f64(addend.0, self.0, factor.0), vfmsq_f64(addend.1, self.1, factor.1));
+        fn pair_sums(self, other: Self) -> Self = Self(vpaddq_f64(self.0, self.1), vpaddq_f64(other.0, other.1));
         fn sums(all: [Self; 4]) -> [f64; 4] = {
             let [a, b, c, d] = all.map(|vector| vaddq_f64(vector.0, vector.1));
             portable(Self(vpaddq_f64(a, b), vpaddq_f64(c, d))).0
@@ -85,6 +86,7 @@ impl Lanes for Single {
         fn abs(self) -> Self = Self(vabsq_f32(self.0));
         fn mul_add(self, factor: Self, addend: Self) -> Self = Self(vfmaq_f32(addend.0, self.0, factor.0));
         fn neg_mul_add(self, factor: Self, addend: Self) -> Self = Self(vfmsq_f32(addend.0, self.0, factor.0));
+        fn pair_sums(self, other: Self) -> Self = Self(vpaddq_f32(self.0, other.0));
         fn sums(all: [Self; 4]) -> [f32; 4] =
             portable(Self(vpaddq_f32(vpaddq_f32(all[0].0, all[1].0), vpaddq_f32(all[2].0, all[3].0)))).0;
     }

@@ -64,6 +64,8 @@ impl<T: Real> Lanes for Portable<T> {
             each_lane!(|i| addend.0[i] - self.0[i] * factor.0[i]);
         fn sum(self) -> T = (self.0[0] + self.0[2]) + (self.0[1] + self.0[3]);
         fn sums(vectors: [Self; 4]) -> [T; 4] = each_lane!(|i| vectors[i].sum()).0;
+        fn pair_sums(self, other: Self) -> Self =
+            Self([self.0[0] + self.0[1], self.0[2] + self.0[3], other.0[0] + other.0[1], other.0[2] + other.0[3]]);
         fn transpose(from: [*mut T; 4], to: [*mut T; 4]) = {
             let lines = each_lane!(|j| Self::load(from[j]).0).0;
             for (i, line) in to.into_iter().enumerate() {

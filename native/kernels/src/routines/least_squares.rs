@@ -23,8 +23,9 @@ impl<T: Real> Kernels<T> {
         let (r, (top, bottom)) = (tall.row_range(0..tall.cols), b.split_rows(tall.cols));
         let given = if overdetermined { b } else { top };
 
-        let largest = largest_magnitude(a);
-        if largest == T::ZERO || b.is_empty() {
+        // With nothing to solve, LAPACK does not refer to `a`.
+        let largest = if b.is_empty() { T::ZERO } else { largest_magnitude(a) };
+        if largest == T::ZERO {
             self.apply_beta_to_matrix(T::ZERO, b);
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! LU factorisation with row pivoting, and its solves. Pivots count from 1, as LAPACK's do.
 
 use super::level2::columns;
-use super::{Failure, middle};
+use super::{Failure, middle, tiny_lu};
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Diagonal, Half, Matrix, Vector};
@@ -22,6 +22,9 @@ impl<T: Real> Kernels<T> {
     #[inline]
     pub fn getrf(&self, a: Matrix<T>, pivots: Vector<i32>) -> Result<(), Failure> {
         assert!(a.row_stride == 1 && pivots.len == a.rows.min(a.cols));
+        if tiny_lu::factor(a, pivots) {
+            return Ok(());
+        }
         if a.cols <= PANEL || (a.cols <= 2 * PANEL && a.rows <= SHORT) || a.is_empty() {
             // SAFETY: the columns are contiguous and each pivot has its place.
             return unsafe { (self.loops.lu)(a, pivots) }
@@ -53,7 +56,7 @@ impl<T: Real> Kernels<T> {
             self.trsm(T::ONE, factors.transposed(), Half::Lower, Diagonal::Stored, b);
             self.trsm(T::ONE, factors.transposed(), Half::Upper, Diagonal::Unit, b);
             self.laswp(b, pivots, Order::Backward);
-        } else {
+        } else if !tiny_lu::solve(factors, pivots, b) {
             self.laswp(b, pivots, Order::Forward);
             self.trsm(T::ONE, factors, Half::Lower, Diagonal::Unit, b);
             self.trsm(T::ONE, factors, Half::Upper, Diagonal::Stored, b);

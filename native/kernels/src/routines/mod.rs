@@ -9,6 +9,7 @@ mod level2;
 mod level3;
 mod lu;
 mod qr;
+mod tiny_lu;
 
 pub use lu::Order;
 use std::ops::Range;

@@ -1,7 +1,7 @@
 //! A matrix with contiguous columns, times a vector.
 
 use super::aligning_head;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, MOST_LANES};
 use crate::real::Real;
 use crate::view::{Matrix, Vector};
 
@@ -36,7 +36,15 @@ pub(crate) unsafe fn dot_columns<V: Lanes>(
     y: Vector<V::Real>,
 ) {
     enabled!(V, {
-        let done = dot_column_groups::<V, 8>(alpha, a, x.ptr, y, 0);
+        let done = match a.rows.div_ceil(V::COUNT) {
+            _ if y.stride != 1 => 0,
+            1 => dot_short_columns::<V, 1>(alpha, a, x.ptr, y.ptr),
+            2 => dot_short_columns::<V, 2>(alpha, a, x.ptr, y.ptr),
+            3 => dot_short_columns::<V, 3>(alpha, a, x.ptr, y.ptr),
+            4 => dot_short_columns::<V, 4>(alpha, a, x.ptr, y.ptr),
+            _ => 0,
+        };
+        let done = dot_column_groups::<V, 8>(alpha, a, x.ptr, y, done);
         let done = dot_column_groups::<V, 4>(alpha, a, x.ptr, y, done);
         dot_column_groups::<V, 1>(alpha, a, x.ptr, y, done);
     })
@@ -50,8 +58,7 @@ unsafe fn add_short_columns<V: Lanes, const HIGH: usize>(
     x: Vector<V::Real>,
     y: *mut V::Real,
 ) {
-    let mut masks = [None; HIGH];
-    masks[HIGH - 1] = Some(V::first(a.rows - (HIGH - 1) * V::COUNT));
+    let masks = short_column::<V, HIGH>(a.rows);
     let mut sums = [[V::zero(); HIGH]; 2];
     let mut j = 0;
     while j < a.cols {
@@ -104,6 +111,47 @@ unsafe fn add_long_columns<V: Lanes, const WIDE: usize>(
         start += WIDE;
     }
     start
+}
+
+/// All of `x` stays in registers, and a vector's worth of columns are summed together, since the
+/// sums across lanes are most of the work. Returns the first column left over.
+#[inline(always)]
+unsafe fn dot_short_columns<V: Lanes, const HIGH: usize>(
+    alpha: V::Real,
+    a: Matrix<V::Real>,
+    x: *const V::Real,
+    y: *mut V::Real,
+) -> usize {
+    let masks = short_column::<V, HIGH>(a.rows);
+    let mut factors = [V::zero(); HIGH];
+    for v in 0..HIGH {
+        factors[v] = V::read(x.add(v * V::COUNT), masks[v]);
+    }
+    let (mut column, whole) = (a.ptr, a.cols - a.cols % V::COUNT);
+    for start in (0..whole).step_by(V::COUNT) {
+        let mut sums = [V::zero(); MOST_LANES];
+        for c in 0..V::COUNT {
+            sums[c] = V::read(column, masks[0]).mul(factors[0]);
+            for v in 1..HIGH {
+                sums[c] = V::read(column.add(v * V::COUNT), masks[v]).mul_add(factors[v], sums[c]);
+            }
+            column = column.wrapping_offset(a.col_stride);
+        }
+        // A queue: each step joins the two oldest vectors, until one holds a lane for each column.
+        for step in 0..V::COUNT - 1 {
+            sums[step] = sums[2 * step % V::COUNT].pair_sums(sums[(2 * step + 1) % V::COUNT]);
+        }
+        sums[V::COUNT - 2].mul_add(V::splat(alpha), V::load(y.add(start))).store(y.add(start));
+    }
+    whole
+}
+
+/// The masks of a column's vectors, of which only the last may be partly filled.
+#[inline(always)]
+unsafe fn short_column<V: Lanes, const HIGH: usize>(rows: usize) -> [Option<V::Mask>; HIGH] {
+    let mut masks = [None; HIGH];
+    masks[HIGH - 1] = Some(V::first(rows - (HIGH - 1) * V::COUNT));
+    masks
 }
 
 /// As `add_long_columns`. `WIDE` is 1 or a multiple of 4.

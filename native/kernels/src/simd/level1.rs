@@ -1,7 +1,7 @@
 //! Loops over one or two vectors, at any stride.
 
 use super::aligning_head;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, MOST_LANES};
 use crate::real::Real;
 use crate::view::Vector;
 
@@ -80,7 +80,7 @@ pub(super) unsafe fn first_largest<V: Lanes>(x: Vector<V::Real>) -> usize {
         return index;
     }
     let [a, b, c, d] = accumulate::<V, Largest>(x, x);
-    let mut lanes = [V::Real::ZERO; 16];
+    let mut lanes = [V::Real::ZERO; MOST_LANES];
     a.max(b).max(c.max(d)).store(lanes.as_mut_ptr());
     for lane in &lanes[..V::COUNT] {
         largest = if *lane > largest { *lane } else { largest };

@@ -13,7 +13,7 @@ properties!(
 
 fn gemv_and_ger_are_exact<T: Real>(case: &mut Case<T>) {
     for size in sizes(70, &[129, 272, 301, 600]).repeat(8) {
-        let other = case.random.usize(1..28);
+        let other = case.random.usize(1..40);
         let (m, n) = if case.random.bool() { (size, other) } else { (other, size) };
         let (a, x, y) = (case.exact(m, n), case.exact(n, 1), case.exact(m, 1));
         let (alpha, beta) = (case.factor(), case.factor());

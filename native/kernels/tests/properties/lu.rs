@@ -35,7 +35,7 @@ fn factor<T: Real>(case: &mut Case<T>, a: &Dense) -> (Operand<T>, Vec<i32>, Resu
 
 fn factors_of_any_shape_reproduce_the_matrix<T: Real>(case: &mut Case<T>) {
     for m in sizes(40, &[77, 150]) {
-        for n in [0, 1, case.random.usize(2..20), case.random.usize(20..90)] {
+        for n in [0, 1, m, case.random.usize(2..20), case.random.usize(20..90)] {
             let a = case.inexact(m, n);
             assert_eq!(factor(case, &a).2, Ok(()));
         }

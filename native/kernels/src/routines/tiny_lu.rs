@@ -1,0 +1,103 @@
+//! LU for square matrices so small that loops and vectors cost more than the arithmetic. Each order
+//! has code of its own, which the compiler unrolls.
+#![allow(clippy::needless_range_loop)]
+
+use crate::real::Real;
+use crate::view::{Matrix, Vector};
+
+macro_rules! by_order {
+    ($order:expr, $function:ident $arguments:tt) => {
+        match $order {
+            2 => $function::<T, 2> $arguments,
+            3 => $function::<T, 3> $arguments,
+            4 => $function::<T, 4> $arguments,
+            5 => $function::<T, 5> $arguments,
+            6 => $function::<T, 6> $arguments,
+            _ => false,
+        }
+    };
+}
+
+/// Factors `a` and returns true, or changes nothing if its shape or a pivot needs the general code.
+#[inline(always)]
+pub(super) fn factor<T: Real>(a: Matrix<T>, pivots: Vector<i32>) -> bool {
+    a.rows == a.cols && by_order!(a.rows, factor_order(a, pivots))
+}
+
+/// Solves with `getrf`'s factors and returns true, or changes nothing if the system is too large.
+#[inline(always)]
+pub(super) fn solve<T: Real>(factors: Matrix<T>, pivots: Vector<i32>, b: Matrix<T>) -> bool {
+    b.cols <= b.rows && by_order!(b.rows, solve_order(factors, pivots, b))
+}
+
+fn factor_order<T: Real, const N: usize>(a: Matrix<T>, pivots: Vector<i32>) -> bool {
+    assert!(a.rows == N && a.cols == N && pivots.len == N);
+    let mut columns = [[T::ZERO; N]; N];
+    for j in 0..N {
+        for i in 0..N {
+            columns[j][i] = a.get(i, j);
+        }
+    }
+    let mut chosen = [0; N];
+    for j in 0..N {
+        let (mut best, mut pivot) = (j, columns[j][j]);
+        for i in j + 1..N {
+            if columns[j][i].abs() > pivot.abs() {
+                (best, pivot) = (i, columns[j][i]);
+            }
+        }
+        if !pivot.is_moderate() {
+            return false;
+        }
+        chosen[j] = best as i32 + 1;
+        // Constant indices keep the matrix in registers.
+        for i in j + 1..N {
+            if i == best {
+                columns.iter_mut().for_each(|column| column.swap(j, i));
+            }
+        }
+        let reciprocal = T::ONE / pivot;
+        for i in j + 1..N {
+            columns[j][i] = columns[j][i] * reciprocal;
+            for c in j + 1..N {
+                // Unfused, so that the matrix is singular exactly when the reference finds it so.
+                columns[c][i] = columns[c][i] - columns[j][i] * columns[c][j];
+            }
+        }
+    }
+    for j in 0..N {
+        pivots.set(j, chosen[j]);
+        for i in 0..N {
+            a.set(i, j, columns[j][i]);
+        }
+    }
+    true
+}
+
+fn solve_order<T: Real, const N: usize>(
+    factors: Matrix<T>,
+    pivots: Vector<i32>,
+    b: Matrix<T>,
+) -> bool {
+    assert!(factors.rows == N && factors.cols == N && b.rows == N && pivots.len == N);
+    let mut sources: [usize; N] = std::array::from_fn(|i| i);
+    for i in 0..N {
+        sources.swap(i, (pivots.get(i) as usize).wrapping_sub(1));
+    }
+    for column in (0..b.cols).map(|j| b.column(j)) {
+        let mut x = sources.map(|source| column.get(source));
+        for j in 0..N {
+            for i in j + 1..N {
+                x[i] = x[i] - x[j] * factors.get(i, j);
+            }
+        }
+        for j in (0..N).rev() {
+            x[j] = x[j] / factors.get(j, j);
+            for i in 0..j {
+                x[i] = x[i] - x[j] * factors.get(i, j);
+            }
+            column.set(j, x[j]);
+        }
+    }
+    true
+}
