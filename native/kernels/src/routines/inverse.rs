@@ -1,7 +1,6 @@
 //! Inverses from triangular factors. A zero on the diagonal is reported before anything is changed.
 
-use super::level2::columns;
-use super::{Failure, middle};
+use super::{Failure, indices, middle};
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Diagonal, Half, Matrix, Triangle, Vector};
@@ -86,7 +85,7 @@ impl<T: Real> Kernels<T> {
 
     /// Longest column first, each by a solve with the part that is not yet inverted.
     fn invert_unblocked(&self, a: Triangle<T>, diagonal: Diagonal) {
-        for j in columns(a.order, a.half == Half::Lower) {
+        for j in indices(a.order, a.half == Half::Lower) {
             let (pivot, rest, rows) = a.split_column(j);
             if diagonal != Diagonal::Unit {
                 pivot.set(0, T::ONE / pivot.get(0));

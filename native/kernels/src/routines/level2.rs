@@ -1,7 +1,7 @@
 //! Level 2: a matrix and vectors. A `Triangle` stands for full and packed storage alike, so `syr`
 //! is also `spr`, `symv` is `spmv`, and so on.
 
-use super::chunks;
+use super::{chunks, indices};
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Diagonal, Half, Matrix, Triangle, Vector};
@@ -145,7 +145,7 @@ impl<T: Real> Kernels<T> {
 
     #[inline(never)]
     fn strided_trsv(&self, a: Triangle<T>, transposed: bool, diagonal: Diagonal, x: Vector<T>) {
-        for j in columns(a.order, (a.half == Half::Upper) == transposed) {
+        for j in indices(a.order, (a.half == Half::Upper) == transposed) {
             let (pivot, rest, rows) = a.split_column(j);
             let known = if transposed { self.dot(rest, x.part(rows.clone())) } else { T::ZERO };
             x.set(j, (x.get(j) - known) / diagonal_value(pivot, diagonal));
@@ -158,7 +158,7 @@ impl<T: Real> Kernels<T> {
     /// Overwrites `x` with `a * x`, or the same with `a` transposed.
     pub fn trmv(&self, a: Triangle<T>, transposed: bool, diagonal: Diagonal, x: Vector<T>) {
         assert!(a.order == x.len);
-        for j in columns(a.order, (a.half == Half::Upper) != transposed) {
+        for j in indices(a.order, (a.half == Half::Upper) != transposed) {
             let (pivot, rest, rows) = a.split_column(j);
             let mut product = x.get(j) * diagonal_value(pivot, diagonal);
             if transposed {
@@ -184,8 +184,4 @@ impl<T: Real> Kernels<T> {
 
 fn diagonal_value<T: Real>(stored: Vector<T>, diagonal: Diagonal) -> T {
     if diagonal == Diagonal::Unit { T::ONE } else { stored.get(0) }
-}
-
-pub(super) fn columns(order: usize, ascending: bool) -> impl Iterator<Item = usize> {
-    (0..order).map(move |step| if ascending { step } else { order - 1 - step })
 }

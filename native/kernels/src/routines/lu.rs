@@ -1,7 +1,6 @@
 //! LU factorisation with row pivoting, and its solves. Pivots count from 1, as LAPACK's do.
 
-use super::level2::columns;
-use super::{Failure, middle, tiny_lu};
+use super::{Failure, indices, middle, tiny_lu};
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Diagonal, Half, Matrix, Vector};
@@ -68,7 +67,7 @@ impl<T: Real> Kernels<T> {
     pub fn laswp(&self, a: Matrix<T>, pivots: Vector<i32>, order: Order) {
         for j in 0..a.cols {
             let column = a.column(j);
-            for i in columns(pivots.len, order == Order::Forward) {
+            for i in indices(pivots.len, order == Order::Forward) {
                 let (other, kept) = ((pivots.get(i) as usize).wrapping_sub(1), column.get(i));
                 column.set(i, column.get(other));
                 column.set(other, kept);

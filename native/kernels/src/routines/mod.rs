@@ -39,6 +39,11 @@ fn chunks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>
     })
 }
 
+/// `0..count`, forwards or backwards.
+fn indices(count: usize, ascending: bool) -> impl Iterator<Item = usize> {
+    (0..count).map(move |step| if ascending { step } else { count - 1 - step })
+}
+
 /// Where a recursion splits `order`, which exceeds `unit`: near the middle, after whole units.
 fn middle(order: usize, unit: usize) -> usize {
     (order / 2).next_multiple_of(unit)

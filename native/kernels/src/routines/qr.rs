@@ -2,8 +2,7 @@
 //! leading one. The work arrays are fixed blocks on the stack, so the caller's workspace never
 //! forces unblocked code.
 
-use super::chunks;
-use super::level2::columns;
+use super::{chunks, indices};
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Diagonal, Half, Matrix, Vector};
@@ -24,7 +23,7 @@ fn narrower(width: usize) -> usize {
 
 /// The runs of `width` reflectors among `count`.
 fn runs(count: usize, width: usize, ascending: bool) -> impl Iterator<Item = Range<usize>> {
-    columns(count.div_ceil(width), ascending)
+    indices(count.div_ceil(width), ascending)
         .map(move |run| run * width..count.min((run + 1) * width))
 }
 
@@ -113,7 +112,7 @@ impl<T: Real> Kernels<T> {
         if tau.len.min(c.cols) >= BLOCKED_FROM {
             return self.reflect_as_block(reflectors, tau, transposed, c);
         }
-        for k in columns(tau.len, transposed).filter(|&k| tau.get(k) != T::ZERO) {
+        for k in indices(tau.len, transposed).filter(|&k| tau.get(k) != T::ZERO) {
             let tail = reflectors.column(k).part(k + 1..c.rows);
             for j in 0..c.cols {
                 let below = c.column(j).part(k + 1..c.rows);
