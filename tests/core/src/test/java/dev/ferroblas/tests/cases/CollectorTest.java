@@ -8,6 +8,8 @@ import dev.ferroblas.tests.ChildJvm;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,13 +65,16 @@ class CollectorTest {
     /** Those that can fall just before the pin and just after it. */
     private static final int AROUND_A_PIN = 3;
 
+    /** Back to back, many collections would run while the caller waits to reach its pin. */
+    private static final long BETWEEN_COLLECTIONS = TimeUnit.MILLISECONDS.toNanos(2);
+
     public static void main(String[] args) {
       Thread collector =
           new Thread(
               () -> {
                 while (true) {
                   System.gc();
-                  Thread.yield();
+                  LockSupport.parkNanos(BETWEEN_COLLECTIONS);
                 }
               });
       collector.setDaemon(true);
