@@ -35,6 +35,15 @@ final class DoubleLevel1 {
     }
   }
 
+  /** A zero beta overwrites y, which may hold NaN. */
+  static void applyBeta(int n, double beta, double[] y, int iy, int incy) {
+    if (beta == 0) {
+      DoubleStrided.clear(n, y, iy, incy);
+    } else if (beta != 1) {
+      scal(n, beta, y, iy, incy);
+    }
+  }
+
   static void copy(int n, double[] x, int ix, int incx, double[] y, int iy, int incy) {
     if (incx == 1 && incy == 1) {
       System.arraycopy(x, ix, y, iy, n);

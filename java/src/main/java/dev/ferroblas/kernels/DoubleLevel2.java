@@ -1,10 +1,14 @@
 package dev.ferroblas.kernels;
 
 import static dev.ferroblas.kernels.DoubleLevel1.LOOPS;
+import static dev.ferroblas.kernels.DoubleLevel1.applyBeta;
 import static dev.ferroblas.kernels.Scalars.first;
 
 /** Matrix-vector routines, column by column. */
 final class DoubleLevel2 {
+  /** Up to this order, choosing a loop for each column of a triangle costs more than it gains. */
+  private static final int SMALL_TRIANGLE = 32;
+
   private DoubleLevel2() {}
 
   /** {@code y = alpha * A * x + beta * y}. */
@@ -24,23 +28,12 @@ final class DoubleLevel2 {
       int incy) {
     int ix = first(n, offsetx, incx);
     int iy = first(m, offsety, incy);
-    applyBeta(m, beta, y, iy, incy);
-    int grouped = incy == 1 ? n & -4 : 0;
-    for (int j = 0; j != grouped; j += 4, ix += 4 * incx) {
-      LOOPS.addFourColumns(
-          m,
-          alpha * x[ix],
-          alpha * x[ix + incx],
-          alpha * x[ix + 2 * incx],
-          alpha * x[ix + 3 * incx],
-          a,
-          ia + j * lda,
-          lda,
-          0,
-          y,
-          iy);
+    if (incy == 1) {
+      LOOPS.multiplyVector(m, n, alpha, a, ia, lda, x, ix, incx, beta, y, iy);
+      return;
     }
-    for (int j = grouped; j < n; j++, ix += incx) {
+    applyBeta(m, beta, y, iy, incy);
+    for (int j = 0; j < n; j++, ix += incx) {
       DoubleLevel1.axpy(m, alpha * x[ix], a, ia + j * lda, 1, y, iy, incy);
     }
   }
@@ -108,6 +101,10 @@ final class DoubleLevel2 {
       int lda) {
     int ix = first(n, offsetx, incx);
     int fullStep = upper ? lda : lda + 1;
+    if (incx == 1 && n <= SMALL_TRIANGLE) {
+      smallSyr(upper, n, alpha, x, ix, a, ia, lda == 0 ? 0 : fullStep);
+      return;
+    }
     for (int j = 0, column = ia; j < n; j++) {
       int length = upper ? j + 1 : n - j;
       int jx = ix + j * incx;
@@ -116,6 +113,19 @@ final class DoubleLevel2 {
         DoubleLevel1.axpy(length, alpha * xj, x, upper ? ix : jx, incx, a, column, 1);
       }
       column += lda == 0 ? length : fullStep;
+    }
+  }
+
+  /** {@code step} is the distance between the columns' first elements, or zero if packed. */
+  private static void smallSyr(
+      boolean upper, int n, double alpha, double[] x, int ix, double[] a, int ia, int step) {
+    for (int j = 0, column = ia; j < n; j++) {
+      int length = upper ? j + 1 : n - j;
+      double xj = x[ix + j];
+      if (xj != 0) {
+        LOOPS.shortAxpy(length, alpha * xj, x, upper ? ix : ix + j, a, column);
+      }
+      column += step == 0 ? length : step;
     }
   }
 
@@ -195,15 +205,6 @@ final class DoubleLevel2 {
     if (rows > 0) {
       LOOPS.addFourColumns(rows, t0, t1, t2, t3, a, c0 + top, lda, growth, y, iy + top);
       LOOPS.addFourDots(rows, alpha, a, c0 + top, lda, growth, x, ix + top, y, iy, 1);
-    }
-  }
-
-  /** A zero beta overwrites y, which may hold NaN. */
-  private static void applyBeta(int n, double beta, double[] y, int iy, int incy) {
-    if (beta == 0) {
-      DoubleStrided.clear(n, y, iy, incy);
-    } else if (beta != 1) {
-      DoubleLevel1.scal(n, beta, y, iy, incy);
     }
   }
 }

@@ -51,6 +51,16 @@ class DoubleLoops {
     }
   }
 
+  /** For a few dozen elements at most, with no test for the loops that suit more. */
+  void shortAxpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
+    int body = n & -4;
+    for (int i = 0; i != body; i += 4) {
+      axpyTail(2, alpha, x, ix + i, y, iy + i);
+      axpyTail(2, alpha, x, ix + i + 2, y, iy + i + 2);
+    }
+    axpyTail(n & 3, alpha, x, ix + body, y, iy + body);
+  }
+
   /** At most three elements; see {@link #dotTail}. */
   static void axpyTail(int n, double alpha, double[] x, int ix, double[] y, int iy) {
     if ((n & 2) != 0) {
@@ -123,6 +133,41 @@ class DoubleLoops {
     y[iy + incy] += alpha * s1;
     y[iy + 2 * incy] += alpha * s2;
     y[iy + 3 * incy] += alpha * s3;
+  }
+
+  /** {@code y = alpha * A * x + beta * y}, for a contiguous y. */
+  void multiplyVector(
+      int m,
+      int n,
+      double alpha,
+      double[] a,
+      int ia,
+      int lda,
+      double[] x,
+      int ix,
+      int incx,
+      double beta,
+      double[] y,
+      int iy) {
+    DoubleLevel1.applyBeta(m, beta, y, iy, 1);
+    int grouped = n & -4;
+    for (int j = 0; j != grouped; j += 4, ix += 4 * incx) {
+      addFourColumns(
+          m,
+          alpha * x[ix],
+          alpha * x[ix + incx],
+          alpha * x[ix + 2 * incx],
+          alpha * x[ix + 3 * incx],
+          a,
+          ia + j * lda,
+          lda,
+          0,
+          y,
+          iy);
+    }
+    for (int j = grouped; j < n; j++, ix += incx) {
+      axpy(m, alpha * x[ix], a, ia + j * lda, y, iy);
+    }
   }
 
   /**

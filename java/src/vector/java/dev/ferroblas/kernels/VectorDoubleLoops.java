@@ -23,6 +23,12 @@ final class VectorDoubleLoops extends DoubleLoops {
   /** The length from which an unrolled loop pays for its set-up. */
   private static final int LONG = 16 * LANES;
 
+  /** The length from which C2's loop, free of bounds checks, beats one that we unrolled. */
+  private static final int LONG_DOT = 64 * LANES;
+
+  /** Up to this many elements, a matrix is in the first cache and can be read in strips of rows. */
+  private static final int SMALL_MATRIX = 2048;
+
   /** The length from which the loops that C2 puts around its own vector loop cost little. */
   private static final int LEFT_TO_C2 = 48;
 
@@ -50,7 +56,10 @@ final class VectorDoubleLoops extends DoubleLoops {
     if (body == 0) {
       return sum;
     }
-    return sum + (body < LONG ? shortDot(body, x, ix, y, iy) : longDot(body, x, ix, y, iy));
+    if (body < 4 * LANES) {
+      return sum + shortDot(body, x, ix, y, iy);
+    }
+    return sum + (body < LONG_DOT ? mediumDot(body, x, ix, y, iy) : longDot(body, x, ix, y, iy));
   }
 
   private static double shortDot(int body, double[] x, int ix, double[] y, int iy) {
@@ -58,6 +67,26 @@ final class VectorDoubleLoops extends DoubleLoops {
     for (int i = LANES; i != body; i += LANES) {
       s = fromArray(SPECIES, x, ix + i).fma(fromArray(SPECIES, y, iy + i), s);
     }
+    double sum = s.lane(0) + s.lane(1);
+    sum = LANES >= 4 ? sum + (s.lane(2) + s.lane(3)) : sum;
+    return LANES == 8 ? sum + ((s.lane(4) + s.lane(5)) + (s.lane(6) + s.lane(7))) : sum;
+  }
+
+  private static double mediumDot(int body, double[] x, int ix, double[] y, int iy) {
+    DoubleVector even = DoubleVector.zero(SPECIES);
+    DoubleVector odd = even;
+    int i = ix;
+    int j = iy;
+    for (int end = ix + (body & -(4 * LANES)); i != end; i += 4 * LANES, j += 4 * LANES) {
+      even = fromArray(SPECIES, x, i).fma(fromArray(SPECIES, y, j), even);
+      odd = fromArray(SPECIES, x, i + LANES).fma(fromArray(SPECIES, y, j + LANES), odd);
+      even = fromArray(SPECIES, x, i + 2 * LANES).fma(fromArray(SPECIES, y, j + 2 * LANES), even);
+      odd = fromArray(SPECIES, x, i + 3 * LANES).fma(fromArray(SPECIES, y, j + 3 * LANES), odd);
+    }
+    for (int end = ix + body; i != end; i += LANES, j += LANES) {
+      even = fromArray(SPECIES, x, i).fma(fromArray(SPECIES, y, j), even);
+    }
+    DoubleVector s = even.add(odd);
     double sum = s.lane(0) + s.lane(1);
     sum = LANES >= 4 ? sum + (s.lane(2) + s.lane(3)) : sum;
     return LANES == 8 ? sum + ((s.lane(4) + s.lane(5)) + (s.lane(6) + s.lane(7))) : sum;
@@ -107,16 +136,21 @@ final class VectorDoubleLoops extends DoubleLoops {
       super.axpy(n, alpha, x, ix, y, iy);
       return;
     }
+    int done = n < LONG ? 0 : n & -LANES;
+    if (done != 0) {
+      longAxpy(done, alpha, x, ix, y, iy);
+    }
+    shortAxpy(n - done, alpha, x, ix + done, y, iy + done);
+  }
+
+  @Override
+  void shortAxpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
     int body = n & -LANES;
-    if (body < LONG) {
-      for (int i = 0; i != body; i += LANES) {
-        fromArray(SPECIES, x, ix + i)
-            .mul(alpha)
-            .add(fromArray(SPECIES, y, iy + i))
-            .intoArray(y, iy + i);
-      }
-    } else {
-      longAxpy(body, alpha, x, ix, y, iy);
+    for (int i = 0; i != body; i += LANES) {
+      fromArray(SPECIES, x, ix + i)
+          .mul(alpha)
+          .add(fromArray(SPECIES, y, iy + i))
+          .intoArray(y, iy + i);
     }
     if (LANES == 8 && (n & 4) != 0) {
       axpyTail(2, alpha, x, ix + body, y, iy + body);
@@ -219,92 +253,31 @@ final class VectorDoubleLoops extends DoubleLoops {
       double[] c,
       int ic,
       int ldc) {
-    int rows = m & -LANES;
-    int columns = n & -4;
-    for (int j = 0; j != columns; j += 4) {
-      for (int i = 0; i != rows; i += LANES) {
-        fourColumns(
-            k,
-            alpha,
-            a,
-            ia + i,
-            lda,
-            b,
-            ib + j * across,
-            down,
-            across,
-            beta,
-            c,
-            ic + i + j * ldc,
-            ldc);
-      }
-    }
-    for (int j = columns; j < n; j++) {
-      for (int i = 0; i != rows; i += LANES) {
-        oneColumn(k, alpha, a, ia + i, lda, b, ib + j * across, down, beta, c, ic + i + j * ldc);
-      }
-    }
-    if (rows < m) {
-      super.multiply(
-          m - rows, n, k, alpha, a, ia + rows, lda, b, ib, down, across, beta, c, ic + rows, ldc);
-    }
-  }
-
-  private static void fourColumns(
-      int k,
-      double alpha,
-      double[] a,
-      int ia,
-      int lda,
-      double[] b,
-      int ib,
-      int down,
-      int across,
-      double beta,
-      double[] c,
-      int ic,
-      int ldc) {
-    DoubleVector c0 = DoubleVector.zero(SPECIES);
-    DoubleVector c1 = c0;
-    DoubleVector c2 = c0;
-    DoubleVector c3 = c0;
-    for (int pa = ia, pb = ib, end = ia + k * lda; pa != end; pa += lda, pb += down) {
-      DoubleVector column = fromArray(SPECIES, a, pa);
-      c0 = c0.add(column.mul(b[pb]));
-      c1 = c1.add(column.mul(b[pb + across]));
-      c2 = c2.add(column.mul(b[pb + 2 * across]));
-      c3 = c3.add(column.mul(b[pb + 3 * across]));
-    }
-    store(c0.mul(alpha), beta, c, ic);
-    store(c1.mul(alpha), beta, c, ic + ldc);
-    store(c2.mul(alpha), beta, c, ic + 2 * ldc);
-    store(c3.mul(alpha), beta, c, ic + 3 * ldc);
-  }
-
-  private static void oneColumn(
-      int k,
-      double alpha,
-      double[] a,
-      int ia,
-      int lda,
-      double[] b,
-      int ib,
-      int down,
-      double beta,
-      double[] c,
-      int ic) {
-    DoubleVector c0 = DoubleVector.zero(SPECIES);
-    for (int pa = ia, pb = ib, end = ia + k * lda; pa != end; pa += lda, pb += down) {
-      c0 = c0.add(fromArray(SPECIES, a, pa).mul(b[pb]));
-    }
-    store(c0.mul(alpha), beta, c, ic);
-  }
-
-  private static void store(DoubleVector value, double beta, double[] c, int ic) {
-    if (beta == 0) {
-      value.intoArray(c, ic);
+    if (m < LANES) {
+      super.multiply(m, n, k, alpha, a, ia, lda, b, ib, down, across, beta, c, ic, ldc);
     } else {
-      fromArray(SPECIES, c, ic).mul(beta).add(value).intoArray(c, ic);
+      VectorDoubleTiles.multiply(m, n, k, alpha, a, ia, lda, b, ib, down, across, beta, c, ic, ldc);
+    }
+  }
+
+  @Override
+  void multiplyVector(
+      int m,
+      int n,
+      double alpha,
+      double[] a,
+      int ia,
+      int lda,
+      double[] x,
+      int ix,
+      int incx,
+      double beta,
+      double[] y,
+      int iy) {
+    if (m < LANES || (long) m * n > SMALL_MATRIX) {
+      super.multiplyVector(m, n, alpha, a, ia, lda, x, ix, incx, beta, y, iy);
+    } else {
+      VectorDoubleTiles.multiplyVector(m, n, alpha, a, ia, lda, x, ix, incx, beta, y, iy);
     }
   }
 }

@@ -69,12 +69,12 @@ class JavaKernelsTest {
   /** Repeats sums that round, from the interpreter's first run until after C2 has compiled them. */
   static final class Repeats {
     public static void main(String[] args) {
-      double[] x = new Random(1).doubles(203, -1, 1).toArray();
-      double shortDot = JavaKernels.ddot(19, x, 0, 1, x, 100, 1);
-      double longDot = JavaKernels.ddot(103, x, 0, 1, x, 100, 1);
-      for (int i = 0; i < 50_000; i++) {
-        assertEquals(shortDot, JavaKernels.ddot(19, x, 0, 1, x, 100, 1));
-        assertEquals(longDot, JavaKernels.ddot(103, x, 0, 1, x, 100, 1));
+      double[] x = new Random(1).doubles(503, -1, 1).toArray();
+      for (int n : new int[] {11, 103, 403}) {
+        double first = JavaKernels.ddot(n, x, 0, 1, x, 100, 1);
+        for (int i = 0; i < 50_000; i++) {
+          assertEquals(first, JavaKernels.ddot(n, x, 0, 1, x, 100, 1));
+        }
       }
       Choice.main(args);
     }

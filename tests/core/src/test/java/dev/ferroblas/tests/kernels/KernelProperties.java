@@ -26,11 +26,13 @@ final class KernelProperties {
     for (int trial = 0; trial < 500; trial++) {
       check.gemv(check.size(70), check.size(14));
       check.ger(check.size(70), check.size(6));
-      check.rankOne(check.size(30));
+      check.rankOne(check.size(45));
       check.spmv(check.size(30));
       check.gemm(check.size(20), check.size(10), check.size(12));
     }
     for (int trial = 0; trial < 12; trial++) {
+      check.reductions(500 + check.size(100));
+      check.gemv(40 + check.size(40), 50 + check.size(9));
       // Past the edge of a block in each dimension.
       check.gemm(10 + check.size(30), 240 + check.size(9), check.size(3) + 5);
       check.gemm(10 + check.size(30), 4 + check.size(9), 250 + check.size(12));
