@@ -13,17 +13,22 @@ final class DoubleLevel1 {
   private DoubleLevel1() {}
 
   static double dot(int n, double[] x, int ix, int incx, double[] y, int iy, int incy) {
-    return incx == 1 && incy == 1
-        ? LOOPS.dot(n, x, ix, y, iy)
-        : DoubleStrided.dot(n, x, ix, incx, y, iy, incy);
+    if (incx != 1 || incy != 1) {
+      return DoubleStrided.dot(n, x, ix, incx, y, iy, incy);
+    }
+    return n < DoubleShortLoops.LIMIT
+        ? DoubleShortLoops.dot(n, x, ix, y, iy)
+        : LOOPS.dot(n, x, ix, y, iy);
   }
 
   static void axpy(
       int n, double alpha, double[] x, int ix, int incx, double[] y, int iy, int incy) {
-    if (incx == 1 && incy == 1) {
-      LOOPS.axpy(n, alpha, x, ix, y, iy);
-    } else {
+    if (incx != 1 || incy != 1) {
       DoubleStrided.axpy(n, alpha, x, ix, incx, y, iy, incy);
+    } else if (n < DoubleShortLoops.LIMIT) {
+      DoubleShortLoops.axpy(n, alpha, x, ix, y, iy);
+    } else {
+      LOOPS.axpy(n, alpha, x, ix, y, iy);
     }
   }
 

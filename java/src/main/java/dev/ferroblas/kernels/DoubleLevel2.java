@@ -6,9 +6,6 @@ import static dev.ferroblas.kernels.Scalars.first;
 
 /** Matrix-vector routines, column by column. */
 final class DoubleLevel2 {
-  /** Up to this order, choosing a loop for each column of a triangle costs more than it gains. */
-  private static final int SMALL_TRIANGLE = 32;
-
   private DoubleLevel2() {}
 
   /** {@code y = alpha * A * x + beta * y}. */
@@ -101,10 +98,6 @@ final class DoubleLevel2 {
       int lda) {
     int ix = first(n, offsetx, incx);
     int fullStep = upper ? lda : lda + 1;
-    if (incx == 1 && n <= SMALL_TRIANGLE) {
-      smallSyr(upper, n, alpha, x, ix, a, ia, lda == 0 ? 0 : fullStep);
-      return;
-    }
     for (int j = 0, column = ia; j < n; j++) {
       int length = upper ? j + 1 : n - j;
       int jx = ix + j * incx;
@@ -113,19 +106,6 @@ final class DoubleLevel2 {
         DoubleLevel1.axpy(length, alpha * xj, x, upper ? ix : jx, incx, a, column, 1);
       }
       column += lda == 0 ? length : fullStep;
-    }
-  }
-
-  /** {@code step} is the distance between the columns' first elements, or zero if packed. */
-  private static void smallSyr(
-      boolean upper, int n, double alpha, double[] x, int ix, double[] a, int ia, int step) {
-    for (int j = 0, column = ia; j < n; j++) {
-      int length = upper ? j + 1 : n - j;
-      double xj = x[ix + j];
-      if (xj != 0) {
-        LOOPS.shortAxpy(length, alpha * xj, x, upper ? ix : ix + j, a, column);
-      }
-      column += step == 0 ? length : step;
     }
   }
 

@@ -14,13 +14,7 @@ class DoubleLoops {
       s2 += x[ix + i + 2] * y[iy + i + 2];
       s3 += x[ix + i + 3] * y[iy + i + 3];
     }
-    return (s0 + s1) + (s2 + s3) + dotTail(n & 3, x, ix + body, y, iy + body);
-  }
-
-  /** At most three elements, without a loop: setting one up costs more than they do. */
-  static double dotTail(int n, double[] x, int ix, double[] y, int iy) {
-    double sum = (n & 2) == 0 ? 0 : x[ix] * y[iy] + x[ix + 1] * y[iy + 1];
-    return (n & 1) == 0 ? sum : sum + x[ix + n - 1] * y[iy + n - 1];
+    return (s0 + s1) + (s2 + s3) + DoubleShortLoops.dot(n & 3, x, ix + body, y, iy + body);
   }
 
   double asum(int n, double[] x, int ix) {
@@ -48,27 +42,6 @@ class DoubleLoops {
       for (int i = 0; i < n; i++) {
         y[iy + i] += alpha * x[ix + i];
       }
-    }
-  }
-
-  /** For a few dozen elements at most, with no test for the loops that suit more. */
-  void shortAxpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
-    int body = n & -4;
-    for (int i = 0; i != body; i += 4) {
-      axpyTail(2, alpha, x, ix + i, y, iy + i);
-      axpyTail(2, alpha, x, ix + i + 2, y, iy + i + 2);
-    }
-    axpyTail(n & 3, alpha, x, ix + body, y, iy + body);
-  }
-
-  /** At most three elements; see {@link #dotTail}. */
-  static void axpyTail(int n, double alpha, double[] x, int ix, double[] y, int iy) {
-    if ((n & 2) != 0) {
-      y[iy] += alpha * x[ix];
-      y[iy + 1] += alpha * x[ix + 1];
-    }
-    if ((n & 1) != 0) {
-      y[iy + n - 1] += alpha * x[ix + n - 1];
     }
   }
 
@@ -166,7 +139,7 @@ class DoubleLoops {
           iy);
     }
     for (int j = grouped; j < n; j++, ix += incx) {
-      axpy(m, alpha * x[ix], a, ia + j * lda, y, iy);
+      DoubleLevel1.axpy(m, alpha * x[ix], a, ia + j * lda, 1, y, iy, 1);
     }
   }
 

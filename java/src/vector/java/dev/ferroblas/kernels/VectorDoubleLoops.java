@@ -10,18 +10,14 @@ import jdk.incubator.vector.VectorSpecies;
  *
  * <p>Tails are scalar, because JDK 17 compiles masked accesses badly. A loop that is usually short
  * ends on {@code !=}: C2 then leaves it as written, where it would otherwise wrap an unrolled copy
- * in two more loops that cost more than the work and make the method too large to inline.
- *
- * <p>The dot and axpy loops pass no vector to a method of ours. Deep in a caller, C2 stops inlining
- * all but the API's own methods, and a vector that crosses a call is allocated: 200 ns for a 5 ns
- * loop.
+ * in two more loops that cost more than the work.
  */
 final class VectorDoubleLoops extends DoubleLoops {
   static final VectorSpecies<Double> SPECIES = VectorSpecies.of(double.class, VectorMachine.SHAPE);
   static final int LANES = SPECIES.length();
 
   /** The length from which an unrolled loop pays for its set-up. */
-  private static final int LONG = 16 * LANES;
+  private static final int LONG_AXPY = 16 * LANES;
 
   /** The length from which C2's loop, free of bounds checks, beats one that we unrolled. */
   private static final int LONG_DOT = 64 * LANES;
@@ -45,34 +41,13 @@ final class VectorDoubleLoops extends DoubleLoops {
   }
 
   @Override
+  @NeverInlined
   double dot(int n, double[] x, int ix, double[] y, int iy) {
     int body = n & -LANES;
-    double sum = dotTail(n & (LANES - 1) & 3, x, ix + body, y, iy + body);
-    if (LANES == 8 && (n & 4) != 0) {
-      int i = ix + n - 4;
-      int j = iy + n - 4;
-      sum += (x[i] * y[j] + x[i + 1] * y[j + 1]) + (x[i + 2] * y[j + 2] + x[i + 3] * y[j + 3]);
+    double tail = DoubleShortLoops.dot(n & (LANES - 1), x, ix + body, y, iy + body);
+    if (body >= LONG_DOT) {
+      return longDot(body, x, ix, y, iy) + tail;
     }
-    if (body == 0) {
-      return sum;
-    }
-    if (body < 4 * LANES) {
-      return sum + shortDot(body, x, ix, y, iy);
-    }
-    return sum + (body < LONG_DOT ? mediumDot(body, x, ix, y, iy) : longDot(body, x, ix, y, iy));
-  }
-
-  private static double shortDot(int body, double[] x, int ix, double[] y, int iy) {
-    DoubleVector s = fromArray(SPECIES, x, ix).mul(fromArray(SPECIES, y, iy));
-    for (int i = LANES; i != body; i += LANES) {
-      s = fromArray(SPECIES, x, ix + i).fma(fromArray(SPECIES, y, iy + i), s);
-    }
-    double sum = s.lane(0) + s.lane(1);
-    sum = LANES >= 4 ? sum + (s.lane(2) + s.lane(3)) : sum;
-    return LANES == 8 ? sum + ((s.lane(4) + s.lane(5)) + (s.lane(6) + s.lane(7))) : sum;
-  }
-
-  private static double mediumDot(int body, double[] x, int ix, double[] y, int iy) {
     DoubleVector even = DoubleVector.zero(SPECIES);
     DoubleVector odd = even;
     int i = ix;
@@ -86,12 +61,10 @@ final class VectorDoubleLoops extends DoubleLoops {
     for (int end = ix + body; i != end; i += LANES, j += LANES) {
       even = fromArray(SPECIES, x, i).fma(fromArray(SPECIES, y, j), even);
     }
-    DoubleVector s = even.add(odd);
-    double sum = s.lane(0) + s.lane(1);
-    sum = LANES >= 4 ? sum + (s.lane(2) + s.lane(3)) : sum;
-    return LANES == 8 ? sum + ((s.lane(4) + s.lane(5)) + (s.lane(6) + s.lane(7))) : sum;
+    return sum(even.add(odd)) + tail;
   }
 
+  @NeverInlined
   private static double longDot(int body, double[] x, int ix, double[] y, int iy) {
     DoubleVector s0 = DoubleVector.zero(SPECIES);
     DoubleVector s1 = s0;
@@ -111,13 +84,11 @@ final class VectorDoubleLoops extends DoubleLoops {
     for (int i = unrolled; i != body; i += LANES) {
       s0 = fromArray(SPECIES, x, ix + i).fma(fromArray(SPECIES, y, iy + i), s0);
     }
-    DoubleVector s = s0.add(s1).add(s2.add(s3));
-    double sum = s.lane(0) + s.lane(1);
-    sum = LANES >= 4 ? sum + (s.lane(2) + s.lane(3)) : sum;
-    return LANES == 8 ? sum + ((s.lane(4) + s.lane(5)) + (s.lane(6) + s.lane(7))) : sum;
+    return sum(s0.add(s1).add(s2.add(s3)));
   }
 
   @Override
+  @NeverInlined
   double asum(int n, double[] x, int ix) {
     int body = n & -(2 * LANES);
     DoubleVector s0 = DoubleVector.zero(SPECIES);
@@ -134,32 +105,28 @@ final class VectorDoubleLoops extends DoubleLoops {
     if (n >= LEFT_TO_C2 && ix == iy) {
       // C2 vectorises this one itself, aligns its stores, and is not slow while it warms up.
       super.axpy(n, alpha, x, ix, y, iy);
-      return;
+    } else {
+      vectorAxpy(n, alpha, x, ix, y, iy);
     }
-    int done = n < LONG ? 0 : n & -LANES;
-    if (done != 0) {
-      longAxpy(done, alpha, x, ix, y, iy);
-    }
-    shortAxpy(n - done, alpha, x, ix + done, y, iy + done);
   }
 
-  @Override
-  void shortAxpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
+  @NeverInlined
+  private static void vectorAxpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
     int body = n & -LANES;
-    for (int i = 0; i != body; i += LANES) {
-      fromArray(SPECIES, x, ix + i)
-          .mul(alpha)
-          .add(fromArray(SPECIES, y, iy + i))
-          .intoArray(y, iy + i);
+    if (body < LONG_AXPY) {
+      for (int i = 0; i != body; i += LANES) {
+        fromArray(SPECIES, x, ix + i)
+            .mul(alpha)
+            .add(fromArray(SPECIES, y, iy + i))
+            .intoArray(y, iy + i);
+      }
+    } else {
+      longAxpy(body, alpha, x, ix, y, iy);
     }
-    if (LANES == 8 && (n & 4) != 0) {
-      axpyTail(2, alpha, x, ix + body, y, iy + body);
-      axpyTail(2, alpha, x, ix + body + 2, y, iy + body + 2);
-      body += 4;
-    }
-    axpyTail(n - body, alpha, x, ix + body, y, iy + body);
+    DoubleShortLoops.axpy(n & (LANES - 1), alpha, x, ix + body, y, iy + body);
   }
 
+  @NeverInlined
   private static void longAxpy(int body, double alpha, double[] x, int ix, double[] y, int iy) {
     for (int i = 0; i < body; i += LANES) {
       fromArray(SPECIES, x, ix + i)
@@ -170,6 +137,7 @@ final class VectorDoubleLoops extends DoubleLoops {
   }
 
   @Override
+  @NeverInlined
   void addFourColumns(
       int m,
       double t0,
@@ -201,6 +169,7 @@ final class VectorDoubleLoops extends DoubleLoops {
   }
 
   @Override
+  @NeverInlined
   void addFourDots(
       int m,
       double alpha,

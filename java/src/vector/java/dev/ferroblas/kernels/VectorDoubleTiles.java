@@ -41,6 +41,7 @@ final class VectorDoubleTiles {
   }
 
   /** {@code low} is the row at which the last vector starts. */
+  @NeverInlined
   private static void threeVectors(
       int low,
       int n,
@@ -121,6 +122,7 @@ final class VectorDoubleTiles {
   }
 
   /** {@code low} is the row at which the second vector starts, and {@code last} the last column. */
+  @NeverInlined
   private static void twoByFour(
       int low,
       int last,
