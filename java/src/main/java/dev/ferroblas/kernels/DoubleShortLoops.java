@@ -1,8 +1,8 @@
 package dev.ferroblas.kernels;
 
 /**
- * Contiguous vectors shorter than {@link #LIMIT}, in straight scalar code that inlines into any
- * caller. A loop's set-up, or a call, would cost more than these few elements do.
+ * Contiguous vectors shorter than {@link #LIMIT}, in scalar code that inlines into any caller. A
+ * call, or the set-up of an unrolled loop, would cost more than these few elements do.
  */
 final class DoubleShortLoops {
   static final int LIMIT = 16;
@@ -28,29 +28,10 @@ final class DoubleShortLoops {
     return x[ix] * y[iy] + x[ix + 1] * y[iy + 1];
   }
 
+  /** C2 leaves a loop that ends on {@code !=} as written. Unrolled, it is too large to inline. */
   static void axpy(int n, double alpha, double[] x, int ix, double[] y, int iy) {
-    if ((n & 8) != 0) {
-      addFour(alpha, x, ix, y, iy);
-      addFour(alpha, x, ix + 4, y, iy + 4);
+    for (int i = 0; i != n; i++) {
+      y[iy + i] += alpha * x[ix + i];
     }
-    if ((n & 4) != 0) {
-      addFour(alpha, x, ix + (n & 8), y, iy + (n & 8));
-    }
-    if ((n & 2) != 0) {
-      addTwo(alpha, x, ix + (n & 12), y, iy + (n & 12));
-    }
-    if ((n & 1) != 0) {
-      y[iy + n - 1] += alpha * x[ix + n - 1];
-    }
-  }
-
-  private static void addFour(double alpha, double[] x, int ix, double[] y, int iy) {
-    addTwo(alpha, x, ix, y, iy);
-    addTwo(alpha, x, ix + 2, y, iy + 2);
-  }
-
-  private static void addTwo(double alpha, double[] x, int ix, double[] y, int iy) {
-    y[iy] += alpha * x[ix];
-    y[iy + 1] += alpha * x[ix + 1];
   }
 }
