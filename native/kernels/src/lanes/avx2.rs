@@ -95,10 +95,15 @@ impl Lanes for Double {
 
     #[inline(always)]
     unsafe fn sums([a, b, c, d]: [Self; 4]) -> [f64; 4] {
-        let ab = _mm256_add_pd(_mm256_unpacklo_pd(a.0, b.0), _mm256_unpackhi_pd(a.0, b.0));
-        let cd = _mm256_add_pd(_mm256_unpacklo_pd(c.0, d.0), _mm256_unpackhi_pd(c.0, d.0));
-        let crossed = _mm256_permute2f128_pd::<0x21>(ab, cd);
-        transmute(_mm256_add_pd(_mm256_blend_pd::<0b1100>(ab, cd), crossed))
+        let ac = _mm256_add_pd(
+            _mm256_blend_pd::<0xC>(a.0, c.0),
+            _mm256_permute2f128_pd::<0x21>(a.0, c.0),
+        );
+        let bd = _mm256_add_pd(
+            _mm256_blend_pd::<0xC>(b.0, d.0),
+            _mm256_permute2f128_pd::<0x21>(b.0, d.0),
+        );
+        transmute(_mm256_add_pd(_mm256_unpacklo_pd(ac, bd), _mm256_unpackhi_pd(ac, bd)))
     }
 
     #[inline(always)]
@@ -156,11 +161,17 @@ impl Lanes for Single {
 
     #[inline(always)]
     unsafe fn sums([a, b, c, d]: [Self; 4]) -> [f32; 4] {
-        let ab = _mm256_add_ps(_mm256_unpacklo_ps(a.0, b.0), _mm256_unpackhi_ps(a.0, b.0));
-        let cd = _mm256_add_ps(_mm256_unpacklo_ps(c.0, d.0), _mm256_unpackhi_ps(c.0, d.0));
-        let all =
-            _mm256_add_ps(_mm256_shuffle_ps::<0x44>(ab, cd), _mm256_shuffle_ps::<0xEE>(ab, cd));
-        transmute(Self::folded(all))
+        let ac = _mm256_add_ps(
+            _mm256_blend_ps::<0xF0>(a.0, c.0),
+            _mm256_permute2f128_ps::<0x21>(a.0, c.0),
+        );
+        let bd = _mm256_add_ps(
+            _mm256_blend_ps::<0xF0>(b.0, d.0),
+            _mm256_permute2f128_ps::<0x21>(b.0, d.0),
+        );
+        let pairs = _mm256_add_ps(_mm256_unpacklo_ps(ac, bd), _mm256_unpackhi_ps(ac, bd));
+        let (ab, cd) = (_mm256_castps256_ps128(pairs), _mm256_extractf128_ps::<1>(pairs));
+        transmute(_mm_add_ps(_mm_movelh_ps(ab, cd), _mm_movehl_ps(cd, ab)))
     }
 
     #[inline(always)]

@@ -68,7 +68,7 @@ pub(crate) trait Lanes: Copy {
     /// Adds the upper half to the lower until one lane is left. Rotating the lanes does not change
     /// that result, which lets a reduction align its loads and still not depend on the address.
     unsafe fn sum(self) -> Self::Real;
-    /// The sum of each vector, in any fixed order.
+    /// The `sum` of each vector.
     unsafe fn sums(vectors: [Self; 4]) -> [Self::Real; 4];
     /// The sums of neighbouring lanes: those of `self`, then those of `other`.
     unsafe fn pair_sums(self, other: Self) -> Self;

@@ -87,7 +87,9 @@ impl Lanes for Single {
         fn mul_add(self, factor: Self, addend: Self) -> Self = Self(vfmaq_f32(addend.0, self.0, factor.0));
         fn neg_mul_add(self, factor: Self, addend: Self) -> Self = Self(vfmsq_f32(addend.0, self.0, factor.0));
         fn pair_sums(self, other: Self) -> Self = Self(vpaddq_f32(self.0, other.0));
-        fn sums(all: [Self; 4]) -> [f32; 4] =
-            portable(Self(vpaddq_f32(vpaddq_f32(all[0].0, all[1].0), vpaddq_f32(all[2].0, all[3].0)))).0;
+        fn sums(all: [Self; 4]) -> [f32; 4] = {
+            let [a, b, c, d] = all.map(|vector| vadd_f32(vget_low_f32(vector.0), vget_high_f32(vector.0)));
+            portable(Self(vpaddq_f32(vcombine_f32(a, b), vcombine_f32(c, d)))).0
+        };
     }
 }

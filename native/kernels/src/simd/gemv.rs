@@ -1,6 +1,6 @@
 //! A matrix with contiguous columns, times a vector.
 
-use super::aligning_head;
+use super::{ALIGN_FROM_VECTORS, aligning_head};
 use crate::lanes::{Lanes, MOST_LANES};
 use crate::real::Real;
 use crate::view::{Matrix, Vector};
@@ -20,9 +20,12 @@ pub(crate) unsafe fn add_columns<V: Lanes>(
             3 => add_short_columns::<V, 3>(alpha, a, x, y.ptr),
             4 => add_short_columns::<V, 4>(alpha, a, x, y.ptr),
             _ => {
-                let done = add_long_columns::<V, 8>(alpha, a, x, y.ptr, 0);
-                let done = add_long_columns::<V, 3>(alpha, a, x, y.ptr, done);
-                add_long_columns::<V, 1>(alpha, a, x, y.ptr, done);
+                let mut done = 0;
+                for apart in [alignment_period::<V>(a), 1] {
+                    done = add_long_columns::<V, 8>(alpha, a, x, y.ptr, done, apart);
+                }
+                let done = add_long_columns::<V, 3>(alpha, a, x, y.ptr, done, 1);
+                add_long_columns::<V, 1>(alpha, a, x, y.ptr, done, 1);
             }
         }
     )
@@ -36,7 +39,7 @@ pub(crate) unsafe fn dot_columns<V: Lanes>(
     y: Vector<V::Real>,
 ) {
     enabled!(V, {
-        let done = match a.rows.div_ceil(V::COUNT) {
+        let mut done = match a.rows.div_ceil(V::COUNT) {
             _ if y.stride != 1 => 0,
             1 => dot_short_columns::<V, 1>(alpha, a, x.ptr, y.ptr),
             2 => dot_short_columns::<V, 2>(alpha, a, x.ptr, y.ptr),
@@ -44,10 +47,34 @@ pub(crate) unsafe fn dot_columns<V: Lanes>(
             4 => dot_short_columns::<V, 4>(alpha, a, x.ptr, y.ptr),
             _ => 0,
         };
-        let done = dot_column_groups::<V, 8>(alpha, a, x.ptr, y, done);
-        let done = dot_column_groups::<V, 4>(alpha, a, x.ptr, y, done);
-        dot_column_groups::<V, 1>(alpha, a, x.ptr, y, done);
+        for apart in [alignment_period::<V>(a), 1] {
+            done = dot_column_groups::<V, 8>(alpha, a, x.ptr, y, done, apart);
+        }
+        let done = dot_column_groups::<V, 4>(alpha, a, x.ptr, y, done, 1);
+        dot_column_groups::<V, 1>(alpha, a, x.ptr, y, done, 1);
     })
+}
+
+/// A vector as wide as a cache line splits one at every unaligned load, so there it pays sooner.
+#[inline(always)]
+fn worth_aligning<V: Lanes>(a: Matrix<V::Real>) -> bool {
+    let vectors = if size_of::<V>() >= 64 { 5 } else { ALIGN_FROM_VECTORS };
+    a.rows >= vectors * V::COUNT
+}
+
+/// How many columns apart those with the same alignment lie. A group of such columns can be read
+/// without splitting a cache line, which is much faster from the second cache.
+#[inline(always)]
+fn alignment_period<V: Lanes>(a: Matrix<V::Real>) -> usize {
+    let shared_bits = a.col_stride.trailing_zeros().min(V::COUNT.trailing_zeros());
+    if worth_aligning::<V>(a) { V::COUNT >> shared_bits } else { 1 }
+}
+
+/// The elements before a group's first aligned vector, if all its columns have that many.
+#[inline(always)]
+unsafe fn group_head<V: Lanes>(a: Matrix<V::Real>, first: usize, stride: isize) -> Option<usize> {
+    let alike = stride % V::COUNT as isize == 0;
+    (alike && worth_aligning::<V>(a)).then(|| V::until_aligned(a.at(0, first)))
 }
 
 /// All of `y` stays in registers, as two sets of sums so that neither waits for the other.
@@ -82,7 +109,8 @@ unsafe fn add_short_columns<V: Lanes, const HIGH: usize>(
     }
 }
 
-/// Takes `WIDE` columns at a time from `start` on, and returns the first column left over.
+/// Takes `WIDE` columns at a time, `apart` from each other, from `start` on. Returns the first
+/// column left over.
 #[inline(always)]
 unsafe fn add_long_columns<V: Lanes, const WIDE: usize>(
     alpha: V::Real,
@@ -90,25 +118,27 @@ unsafe fn add_long_columns<V: Lanes, const WIDE: usize>(
     x: Vector<V::Real>,
     y: *mut V::Real,
     mut start: usize,
+    apart: usize,
 ) -> usize {
-    // Aligning the columns saves the most, where they all have the same alignment.
-    let alike = a.col_stride % V::COUNT as isize == 0;
-    let head = aligning_head::<V>(if alike { a.ptr } else { y }, a.rows);
-    while start + WIDE <= a.cols {
-        let mut factors = [V::zero(); WIDE];
-        for c in 0..WIDE {
-            factors[c] = V::splat(alpha * *x.at(start + c));
-        }
-        let first = a.at(0, start);
-        sweep!(V, a.rows, head, |i, mask| {
-            let mut sum = V::read(first.add(i), mask).mul(factors[0]);
-            for c in 1..WIDE {
-                sum = V::read(first.offset(c as isize * a.col_stride).add(i), mask)
-                    .mul_add(factors[c], sum);
+    let stride = a.col_stride * apart as isize;
+    while start + WIDE * apart <= a.cols {
+        for j in start..start + apart {
+            let mut factors = [V::zero(); WIDE];
+            for c in 0..WIDE {
+                factors[c] = V::splat(alpha * *x.at(j + c * apart));
             }
-            sum.add(V::read(y.add(i), mask)).write(y.add(i), mask);
-        });
-        start += WIDE;
+            let first = a.at(0, j);
+            let head = group_head::<V>(a, j, stride).unwrap_or(aligning_head::<V>(y, a.rows));
+            sweep!(V, a.rows, head, |i, mask| {
+                let mut sum = V::read(first.add(i), mask).mul(factors[0]);
+                for c in 1..WIDE {
+                    sum = V::read(first.offset(c as isize * stride).add(i), mask)
+                        .mul_add(factors[c], sum);
+                }
+                sum.add(V::read(y.add(i), mask)).write(y.add(i), mask);
+            });
+        }
+        start += WIDE * apart;
     }
     start
 }
@@ -162,28 +192,55 @@ unsafe fn dot_column_groups<V: Lanes, const WIDE: usize>(
     x: *const V::Real,
     y: Vector<V::Real>,
     mut start: usize,
+    apart: usize,
 ) -> usize {
-    while start + WIDE <= a.cols {
-        let first = a.at(0, start);
-        let mut partial = [V::zero(); WIDE];
-        sweep!(V, a.rows, 0, |i, mask| {
-            let x = V::read(x.add(i), mask);
-            for c in 0..WIDE {
-                partial[c] = V::read(first.offset(c as isize * a.col_stride).add(i), mask)
-                    .mul_add(x, partial[c]);
+    let stride = a.col_stride * apart as isize;
+    while start + WIDE * apart <= a.cols {
+        for j in start..start + apart {
+            let head = group_head::<V>(a, j, stride).unwrap_or(0);
+            let partial = partial_dots::<V, WIDE>(a.at(0, j), stride, x, a.rows, head);
+            if WIDE == 1 {
+                *y.at(j) = V::scalar_mul_add(alpha, partial[0].sum(), *y.at(j));
             }
-        });
-        if WIDE == 1 {
-            *y.at(start) = V::scalar_mul_add(alpha, partial[0].sum(), *y.at(start));
+            for group in 0..WIDE / 4 {
+                let c = 4 * group;
+                let dots = V::sums([partial[c], partial[c + 1], partial[c + 2], partial[c + 3]]);
+                add_four::<V>(alpha, dots, y.at(j + c * apart), y.stride * apart as isize);
+            }
         }
-        for group in 0..WIDE / 4 {
-            let c = 4 * group;
-            let dots = V::sums([partial[c], partial[c + 1], partial[c + 2], partial[c + 3]]);
-            add_four::<V>(alpha, dots, y.at(start + c), y.stride);
-        }
-        start += WIDE;
+        start += WIDE * apart;
     }
     start
+}
+
+/// The `head` goes into the last lanes, so that it only rotates the sums; see [`Lanes::sum`].
+#[inline(always)]
+unsafe fn partial_dots<V: Lanes, const WIDE: usize>(
+    first: *const V::Real,
+    stride: isize,
+    x: *const V::Real,
+    rows: usize,
+    head: usize,
+) -> [V; WIDE] {
+    let mut partial = [V::zero(); WIDE];
+    if head != 0 {
+        let before = V::COUNT - head;
+        let absent = V::first(before);
+        let x = V::load_unmasked(x.wrapping_sub(before), absent);
+        for c in 0..WIDE {
+            let column = first.offset(c as isize * stride).wrapping_sub(before);
+            partial[c] = V::load_unmasked(column, absent).mul_add(x, partial[c]);
+        }
+    }
+    let (first, x) = (first.add(head), x.add(head));
+    sweep!(V, rows - head, 0, |i, mask| {
+        let x = V::read(x.add(i), mask);
+        for c in 0..WIDE {
+            partial[c] =
+                V::read(first.offset(c as isize * stride).add(i), mask).mul_add(x, partial[c]);
+        }
+    });
+    partial
 }
 
 #[inline(always)]

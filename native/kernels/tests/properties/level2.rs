@@ -13,7 +13,7 @@ properties!(
 
 fn gemv_and_ger_are_exact<T: Real>(case: &mut Case<T>) {
     for size in sizes(70, &[129, 272, 301, 600]).repeat(8) {
-        let other = case.random.usize(1..40);
+        let other = case.random.usize(1..if size > 100 { 160 } else { 40 });
         let (m, n) = if case.random.bool() { (size, other) } else { (other, size) };
         let (a, x, y) = (case.exact(m, n), case.exact(n, 1), case.exact(m, 1));
         let (alpha, beta) = (case.factor(), case.factor());
@@ -95,7 +95,8 @@ fn triangular_routines_multiply_and_solve<T: Real>(case: &mut Case<T>) {
 }
 
 fn results_do_not_depend_on_the_address<T: Real>(case: &mut Case<T>) {
-    for (n, half) in [(37, Half::Upper), (37, Half::Lower), (272, Half::Upper)] {
+    for (n, half) in [(37, Half::Upper), (37, Half::Lower), (141, Half::Lower), (272, Half::Upper)]
+    {
         let (a, x, kernels, alpha) =
             (case.inexact(n, n), case.inexact(n, 1), case.kernels, T::from_f64(0.3));
         let results = |shift: usize| {
