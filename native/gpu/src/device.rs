@@ -50,7 +50,7 @@ pub trait Device: Send + Sync {
     }
 
     /// # Safety
-    /// The buffer must have been locked, and no copy may be using it.
+    /// This device must have locked the buffer, and no copy may be using it.
     unsafe fn unlock_pages(&self, _buffer: *mut [u8]) {}
 }
 

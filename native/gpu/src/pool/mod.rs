@@ -115,7 +115,7 @@ impl Pool {
         loop {
             let mut chosen = self.choose(&state, demand);
             if let Some(&first) = chosen.first() {
-                state.staging.stock(chosen.len() * MOST_BUFFERS, &*self.devices[first].device);
+                state.staging.stock(chosen.len() * MOST_BUFFERS, &self.devices, first);
                 chosen.truncate(state.staging.idle.len() / 2);
                 if !chosen.is_empty() {
                     return Ok(self.seat(&mut state, &chosen, demand));
@@ -188,9 +188,7 @@ impl Drop for Pool {
     fn drop(&mut self) {
         let mut state = lock(&self.state);
         state.devices.clear();
-        if let Some(member) = self.devices.first() {
-            state.staging.release(&*member.device);
-        }
+        state.staging.release(&self.devices);
         tidy(|| self.devices.clear());
     }
 }

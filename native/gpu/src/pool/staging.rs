@@ -1,7 +1,7 @@
 //! The page-locked buffers that all calls share.
 
+use super::Member;
 use crate::Fault;
-use crate::device::Device;
 use crate::guard::{guarded, tidy};
 use crate::link::Buffer;
 use ferroblas_scratch::{Lease, POOL};
@@ -16,8 +16,8 @@ const LARGEST: usize = 16 << 20;
 pub(super) struct Staging {
     pub buffer_bytes: usize,
     most: usize,
-    /// Each with whether its pages are locked.
-    leases: Vec<(Lease<'static>, bool)>,
+    /// Each with the device that locked its pages, if one did.
+    leases: Vec<(Lease<'static>, Option<usize>)>,
     pub idle: Vec<Buffer>,
 }
 
@@ -30,19 +30,19 @@ impl Staging {
     }
 
     /// Makes buffers until `count` are idle, as far as the caps allow.
-    pub fn stock(&mut self, count: usize, device: &dyn Device) {
+    pub fn stock(&mut self, count: usize, members: &[Member], locker: usize) {
         while self.idle.len() < count && self.leases.len() < self.most {
             let Some(mut lease) = POOL.lease(self.buffer_bytes) else { return };
             let buffer = self.buffer_in(&mut lease);
             // SAFETY: `release` unlocks the pages before the lease ends.
-            let locked = guarded(|| unsafe { device.lock_pages(buffer.0) });
+            let locked = guarded(|| unsafe { members[locker].device.lock_pages(buffer.0) });
             // The driver can copy from pageable memory too, only more slowly.
             if let Err(fault) = &locked
-                && self.leases.iter().all(|(_, locked)| *locked)
+                && self.leases.iter().all(|(_, locker)| locker.is_some())
             {
                 log::warn!("copies to the GPU will be slower, as pages cannot be locked: {fault}");
             }
-            self.leases.push((lease, locked.is_ok()));
+            self.leases.push((lease, locked.is_ok().then_some(locker)));
             self.idle.push(buffer);
         }
     }
@@ -60,13 +60,13 @@ impl Staging {
     }
 
     /// Call it after the last lane is gone.
-    pub fn release(&mut self, device: &dyn Device) {
+    pub fn release(&mut self, members: &[Member]) {
         self.idle.clear();
-        for (mut lease, locked) in std::mem::take(&mut self.leases) {
+        for (mut lease, locker) in std::mem::take(&mut self.leases) {
             let buffer = self.buffer_in(&mut lease);
-            if locked {
+            if let Some(locker) = locker {
                 // SAFETY: it was locked, and without a lane there is no copy.
-                tidy(|| unsafe { device.unlock_pages(buffer.0) });
+                tidy(|| unsafe { members[locker].device.unlock_pages(buffer.0) });
             }
         }
     }

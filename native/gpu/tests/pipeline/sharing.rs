@@ -1,8 +1,8 @@
 //! Many callers at once, on small stacks.
 
-use crate::fake::Failure;
+use crate::fake::{Failure, Spec};
 use crate::problem::{Problem, ops};
-use crate::{SCRATCH, alone, open, tiled};
+use crate::{SCRATCH, alone, open, tiled, try_open};
 use fastrand::Rng;
 use ferroblas_gpu::{Offload, Outcome};
 use std::thread;
@@ -62,4 +62,19 @@ fn a_repeated_call_allocates_and_locks_nothing() {
         let record = fakes[0].record();
         assert_eq!([record.allocations, record.lanes, record.locked_buffers], [1, 1, 4]);
     }
+}
+
+#[test]
+fn pages_are_unlocked_by_the_device_that_locked_them() {
+    let (_turn, mut random) = (alone(), Rng::with_seed(2));
+    let full = Spec { memory: 0, ..Spec::default() };
+    let (offload, fakes) = try_open(&[full, Spec::default()], tiled(4, 100)).unwrap();
+    // One tile finds the first device full, so the second locks the further buffers for many.
+    for order in [4, 20] {
+        Problem::new(ops()[0], [order; 3], 1.0, &mut random).run::<f64>(&offload);
+    }
+    let locked = || [0, 1].map(|device| fakes[device].record().locked_buffers);
+    assert_eq!(locked(), [4, 4]);
+    drop(offload);
+    assert_eq!(locked(), [0, 0]);
 }
