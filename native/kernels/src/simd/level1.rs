@@ -1,6 +1,6 @@
 //! Loops over one or two vectors, at any stride.
 
-use super::aligning_head;
+use super::{UNROLLED, aligning_head};
 use crate::lanes::{Lanes, MOST_LANES};
 use crate::real::Real;
 use crate::view::Vector;
@@ -54,7 +54,7 @@ pub(super) unsafe fn add_multiple<V: Lanes>(
     len: usize,
 ) {
     let alpha = V::splat(alpha);
-    sweep!(V, len, aligning_head::<V>(y, len), |i, mask| {
+    sweep!(V, by UNROLLED, len, aligning_head::<V>(y, len), |i, mask| {
         V::read(x.add(i), mask).mul_add(alpha, V::read(y.add(i), mask)).write(y.add(i), mask)
     });
 }
@@ -62,9 +62,9 @@ pub(super) unsafe fn add_multiple<V: Lanes>(
 #[inline(always)]
 pub(super) unsafe fn scale<V: Lanes>(alpha: V::Real, x: *mut V::Real, len: usize) {
     let alpha = V::splat(alpha);
-    sweep!(V, len, aligning_head::<V>(x, len), |i, mask| V::read(x.add(i), mask)
-        .mul(alpha)
-        .write(x.add(i), mask));
+    sweep!(V, by UNROLLED, len, aligning_head::<V>(x, len), |i, mask| {
+        V::read(x.add(i), mask).mul(alpha).write(x.add(i), mask)
+    });
 }
 
 /// As in the reference, a NaN wins only in first place.

@@ -24,7 +24,10 @@ macro_rules! enabled {
 /// masked tail. The block is compiled apart for each, so testing the mask costs nothing.
 macro_rules! sweep {
     ($lanes:ty, $len:expr, $head:expr, |$index:ident, $mask:ident| $body:expr) => {
-        $crate::simd::for_each_vector::<$lanes>(
+        sweep!($lanes, by 1, $len, $head, |$index, $mask| $body)
+    };
+    ($lanes:ty, by $group:expr, $len:expr, $head:expr, |$index:ident, $mask:ident| $body:expr) => {
+        $crate::simd::for_each_vector::<$lanes, { $group }>(
             $len,
             $head,
             #[inline(always)]
@@ -46,8 +49,12 @@ pub(crate) mod tile;
 /// From this many vectors on, a stream repays one more masked step that aligns the rest.
 const ALIGN_FROM_VECTORS: usize = 16;
 
+/// Vectors in each turn of a loop that does little to each. With only one, counting and branching
+/// cost it much of its speed on a core that another thread shares.
+const UNROLLED: usize = 4;
+
 #[inline(always)]
-unsafe fn for_each_vector<V: Lanes>(
+unsafe fn for_each_vector<V: Lanes, const GROUP: usize>(
     len: usize,
     head: usize,
     mut body: impl FnMut(usize, Option<V::Mask>),
@@ -56,6 +63,12 @@ unsafe fn for_each_vector<V: Lanes>(
         body(0, Some(V::first(head)));
     }
     let mut i = head;
+    while GROUP > 1 && i + GROUP * V::COUNT <= len {
+        for v in 0..GROUP {
+            body(i + v * V::COUNT, None);
+        }
+        i += GROUP * V::COUNT;
+    }
     while i + V::COUNT <= len {
         body(i, None);
         i += V::COUNT;

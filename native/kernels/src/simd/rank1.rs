@@ -1,5 +1,6 @@
 //! Rank-one updates. As in the reference, a column whose factor is zero is left as it is.
 
+use super::UNROLLED;
 use super::level1::add_multiple;
 use crate::lanes::Lanes;
 use crate::real::Real;
@@ -94,11 +95,27 @@ impl<V: Lanes> Column<V> {
     #[inline(always)]
     unsafe fn update_vectors(self, a: *mut V::Real, mut i: usize) -> usize {
         let end = self.len - (self.len - i) % V::COUNT;
+        while self.changes && i + UNROLLED * V::COUNT <= end {
+            self.update_group::<UNROLLED>(a, i);
+            i += UNROLLED * V::COUNT;
+        }
         while self.changes && i < end {
-            V::load(self.x.add(i)).mul_add(self.factor, V::load(a.add(i))).store(a.add(i));
+            self.update_group::<1>(a, i);
             i += V::COUNT;
         }
         end
+    }
+
+    #[inline(always)]
+    unsafe fn update_group<const VECTORS: usize>(self, a: *mut V::Real, first: usize) {
+        let mut sums = [V::zero(); VECTORS];
+        for v in 0..VECTORS {
+            let i = first + v * V::COUNT;
+            sums[v] = V::load(self.x.add(i)).mul_add(self.factor, V::load(a.add(i)));
+        }
+        for v in 0..VECTORS {
+            sums[v].store(a.add(first + v * V::COUNT));
+        }
     }
 }
 
