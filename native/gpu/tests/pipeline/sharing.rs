@@ -71,7 +71,8 @@ fn pages_are_unlocked_by_the_device_that_locked_them() {
     let (offload, fakes) = try_open(&[full, Spec::default()], tiled(4, 100)).unwrap();
     // One tile finds the first device full, so the second locks the further buffers for many.
     for order in [4, 20] {
-        Problem::new(ops()[0], [order; 3], 1.0, &mut random).run::<f64>(&offload);
+        let outcome = Problem::new(ops()[0], [order; 3], 1.0, &mut random).run::<f64>(&offload);
+        assert!(outcome.fault().is_some(), "order {order} missed the full device: {outcome:?}");
     }
     let locked = || [0, 1].map(|device| fakes[device].record().locked_buffers);
     assert_eq!(locked(), [4, 4]);
