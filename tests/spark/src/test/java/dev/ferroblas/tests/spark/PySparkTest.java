@@ -8,15 +8,19 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** A PySpark job runs natively on every JVM, as the plugin's metrics show through a real sink. */
 class PySparkTest {
   @Test
-  void metricsShowNativeCallsEverywhere() throws IOException, InterruptedException {
+  void metricsShowNativeCallsEverywhere()
+      throws IOException, InterruptedException, ExecutionException {
     Sparks.require("numpy");
     SparkRun run = Sparks.withPlugin(Sparks.NEWEST, "python");
     Path metrics = Files.createDirectory(run.folder().resolve("metrics"));
@@ -25,22 +29,46 @@ class PySparkTest {
         .env("PYTHONPATH", Provided.path("numpy"))
         .conf(sink + "class", "org.apache.spark.metrics.sink.CsvSink")
         .conf(sink + "directory", metrics)
-        .conf(sink + "period", 3600) // only the report that each JVM makes as it stops
-        .submit(Collections.singletonList(Provided.path("python").toString()));
+        .conf(sink + "period", 1);
 
+    // Spark may kill a stopping executor in the middle of its last report, so look while it runs.
+    Path release = run.folder().resolve("release");
+    FutureTask<Void> job = startUntil(release, run);
+    try {
+      awaitPositive(job, metrics, "driver", "total.library.calls");
+      awaitPositive(job, metrics, "0", "dspr.(kernel|library).*.calls");
+      awaitPositive(job, metrics, "1", "dspr.(kernel|library).*.calls");
+    } finally {
+      Files.createFile(release);
+      job.get();
+    }
     assertTrue(run.log().stream().anyMatch(line -> line.startsWith("Spark and NumPy agree")));
-    awaitPositive(metrics, "driver", "total.library.calls");
-    awaitPositive(metrics, "0", "dspr.(kernel|library).*.calls");
-    awaitPositive(metrics, "1", "dspr.(kernel|library).*.calls");
   }
 
-  /** Executors may still be stopping when the driver has gone. */
-  private static void awaitPositive(Path metrics, String jvm, String gauge)
+  private static FutureTask<Void> startUntil(Path release, SparkRun run) {
+    List<String> application =
+        Arrays.asList(
+            Provided.path("holdOpen").toString(),
+            Provided.path("python").toString(),
+            release.toString());
+    FutureTask<Void> job =
+        new FutureTask<>(
+            () -> {
+              run.submit(application);
+              return null;
+            });
+    new Thread(job, "spark-submit").start();
+    return job;
+  }
+
+  private static void awaitPositive(Future<?> job, Path metrics, String jvm, String gauge)
       throws IOException, InterruptedException {
     String name = ".*\\." + jvm + "\\.plugin\\." + Sparks.PLUGIN + "\\." + gauge + "\\.csv";
-    long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+    long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(4);
     while (!anyPositive(metrics, name)) {
-      assertTrue(System.nanoTime() < deadline, "nothing positive in " + metrics + "/" + name);
+      assertTrue(
+          !job.isDone() && System.nanoTime() < deadline,
+          "nothing positive in " + metrics + "/" + name);
       Thread.sleep(200);
     }
   }
