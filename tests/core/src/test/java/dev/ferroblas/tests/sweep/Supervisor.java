@@ -23,6 +23,9 @@ public final class Supervisor {
   private static final Pattern COUNT = Pattern.compile("(\\w+)=(\\d+)");
   private static final int MOST_DEATHS = 25;
 
+  /** Under -Xcheck:jni, Java 8's launcher warns once per argument, before any program starts. */
+  private static final String LAUNCHER_WARNING = "when required to from CallStaticObjectMethod";
+
   /** The tally of each routine that passed. */
   final Map<Routine, Map<String, Integer>> passed = new LinkedHashMap<>();
 
@@ -135,6 +138,8 @@ public final class Supervisor {
       } else if (line.startsWith(Sweep.FAILED)) {
         failures.add(open + ": " + line.substring(Sweep.FAILED.length()));
         open = null;
+      } else if (started == skipped && line.endsWith(LAUNCHER_WARNING)) {
+        continue;
       } else if (!line.startsWith("#") && (open != null || started < routines.size())) {
         // That leaves out a crash report and the statistics printed at exit.
         remarks.add(line);
