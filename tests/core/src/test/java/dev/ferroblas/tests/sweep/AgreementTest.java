@@ -116,7 +116,8 @@ class AgreementTest {
             ALL,
             child ->
                 child
-                    .options("-Xcheck:jni")
+                    // Without the second, Java 24 and later warn of any native library.
+                    .options("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED")
                     .property(TIER, "library")
                     .property("ferroblas.test.pin", pin));
     assertMostlyNative(sweep);
