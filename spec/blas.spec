@@ -8,8 +8,9 @@ routine ?asum
   x      real[] in vector(n, incx)
   incx   int
   @returns real
-  @empty n <= 0 || incx <= 0
+  @empty n <= 0 || incx == 0
   @cost  2 * n
+  @unsigned incx
 
 routine ?axpy
   n      int
@@ -362,7 +363,7 @@ routine ?gemm
   b      real[] in matrix(brows, transb == 'N' ? n : k, ldb); if alpha != 0
   ldb    int; >= max(1, brows)
   beta   real
-  c      real[] inout matrix(m, n, ldc); given beta != 0
+  c      real[] inout matrix(m, n, ldc); given beta != 0; whole
   ldc    int; >= max(1, m)
   @let   arows = transa == 'N' ? m : k
   @let   brows = transb == 'N' ? k : n
@@ -383,7 +384,7 @@ routine ?symm
   b      real[] in matrix(m, n, ldb); if alpha != 0
   ldb    int; >= max(1, m)
   beta   real
-  c      real[] inout matrix(m, n, ldc); given beta != 0
+  c      real[] inout matrix(m, n, ldc); given beta != 0; whole
   ldc    int; >= max(1, m)
   @let   order = side == 'L' ? m : n
   @empty m == 0 || n == 0 || (alpha == 0 && beta == 1)
@@ -401,7 +402,7 @@ routine ?syrk
   a      real[] in matrix(rows, cols, lda); if alpha != 0
   lda    int; >= max(1, rows)
   beta   real
-  c      real[] inout triangle(uplo, n, ldc); given beta != 0
+  c      real[] inout triangle(uplo, n, ldc); given beta != 0; whole
   ldc    int; >= max(1, n)
   @let   rows = trans == 'N' ? n : k
   @let   cols = trans == 'N' ? k : n
@@ -422,7 +423,7 @@ routine ?syr2k
   b      real[] in matrix(rows, cols, ldb); if alpha != 0
   ldb    int; >= max(1, rows)
   beta   real
-  c      real[] inout triangle(uplo, n, ldc); given beta != 0
+  c      real[] inout triangle(uplo, n, ldc); given beta != 0; whole
   ldc    int; >= max(1, n)
   @let   rows = trans == 'N' ? n : k
   @let   cols = trans == 'N' ? k : n
@@ -442,7 +443,7 @@ routine ?trmm
   alpha  real
   a      real[] in triangle(uplo, order, lda); if alpha != 0
   lda    int; >= max(1, order)
-  b      real[] inout matrix(m, n, ldb)
+  b      real[] inout matrix(m, n, ldb); whole
   ldb    int; >= max(1, m)
   @let   order = side == 'L' ? m : n
   @empty m == 0 || n == 0
@@ -461,7 +462,7 @@ routine ?trsm
   alpha  real
   a      real[] in triangle(uplo, order, lda); if alpha != 0
   lda    int; >= max(1, order)
-  b      real[] inout matrix(m, n, ldb)
+  b      real[] inout matrix(m, n, ldb); whole
   ldb    int; >= max(1, m)
   @let   order = side == 'L' ? m : n
   @empty m == 0 || n == 0

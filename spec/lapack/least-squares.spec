@@ -8,9 +8,9 @@ routine ?gels
   m      int; >= 0
   n      int; >= 0
   nrhs   int; >= 0
-  a      real[] inout matrix(m, n, lda); if nrhs > 0
+  a      real[] inout matrix(m, n, lda); if nrhs > 0; whole; factor
   lda    int; >= max(1, m)
-  b      real[] inout matrix(max(m, n), nrhs, ldb); reads matrix(trans == 'N' ? m : n, nrhs, ldb)
+  b      real[] inout matrix(max(m, n), nrhs, ldb); reads matrix(trans == 'N' ? m : n, nrhs, ldb); whole
   ldb    int; >= max(1, m, n)
   work   real[] work [lwork]
   lwork  length work; >= max(1, k + max(k, nrhs))
@@ -24,7 +24,7 @@ routine ?gelsd
   m      int; >= 0
   n      int; >= 0
   nrhs   int; >= 0; >= 1 if k > 0 && !query
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   b      real[] inout matrix(max(m, n), nrhs, ldb); reads matrix(m, nrhs, ldb)
   ldb    int; >= max(1, m, n)
@@ -45,7 +45,7 @@ routine ?gelss
   m      int; >= 0
   n      int; >= 0
   nrhs   int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   b      real[] inout matrix(max(m, n), max(1, nrhs), ldb); reads matrix(m, nrhs, ldb)
   ldb    int; >= max(1, m, n)
@@ -69,7 +69,7 @@ routine ?gelsy
   m      int; >= 0
   n      int; >= 0
   nrhs   int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   b      real[] inout matrix(max(m, n), nrhs, ldb); reads matrix(m, nrhs, ldb)
   ldb    int; >= max(1, m, n)

@@ -5,7 +5,7 @@ routine ?gbsv
   kl     int; >= 0
   ku     int; >= 0
   nrhs   int; >= 0
-  ab     real[] inout band(n, n, kl, kl + ku, ldab)
+  ab     real[] inout band(n, n, kl, kl + ku, ldab); factor
   ldab   int; >= 2 * kl + ku + 1
   ipiv   int[] out [n]
   b      real[] inout matrix(n, nrhs, ldb)
@@ -49,7 +49,7 @@ routine ?gbtrf
   n      int; >= 0
   kl     int; >= 0
   ku     int; >= 0
-  ab     real[] inout band(min(m + kl, max(m, n)), n, kl, kl + ku, ldab); if m > 0
+  ab     real[] inout band(min(m + kl, max(m, n)), n, kl, kl + ku, ldab); if m > 0; factor
   ldab   int; >= 2 * kl + ku + 1
   ipiv   int[] out [min(m, n)]
   info   info
@@ -60,7 +60,7 @@ routine ?gbtf2
   n      int; >= 0
   kl     int; >= 0
   ku     int; >= 0
-  ab     real[] inout band(min(m + kl, max(m, n)), n, kl, kl + ku, ldab); if m > 0
+  ab     real[] inout band(min(m + kl, max(m, n)), n, kl, kl + ku, ldab); if m > 0; factor
   ldab   int; >= 2 * kl + ku + 1
   ipiv   int[] out [min(m, n)]
   info   info

@@ -18,9 +18,10 @@ routine ?gesv
   b      real[] inout matrix(n, nrhs, ldb)
   ldb    int; >= max(1, n)
   info   info
-  @java  "OpenBLAS 0.3.21 skips the factorization when there is nothing to solve" if nrhs == 0
+  @java  "Some libraries skip the factorization when there is nothing to solve" if nrhs == 0
   @cost  lu_cost(n, n) + 2 * n * n * nrhs
   @gpu
+  @tiled Lu
 
 routine ?gesvx
   fact   flag NEF
@@ -48,6 +49,7 @@ routine ?gesvx
   iwork  int[] work [n]
   info   info
   @cost  (fact == 'F' ? 0 : lu_cost(n, n)) + expert_cost(2 * n * n, nrhs)
+  @java  "F2J runs it over our own LU or Cholesky, which treat tiny pivots and NaN as F2J does"
 
 # WORK also serves the norm of A, so it is needed without right-hand sides too.
 routine dsgesv
@@ -65,6 +67,7 @@ routine dsgesv
   iter   int& out
   info   info
   @cost  lu_cost(n, n) + 12 * n * n * nrhs
+  @java  "F2J runs it over our own LU or Cholesky, which treat tiny pivots and NaN as F2J does"
 
 routine ?getrf
   m      int; >= 0
@@ -75,6 +78,7 @@ routine ?getrf
   info   info
   @cost  lu_cost(m, n)
   @gpu
+  @tiled Lu
 
 routine ?getf2
   m      int; >= 0
@@ -84,6 +88,7 @@ routine ?getf2
   ipiv   int[] out [min(m, n)]
   info   info
   @cost  lu_cost(m, n)
+  @tiled Lu
 
 routine ?getrs
   trans  flag NTC
@@ -97,6 +102,7 @@ routine ?getrs
   info   info
   @empty n == 0 || nrhs == 0
   @cost  2 * n * n * nrhs
+  @tiled Lu
 
 routine ?getri
   n      int; >= 0
@@ -107,6 +113,7 @@ routine ?getri
   lwork  length work; >= max(1, n)
   info   info
   @cost  n * n * n * 4 / 3
+  @tiled Inverse
 
 routine ?gecon
   norm   flag O1I
@@ -153,6 +160,7 @@ routine ?gerfs
   info   info
   @empty nrhs == 0
   @cost  20 * n * n * nrhs
+  @java  "F2J runs it over our own LU or Cholesky, which treat tiny pivots and NaN as F2J does"
 
 # Among NaNs it finds no pivot, and swaps with an undefined row. 3.1.1 leaves the last pivots unset.
 routine ?getc2

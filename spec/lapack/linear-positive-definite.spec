@@ -10,6 +10,7 @@ routine ?posv
   ldb    int; >= max(1, n)
   info   info
   @cost  n * n * n / 3 + 2 * n * n * nrhs
+  @tiled Cholesky
 
 routine ?posvx
   fact   flag NEF
@@ -34,6 +35,7 @@ routine ?posvx
   iwork  int[] work [n]
   info   info
   @cost  (fact == 'F' ? 0 : n * n * n / 3) + expert_cost(2 * n * n, nrhs)
+  @java  "F2J runs it over our own LU or Cholesky, which treat tiny pivots and NaN as F2J does"
 
 routine ?potrf
   uplo   flag UL
@@ -43,6 +45,7 @@ routine ?potrf
   info   info
   @cost  n * n * n / 3
   @gpu
+  @tiled Cholesky
 
 routine ?potf2
   uplo   flag UL
@@ -51,6 +54,7 @@ routine ?potf2
   lda    int; >= max(1, n)
   info   info
   @cost  n * n * n / 3
+  @tiled Cholesky
 
 routine ?potrs
   uplo   flag UL
@@ -63,6 +67,7 @@ routine ?potrs
   info   info
   @empty n == 0 || nrhs == 0
   @cost  2 * n * n * nrhs
+  @tiled Cholesky
 
 routine ?potri
   uplo   flag UL
@@ -71,6 +76,7 @@ routine ?potri
   lda    int; >= max(1, n)
   info   info
   @cost  n * n * n * 2 / 3
+  @tiled Cholesky
 
 routine ?pocon
   uplo   flag UL
@@ -124,6 +130,7 @@ routine ?ppsv
   info   info
   @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
   @cost  n * n * n / 3 + 2 * n * n * nrhs
+  @tiled Cholesky
 
 routine ?ppsvx
   fact   flag NEF
@@ -154,6 +161,7 @@ routine ?pptrf
   ap     real[] inout [packed(n)]
   info   info
   @cost  n * n * n / 3
+  @tiled Cholesky
 
 routine ?pptrs
   uplo   flag UL
@@ -166,6 +174,7 @@ routine ?pptrs
   @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
   @empty n == 0 || nrhs == 0
   @cost  2 * n * n * nrhs
+  @tiled Cholesky
 
 routine ?pptri
   uplo   flag UL
@@ -174,6 +183,7 @@ routine ?pptri
   info   info
   @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
   @cost  n * n * n * 2 / 3
+  @tiled Cholesky
 
 routine ?ppcon
   uplo   flag UL

@@ -12,6 +12,7 @@ routine ?trtrs
   ldb    int; >= max(1, n)
   info   info
   @cost  n * n * nrhs
+  @tiled Lu
 
 routine ?trtri
   uplo   flag UL
@@ -21,6 +22,7 @@ routine ?trtri
   lda    int; >= max(1, n)
   info   info
   @cost  n * n * n / 3
+  @tiled Inverse
 
 routine ?trti2
   uplo   flag UL

@@ -8,13 +8,13 @@ routine ?geev
   jobvl  flag NV
   jobvr  flag NV
   n      int; >= 0
-  a      real[] inout matrix(n, n, lda)
+  a      real[] inout matrix(n, n, lda); whole
   lda    int; >= max(1, n)
   wr     real[] out [n]
   wi     real[] out [n]
-  vl     real[] out matrix(n, n, ldvl); if jobvl == 'V'
+  vl     real[] out matrix(n, n, ldvl); if jobvl == 'V'; whole
   ldvl   int; >= 1; >= n if jobvl == 'V'
-  vr     real[] out matrix(n, n, ldvr); if jobvr == 'V'
+  vr     real[] out matrix(n, n, ldvr); if jobvr == 'V'; whole
   ldvr   int; >= 1; >= n if jobvr == 'V'
   work   real[] work [lwork]
   lwork  length work; >= max(1, (vectors ? 4 : 3) * n)

@@ -4,13 +4,14 @@ routine ?orgqr
   m      int; >= 0
   n      int; >= 0; <= m
   k      int; >= 0; <= n
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   tau    real[] in [k]
   work   real[] work [lwork]
   lwork  length work; >= max(1, n)
   info   info
   @cost  m * n * (2 * k + 1)
+  @tiled Qr
 
 routine ?org2r
   m      int; >= 0
@@ -50,7 +51,7 @@ routine ?orglq
   m      int; >= 0
   n      int; >= m
   k      int; >= 0; <= m
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   tau    real[] in [k]
   work   real[] work [lwork]

@@ -11,7 +11,7 @@ routine ?ormqr
   a      real[] restored matrix(nq, k, lda)
   lda    int; >= max(1, nq)
   tau    real[] in [k]
-  c      real[] inout matrix(m, n, ldc)
+  c      real[] inout matrix(m, n, ldc); whole
   ldc    int; >= max(1, m)
   work   real[] work [lwork]
   lwork  length work; >= max(1, nw)

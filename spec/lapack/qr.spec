@@ -5,7 +5,7 @@ define qr_cost(m, n) = 2 * min(m, n) * min(m, n) * (3 * max(m, n) - min(m, n)) /
 routine ?geqrf
   m      int; >= 0
   n      int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   tau    real[] out [min(m, n)]
   work   real[] work [lwork]
@@ -13,6 +13,7 @@ routine ?geqrf
   info   info
   @cost  qr_cost(m, n)
   @gpu
+  @tiled Qr
 
 routine ?geqr2
   m      int; >= 0
@@ -27,7 +28,7 @@ routine ?geqr2
 routine ?gelqf
   m      int; >= 0
   n      int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   tau    real[] out [min(m, n)]
   work   real[] work [lwork]
@@ -48,7 +49,7 @@ routine ?gelq2
 routine ?geqlf
   m      int; >= 0
   n      int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   tau    real[] out [min(m, n)]
   work   real[] work [lwork]
@@ -69,7 +70,7 @@ routine ?geql2
 routine ?gerqf
   m      int; >= 0
   n      int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   tau    real[] out [min(m, n)]
   work   real[] work [lwork]
@@ -90,7 +91,7 @@ routine ?gerq2
 routine ?geqp3
   m      int; >= 0
   n      int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   jpvt   int[] inout [n]
   tau    real[] out [min(m, n)]

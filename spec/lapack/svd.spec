@@ -16,13 +16,13 @@ routine ?gesdd
   jobz   flag ASON
   m      int; >= 0
   n      int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m);
          require lda * n + n * (4 * n + 7) <= 2147483647 if jobz == 'O' && m >= n * 11 / 6 && n > 0
   s      real[] out [k]
-  u      real[] out matrix(m, jobz == 'A' ? m : k, ldu); if fills_u
+  u      real[] out matrix(m, jobz == 'A' ? m : k, ldu); if fills_u; whole
   ldu    int; >= 1; >= m if fills_u
-  vt     real[] out matrix(vt_rows, n, ldvt); if fills_vt
+  vt     real[] out matrix(vt_rows, n, ldvt); if fills_vt; whole
   ldvt   int; >= 1; >= vt_rows if fills_vt
   work   real[] work [lwork]
   lwork  length work; >= gesdd_work(jobz, k, max(m, n))
@@ -36,6 +36,8 @@ routine ?gesdd
   @cost  bidiagonal_reduction_cost(m, n) + 30 * k * k
          + (jobz == 'N' ? 0 : 4 * k * (jobz == 'A' ? m * m + n * n : k * (m + n)))
   @iterates
+  @java  "Today's LAPACK deflates at 8 times the tolerance, which spoils a graded matrix's small values"
+      if jobz != 'N' && k > 25 && graded(m, n, a, lda)
 
 # After a failure to converge, work holds the remaining superdiagonal.
 routine ?gesvd
@@ -43,12 +45,12 @@ routine ?gesvd
   jobvt  flag ASON; require jobu != 'O' || jobvt != 'O'
   m      int; >= 0
   n      int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m); require lda * copied + 200 * k <= 2147483647 if copies
   s      real[] out [k]
-  u      real[] out matrix(m, u_cols, ldu); if jobu in "AS"
+  u      real[] out matrix(m, u_cols, ldu); if jobu in "AS"; whole
   ldu    int; >= 1; >= m if jobu in "AS"
-  vt     real[] out matrix(vt_rows, n, ldvt); if jobvt in "AS"
+  vt     real[] out matrix(vt_rows, n, ldvt); if jobvt in "AS"; whole
   ldvt   int; >= 1; >= vt_rows if jobvt in "AS"
   work   real[] work [lwork]; keeps max(1, k)
   lwork  length work; >= k == 0 ? 1 : drops_long_side ? 5 * k : max(3 * k + max(m, n), 5 * k)
@@ -83,7 +85,7 @@ routine ?gebd2
 routine ?gebrd
   m      int; >= 0
   n      int; >= 0
-  a      real[] inout matrix(m, n, lda)
+  a      real[] inout matrix(m, n, lda); whole
   lda    int; >= max(1, m)
   d      real[] out [min(m, n)]
   e      real[] out [min(m, n) - 1]

@@ -4,23 +4,23 @@ routine ?spev
   jobz   flag NV
   uplo   flag UL
   n      int; >= 0
-  ap     real[] inout [packed(n)]
+  ap     real[] inout [packed(n)]; whole
   w      real[] out [n]
-  z      real[] out matrix(n, n, ldz); if jobz == 'V'
+  z      real[] out matrix(n, n, ldz); if jobz == 'V'; whole
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [3 * n]
   info   info
   @cost  eigen_cost(n * n * n * 4 / 3, jobz, n, 2 * n)
-  @via   ?spevd if jobz == 'V' && n >= 32
+  @via   ?spevd if jobz == 'V' && n >= 32 && !graded_packed(uplo, n, ap)
   @iterates
 
 routine ?spevd
   jobz   flag NV
   uplo   flag UL
   n      int; >= 0
-  ap     real[] inout [packed(n)]
+  ap     real[] inout [packed(n)]; whole
   w      real[] out [n]
-  z      real[] out matrix(n, n, ldz); if jobz == 'V'
+  z      real[] out matrix(n, n, ldz); if jobz == 'V'; whole
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [lwork]
   lwork  length work; >= n <= 1 ? 1 : jobz == 'V' ? 1 + 6 * n + n * n : 2 * n

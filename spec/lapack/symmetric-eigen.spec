@@ -18,23 +18,23 @@ routine ?syev
   uplo   flag UL
   n      int; >= 0
   a      real[] inout diagonals(n, n, eigenvector_side(jobz, uplo == 'L', n),
-         eigenvector_side(jobz, uplo == 'U', n), lda); reads triangle(uplo, n, lda)
+         eigenvector_side(jobz, uplo == 'U', n), lda); reads triangle(uplo, n, lda); whole
   lda    int; >= max(1, n)
   w      real[] out [n]
   work   real[] work [lwork]
   lwork  length work; >= max(1, 3 * n - 1)
   info   info
   @cost  eigen_cost(n * n * n * 4 / 3, jobz, n, 2 * n)
-  @via   ?syevd if jobz == 'V' && n >= 32
+  @via   ?syevd if jobz == 'V' && n >= 32 && !graded_symmetric(uplo, n, a, lda)
   @iterates
-  @gpu
+  @gpu   if !graded_symmetric(uplo, n, a, lda)
 
 routine ?syevd
   jobz   flag NV
   uplo   flag UL
   n      int; >= 0
   a      real[] inout diagonals(n, n, eigenvector_side(jobz, uplo == 'L', n),
-         eigenvector_side(jobz, uplo == 'U', n), lda); reads triangle(uplo, n, lda)
+         eigenvector_side(jobz, uplo == 'U', n), lda); reads triangle(uplo, n, lda); whole
   lda    int; >= max(1, n)
   w      real[] out [n]
   work   real[] work [lwork]
@@ -51,7 +51,7 @@ routine ?syevr
   range  flag AVI
   uplo   flag UL
   n      int; >= 0
-  a      real[] inout triangle(uplo, n, lda)
+  a      real[] inout triangle(uplo, n, lda); whole
   lda    int; >= max(1, n)
   vl     real
   vu     real; require vu > vl if range == 'V' && n > 0
@@ -60,7 +60,7 @@ routine ?syevr
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; whole if range != 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
   isuppz int[] out [2 * wanted]; if jobz == 'V'
   work   real[] work [lwork]
@@ -103,16 +103,15 @@ routine ?sygv
   uplo   flag UL
   n      int; >= 0
   a      real[] inout diagonals(n, n, eigenvector_side(jobz, uplo == 'L', n),
-         eigenvector_side(jobz, uplo == 'U', n), lda); reads triangle(uplo, n, lda)
+         eigenvector_side(jobz, uplo == 'U', n), lda); reads triangle(uplo, n, lda); whole
   lda    int; >= max(1, n)
-  b      real[] inout triangle(uplo, n, ldb)
+  b      real[] inout triangle(uplo, n, ldb); whole
   ldb    int; >= max(1, n)
   w      real[] out [n]
   work   real[] work [lwork]
   lwork  length work; >= max(1, 3 * n - 1)
   info   info
   @cost  eigen_cost(n * n * n * 8 / 3, jobz, n, 2 * n)
-  @via   ?sygvd if jobz == 'V' && n >= 32
   @iterates
 
 routine ?sygvd
@@ -121,9 +120,9 @@ routine ?sygvd
   uplo   flag UL
   n      int; >= 0
   a      real[] inout diagonals(n, n, eigenvector_side(jobz, uplo == 'L', n),
-         eigenvector_side(jobz, uplo == 'U', n), lda); reads triangle(uplo, n, lda)
+         eigenvector_side(jobz, uplo == 'U', n), lda); reads triangle(uplo, n, lda); whole
   lda    int; >= max(1, n)
-  b      real[] inout triangle(uplo, n, ldb)
+  b      real[] inout triangle(uplo, n, ldb); whole
   ldb    int; >= max(1, n)
   w      real[] out [n]
   work   real[] work [lwork]
@@ -199,7 +198,7 @@ routine ?sytd2
 routine ?sytrd
   uplo   flag UL
   n      int; >= 0
-  a      real[] inout triangle(uplo, n, lda)
+  a      real[] inout triangle(uplo, n, lda); whole
   lda    int; >= max(1, n)
   d      real[] out [n]
   e      real[] out [n - 1]

@@ -22,12 +22,12 @@ routine ?stev
   n      int; >= 0
   d      real[] inout [n]
   e      real[] inout [n - 1]
-  z      real[] out matrix(n, n, ldz); if jobz == 'V'
+  z      real[] out matrix(n, n, ldz); if jobz == 'V'; whole
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [2 * n - 2]; if jobz == 'V'
   info   info
   @cost  eigen_cost(0, jobz, n, n)
-  @via   ?stevd if jobz == 'V' && n >= 32
+  @via   ?stevd if jobz == 'V' && n >= 32 && !graded_tridiagonal(n, d, e)
   @iterates
 
 routine ?stevd
@@ -35,7 +35,7 @@ routine ?stevd
   n      int; >= 0
   d      real[] inout [n]
   e      real[] inout [n - 1]
-  z      real[] out matrix(n, n, ldz); if jobz == 'V'
+  z      real[] out matrix(n, n, ldz); if jobz == 'V'; whole
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [lwork]
   lwork  length work; >= n > 1 && jobz == 'V' ? 1 + 4 * n + n * n : 1

@@ -2,7 +2,7 @@
 //!
 //! It starts one spinning worker for each CPU that the loading thread may use. Its environment
 //! variable would stop that, but `setenv` is unsafe among the JVM's threads. So the loading thread
-//! is confined to one CPU for that moment. Workers are then made on demand, by unconfined threads.
+//! is confined to one CPU for that moment. It makes more only if it is asked to.
 
 #[cfg(target_os = "linux")]
 pub(crate) fn on_one_cpu<R>(load: impl FnOnce() -> R) -> R {

@@ -36,11 +36,13 @@ impl ExitGuard {
 pub(crate) fn guard(gate: &'static Gate) {
     use std::ffi::{c_int, c_void};
 
+    type Handler = extern "C" fn(*const c_void, c_int);
     unsafe extern "C" {
-        fn on_exit(handler: extern "C" fn(c_int, *const c_void), gate: *const c_void) -> c_int;
+        static __dso_handle: u8;
+        fn __cxa_atexit(handler: Handler, gate: *const c_void, owner: *const u8) -> c_int;
     }
 
-    extern "C" fn handler(status: c_int, gate: *const c_void) {
+    extern "C" fn handler(gate: *const c_void, status: c_int) {
         // SAFETY: it is the pointer that was registered below.
         if unsafe { &*gate.cast::<Gate>() }.close() > 0 {
             // SAFETY: the JVM has finished its own shutdown before it calls `exit`.
@@ -51,11 +53,9 @@ pub(crate) fn guard(gate: &'static Gate) {
         }
     }
 
-    // The handler must outlive our class loader, whose collection would unload it.
-    if crate::object::keep_own_library(libc::RTLD_LOCAL) {
-        // SAFETY: the handler and the gate both last as long as the process.
-        unsafe { on_exit(handler, std::ptr::from_ref(gate).cast()) };
-    }
+    // Unlike `on_exit`, this lets our library be unloaded: the handler runs then, with nobody inside.
+    // SAFETY: the gate is never freed, and glibc passes the status after the argument.
+    unsafe { __cxa_atexit(handler, std::ptr::from_ref(gate).cast(), &raw const __dso_handle) };
 }
 
 /// Elsewhere it can only wait, and not for long: the ending JVM may have frozen the caller.

@@ -28,7 +28,8 @@ impl Gate {
         }
     }
 
-    pub fn inside(&self) -> usize {
+    #[cfg(test)]
+    fn inside(&self) -> usize {
         self.inside.load(SeqCst) & !CLOSED
     }
 

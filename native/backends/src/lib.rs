@@ -9,15 +9,18 @@
 //! | Whose is it, and what does that maker need? | `vendor` |
 //! | How are its routines named and called? | `probe` |
 //! | Hand out routines | [`Library`], [`Binding`] |
-//! | Around each call | [`Library::enter`], [`stack`], [`xerbla`] |
+//! | Around each call | [`Library::enter`], `caller_memory`, [`stack`], [`xerbla`] |
 //! | When the process ends | `exit` |
 //!
-//! A library is never unloaded: its threads and our bindings outlive any owner.
+//! Only the jar's OpenBLAS is ever unloaded, with our class loader. Other code may use the rest.
 
 mod affinity;
+mod caller_memory;
 mod exit;
 mod file;
 mod gate;
+#[cfg(target_os = "linux")]
+pub mod imports;
 mod interpose;
 mod library;
 mod object;
@@ -29,8 +32,9 @@ mod threads;
 mod vendor;
 pub mod xerbla;
 
+pub use caller_memory::{BYTES_PER_CALLER, CallerMemory, Place};
 pub use exit::ExitGuard;
-pub use library::{Library, Permit};
+pub use library::{Library, Permit, unload_bundled};
 pub use object::{Object, stay_loaded};
 pub use probe::LapackVersion;
 pub use vendor::{Identity, Vendor};
@@ -41,13 +45,26 @@ pub type Refusal = String;
 /// One routine with the Fortran ABI, and what a call to it needs.
 pub struct Binding {
     pub address: *const (),
-    /// The library to [`enter`](Library::enter) before the call; `None` for our own code.
-    pub library: Option<&'static Library>,
-    /// Whether the call must go through [`stack::run`].
-    pub own_stack: bool,
+    pub host: Host,
 }
 
-// SAFETY: the address is that of code that is never unloaded.
+/// Where a routine runs.
+#[derive(Clone, Copy)]
+pub enum Host {
+    /// It is ours, and any thread's stack will do.
+    OwnThread,
+    /// It is ours, and needs a large stack.
+    LargeStack(&'static CallerMemory),
+    Library(&'static Library),
+}
+
+impl Binding {
+    pub fn library(&self) -> Option<&'static Library> {
+        if let Host::Library(library) = self.host { Some(library) } else { None }
+    }
+}
+
+// SAFETY: the address is that of code that outlives every caller.
 unsafe impl Send for Binding {}
 // SAFETY: as above.
 unsafe impl Sync for Binding {}

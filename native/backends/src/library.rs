@@ -1,11 +1,13 @@
 //! A library that has passed every probe.
 
+use crate::caller_memory::{CallerMemory, Place};
 use crate::gate::Gate;
-use crate::object::Object;
+use crate::object::{self, Object};
 use crate::probe::{self, FloatReturn, IntegerWidth, LapackVersion, Symbols};
-use crate::threads::{Change, ThreadControl};
-use crate::vendor::{self, Callers, Identity};
-use crate::{Binding, Refusal, affinity, exit, interpose, shared};
+use crate::threads::ThreadControl;
+use crate::vendor::{self, Callers, Identity, Origin};
+use crate::{Binding, Host, Refusal, affinity, exit, interpose, shared};
+use ferroblas_scratch::address_space;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -14,6 +16,8 @@ pub struct Library {
     pub identity: Identity,
     pub path: PathBuf,
     pub lapack: Option<LapackVersion>,
+    pub memory: &'static CallerMemory,
+    origin: Origin,
     symbols: Symbols,
     float_return: Option<FloatReturn>,
     threads: ThreadControl,
@@ -27,13 +31,17 @@ static OPENED: Mutex<Vec<&Library>> = Mutex::new(Vec::new());
 impl Library {
     /// Opens a file, or a bare name that the system's loader can find.
     pub fn open(path: &Path) -> Result<&'static Self, Refusal> {
-        interpose::prepare();
-        Self::register(Object::open(path)?)
+        // It will be given our `xerbla`.
+        object::stay_loaded();
+        Self::register(Object::open(path)?, Origin::System)
     }
 
     /// Opens the jar's OpenBLAS, which has a hook for `xerbla` and never binds threads to CPUs.
     pub fn open_bundled(path: &Path) -> Result<&'static Self, Refusal> {
-        Self::register(affinity::on_one_cpu(|| Object::open(path))?)
+        // It maps a buffer as it loads, and ends the process if it cannot.
+        let bytes = path.metadata().map_or(0, |file| file.len() as usize);
+        address_space::check(bytes + vendor::BUNDLED_BUFFER_BYTES).map_err(no_address_space)?;
+        Self::register(affinity::on_one_cpu(|| Object::open(path))?, Origin::Bundled)
     }
 
     /// `None` if the library lacks the routine, or has it in a form that we cannot call.
@@ -44,7 +52,7 @@ impl Library {
             return None;
         }
         let address = self.symbols.routine(routine)?;
-        Some(Binding { address, library: Some(self), own_stack: true })
+        Some(Binding { address, host: Host::Library(self) })
     }
 
     pub fn is_thread_safe(&self) -> bool {
@@ -52,19 +60,23 @@ impl Library {
     }
 
     /// Waits for room in the library, so call it before pinning and never while holding a permit.
-    ///
-    /// The library gets `threads` threads if this caller is alone in it, and otherwise one.
-    pub fn enter(&self, threads: usize) -> Permit<'_> {
+    pub fn enter(&self) -> Permit<'_> {
+        self.enter_with_threads(1)
+    }
+
+    /// For a benchmark that has the library to itself.
+    pub fn enter_with_threads(&self, threads: usize) -> Permit<'_> {
         self.gate.enter();
         if !self.is_thread_safe() {
             // Other copies of our library have gates of their own.
-            (shared::get().lock_serial)();
+            (shared::serial_lock().lock)();
         }
-        let change = self.threads.begin(threads, || self.gate.inside() == 1);
-        Permit { library: self, change, on_this_thread: PhantomData }
+        let place = self.memory.take();
+        let threads_before = self.threads.begin(threads.try_into().unwrap_or(i32::MAX));
+        Permit { library: self, place, threads_before, on_this_thread: PhantomData }
     }
 
-    fn register(object: Object) -> Result<&'static Self, Refusal> {
+    fn register(object: Object, origin: Origin) -> Result<&'static Self, Refusal> {
         let symbols = Symbols::detect(object).ok_or_else(|| {
             format!("it is not a BLAS or LAPACK: it has none of {}", probe::LANDMARKS.join(", "))
         })?;
@@ -75,14 +87,14 @@ impl Library {
         {
             return Ok(known);
         }
-        let library = &*Box::leak(Box::new(Self::examine(symbols)?));
+        let library = &*Box::leak(Box::new(Self::examine(symbols, origin)?));
         exit::guard(&library.gate);
         opened.push(library);
         Ok(library)
     }
 
-    fn examine(symbols: Symbols) -> Result<Self, Refusal> {
-        let profile = vendor::prepare(&symbols)?;
+    fn examine(symbols: Symbols, origin: Origin) -> Result<Self, Refusal> {
+        let profile = vendor::prepare(&symbols, origin)?;
         match symbols.integer_width() {
             Some(IntegerWidth::Bits32) => {}
             Some(IntegerWidth::Bits64) => {
@@ -90,12 +102,18 @@ impl Library {
             }
             None => return Err("the width of its integers cannot be told".into()),
         }
+        let memory = CallerMemory::new(profile.buffers).map_err(no_address_space)?;
+        let place = memory.take();
         vendor::check_results(&profile.identity, &symbols)?;
-        if !profile.xerbla_returns {
-            check_xerbla(&symbols)?;
+        drop(place);
+        if origin == Origin::System {
+            replace_xerbla(&symbols)
+                .or_else(|refusal| profile.xerbla_returns.then_some(()).ok_or(refusal))?;
         }
         let library = Self {
             identity: profile.identity,
+            memory,
+            origin,
             path: full_path(&symbols),
             lapack: symbols.lapack_version(),
             float_return: symbols.float_return(),
@@ -121,17 +139,40 @@ impl Library {
     }
 }
 
-/// Only LAPACK matters: a BLAS routine has no complaint that our own checks have not made first.
-fn check_xerbla(symbols: &Symbols) -> Result<(), Refusal> {
-    let lapack = ["dpotrf", "dgetrf", "ilaver"].iter().find_map(|name| symbols.routine(name));
-    match lapack {
-        Some(routine) if symbols.routine("xerbla").is_some() && !interpose::reaches(routine) => {
-            Err("its xerbla may end the process and cannot be replaced; \
-                 other code loaded it first, or it is bound to its own symbols"
-                .into())
+/// Unloads the jar's OpenBLAS, unless other code may still reach it.
+///
+/// # Safety
+/// No binding is used again, and all idle memory has been released.
+pub unsafe fn unload_bundled() {
+    let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_ours = |library: &mut &Library| library.origin == Origin::Bundled;
+    for library in opened.extract_if(.., |library| is_ours(library) && !object::stays_loaded()) {
+        // SAFETY: by the caller's promise.
+        unsafe {
+            library.memory.unmap();
+            library.symbols.object.unload();
         }
-        _ => Ok(()),
+        vendor::forget_bundled();
     }
+}
+
+fn no_address_space(cause: std::io::Error) -> Refusal {
+    format!("too little address space is left for its buffers: {cause}")
+}
+
+/// Only LAPACK's matters: BLAS complains only of LAPACK's own mistakes, as our checks come first.
+fn replace_xerbla(symbols: &Symbols) -> Result<(), Refusal> {
+    let lapack = ["dpotrf", "dgetrf", "ilaver"].iter().filter_map(|name| symbols.routine(name));
+    let mut holders: Vec<_> = lapack.clone().chain(symbols.routine("dgemm")).collect();
+    holders.dedup_by_key(|routine| object::file_holding(*routine));
+    let replaced: Vec<_> =
+        holders.into_iter().map(|routine| interpose::replace_xerbla(symbols, routine)).collect();
+    if lapack.count() > 0 && symbols.routine("xerbla").is_some() && !replaced[0] {
+        return Err("its xerbla may end the process and cannot be replaced, \
+                    as it is bound to its own symbols"
+            .into());
+    }
+    Ok(())
 }
 
 fn full_path(symbols: &Symbols) -> PathBuf {
@@ -147,16 +188,17 @@ fn full_path(symbols: &Symbols) -> PathBuf {
 #[must_use]
 pub struct Permit<'library> {
     library: &'library Library,
-    change: Change,
+    pub place: Place<'library>,
+    threads_before: Option<i32>,
     /// Some libraries keep their thread count for each calling thread.
     on_this_thread: PhantomData<*const ()>,
 }
 
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
-        self.library.threads.end(self.change);
+        self.threads_before.inspect(|&before| self.library.threads.end(before));
         if !self.library.is_thread_safe() {
-            (shared::get().unlock_serial)();
+            (shared::serial_lock().unlock)();
         }
         self.library.gate.leave();
     }

@@ -5,8 +5,9 @@ use std::error::Error;
 use std::ffi::{CStr, c_char};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-/// It is never unloaded.
+/// Dropping it leaves it loaded.
 pub struct Object {
     handle: ManuallyDrop<libloading::Library>,
     path: PathBuf,
@@ -32,6 +33,13 @@ impl Object {
     pub fn process() -> Self {
         let handle = ManuallyDrop::new(libloading::os::unix::Library::this().into());
         Self { handle, path: PathBuf::new() }
+    }
+
+    /// # Safety
+    /// Nothing uses this object, or any address in it, again.
+    pub(crate) unsafe fn unload(&self) {
+        // SAFETY: by the caller's promise, the original handle is as good as moved.
+        drop(ManuallyDrop::into_inner(unsafe { std::ptr::read(&self.handle) }));
     }
 
     /// Searches the object, then those that it depends on.
@@ -90,22 +98,28 @@ fn load(path: &Path) -> Result<libloading::Library, libloading::Error> {
     unsafe { Library::load_with_flags(path, flags) }.map(Into::into)
 }
 
-/// Keeps our own library mapped, for when other code is given an address in it.
+static STAYS_LOADED: AtomicBool = AtomicBool::new(false);
+
+/// Keeps our own library, and all that it has loaded, mapped: other code has an address in it.
 pub fn stay_loaded() {
+    STAYS_LOADED.store(true, SeqCst);
     #[cfg(target_os = "linux")]
     keep_own_library(libc::RTLD_LOCAL);
 }
 
+pub(crate) fn stays_loaded() -> bool {
+    STAYS_LOADED.load(SeqCst)
+}
+
 /// Keeps our own library mapped after its class loader is collected, and widens it to `scope`.
 #[cfg(target_os = "linux")]
-pub(crate) fn keep_own_library(scope: i32) -> bool {
+pub(crate) fn keep_own_library(scope: i32) {
     let flags = scope | libc::RTLD_NOW | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
-    file_holding(keep_own_library as *const ()).is_some_and(|own_file| {
-        // SAFETY: NOLOAD runs no initialiser. glibc knows the name though the file is gone.
-        unsafe { libloading::os::unix::Library::open(Some(&own_file), flags) }
-            .inspect_err(|error| log::debug!("our library cannot be reopened: {error:?}"))
-            .is_ok()
-    })
+    let Some(own_file) = file_holding(keep_own_library as *const ()) else { return };
+    // SAFETY: NOLOAD runs no initialiser. glibc knows the name though the file is gone.
+    if let Err(error) = unsafe { libloading::os::unix::Library::open(Some(&own_file), flags) } {
+        log::debug!("our library cannot be reopened: {error:?}");
+    }
 }
 
 #[cfg(unix)]
@@ -120,6 +134,6 @@ pub(crate) fn file_holding(address: *const ()) -> Option<PathBuf> {
 }
 
 #[cfg(windows)]
-fn file_holding(_address: *const ()) -> Option<PathBuf> {
+pub(crate) fn file_holding(_address: *const ()) -> Option<PathBuf> {
     None
 }

@@ -1,37 +1,74 @@
 //! A large stack for calls into libraries.
 //!
-//! Java threads may have 200 KB, and OpenBLAS's threaded `dgetrf` alone wants megabytes. Each
-//! calling thread keeps one spare stack until it ends; only the pages that a call touched cost
-//! memory.
+//! Java threads may have 200 KB, and libraries expect a main thread's megabytes. Only the pages
+//! that a call has touched cost memory.
 
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
+use ferroblas_scratch::address_space;
 use std::cell::{Cell, RefCell};
 use std::convert::Infallible;
 use std::{io, ptr};
 
-const STACK_BYTES: usize = 32 << 20;
+const STACK_BYTES: usize = 8 << 20;
 
 /// The way from one of our stacks back to the thread's own.
 type WayBack = Yielder<(), Infallible>;
 
 thread_local! {
     /// More than one only after a callback has called back in.
-    static SPARE: RefCell<Vec<DefaultStack>> = const { RefCell::new(Vec::new()) };
+    static SPARE: RefCell<Vec<Stack>> = const { RefCell::new(Vec::new()) };
     /// Null while the thread is on its own stack.
     static WAY_BACK: Cell<*const WayBack> = const { Cell::new(ptr::null()) };
 }
 
-/// Runs `f` on a large stack. Fails only when the address space for one is refused.
+pub struct Stack(DefaultStack);
+
+impl Stack {
+    /// Fails only when the address space is refused.
+    pub fn new() -> io::Result<Self> {
+        address_space::check(STACK_BYTES)?;
+        #[cfg_attr(not(target_os = "linux"), expect(unused_mut))]
+        let mut stack = Self(DefaultStack::new(STACK_BYTES)?);
+        // With transparent huge pages, the first touch would cost 2 MB.
+        #[cfg(target_os = "linux")]
+        stack.advise(libc::MADV_NOHUGEPAGE);
+        Ok(stack)
+    }
+
+    /// Runs `f` on this stack, unless the thread is on one of ours already.
+    pub fn run<R>(&mut self, f: impl FnOnce() -> R) -> R {
+        if !WAY_BACK.get().is_null() {
+            return f();
+        }
+        let body = |way_back: &WayBack, ()| with_way_back(way_back, f);
+        // SAFETY: the coroutine cannot yield, so it ends within this statement, and its borrows too.
+        let CoroutineResult::Return(result) =
+            unsafe { Coroutine::with_stack_unchecked(&mut self.0, body) }.resume(());
+        result
+    }
+
+    pub(crate) fn release_pages(&mut self) {
+        #[cfg(unix)]
+        self.advise(libc::MADV_DONTNEED);
+    }
+
+    #[cfg(unix)]
+    fn advise(&mut self, advice: i32) {
+        use corosensei::stack::Stack;
+        let (low, high) = (self.0.limit().get(), self.0.base().get());
+        // SAFETY: the range is this stack's mapping, on which nothing runs now.
+        unsafe { libc::madvise(low as *mut libc::c_void, high - low, advice) };
+    }
+}
+
+/// Runs `f` on a large stack that this thread keeps until it ends.
 pub fn run<R>(f: impl FnOnce() -> R) -> io::Result<R> {
     if !WAY_BACK.get().is_null() {
         return Ok(f());
     }
-    let mut stack = SPARE.with_borrow_mut(Vec::pop).map_or_else(allocate, Ok)?;
-    let body = |way_back: &WayBack, ()| with_way_back(way_back, f);
-    // SAFETY: the coroutine cannot yield, so it ends within this statement, and its borrows too.
-    let CoroutineResult::Return(result) =
-        unsafe { Coroutine::with_stack_unchecked(&mut stack, body) }.resume(());
+    let mut stack = SPARE.with_borrow_mut(Vec::pop).map_or_else(Stack::new, Ok)?;
+    let result = stack.run(f);
     SPARE.with_borrow_mut(|spare| spare.push(stack));
     Ok(result)
 }
@@ -69,19 +106,6 @@ impl<F> SameThread<F> {
     }
 }
 
-fn allocate() -> io::Result<DefaultStack> {
-    let stack = DefaultStack::new(STACK_BYTES)?;
-    // With transparent huge pages, the first touch would cost every thread 2 MB.
-    #[cfg(target_os = "linux")]
-    {
-        use corosensei::stack::Stack;
-        let (low, high) = (stack.limit().get(), stack.base().get());
-        // SAFETY: the range is this stack's mapping, and the advice changes no contents.
-        unsafe { libc::madvise(low as *mut libc::c_void, high - low, libc::MADV_NOHUGEPAGE) };
-    }
-    Ok(stack)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -104,8 +128,8 @@ mod tests {
     #[test]
     fn a_small_thread_can_use_megabytes() {
         let small = thread::Builder::new().stack_size(64 << 10);
-        let used = small.spawn(|| run(|| use_megabytes(14)).unwrap()).unwrap().join().unwrap();
-        assert_eq!(used, 14);
+        let used = small.spawn(|| run(|| use_megabytes(3)).unwrap()).unwrap().join().unwrap();
+        assert_eq!(used, 3);
     }
 
     #[test]
@@ -131,6 +155,6 @@ mod tests {
         let caught = panic::catch_unwind(|| run(|| on_thread_stack(|| panic!("from a callback"))));
         assert_eq!(caught.unwrap_err().downcast_ref(), Some(&"from a callback"));
         assert!(WAY_BACK.get().is_null());
-        assert_eq!(run(|| use_megabytes(4)).unwrap(), 4);
+        assert_eq!(run(|| use_megabytes(2)).unwrap(), 2);
     }
 }

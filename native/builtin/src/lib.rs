@@ -69,11 +69,17 @@ pub fn kernel(name: &str) -> Option<*const ()> {
         sppsv dppsv => lapack::ppsv,
         spptri dpptri => lapack::pptri,
         spotrf dpotrf => lapack::potrf,
+        spotf2 dpotf2 => lapack::potrf,
+        spotri dpotri => lapack::potri,
         spotrs dpotrs => lapack::potrs,
         sposv dposv => lapack::posv,
         sgetrf dgetrf => lapack::getrf,
+        sgetf2 dgetf2 => lapack::getrf,
         sgetrs dgetrs => lapack::getrs,
         sgesv dgesv => lapack::gesv,
+        strtrs dtrtrs => lapack::trtrs,
+        sgemm_in_order dgemm_in_order => blas::gemm_in_order,
+        strsm_in_order dtrsm_in_order => blas::trsm_in_order,
     }
 }
 
@@ -81,10 +87,8 @@ pub fn kernel(name: &str) -> Option<*const ()> {
 pub fn routine(name: &str) -> Option<*const ()> {
     kernel(name).or(by_name! { name;
         ssymm dsymm => blas::symm,
-        spotri dpotri => lapack::potri,
         sgetri dgetri => lapack::getri,
         strtri dtrtri => lapack::trtri,
-        strtrs dtrtrs => lapack::trtrs,
         sgeqrf dgeqrf => lapack::geqrf,
         sorgqr dorgqr => lapack::orgqr,
         sormqr dormqr => lapack::ormqr,

@@ -64,6 +64,11 @@ pub enum Expr {
         array: String,
         count: Box<Expr>,
     },
+    /// One of the `graded` functions, on the arguments that describe a matrix.
+    Grading {
+        function: &'static str,
+        arguments: Vec<String>,
+    },
 }
 
 impl Expr {
@@ -74,6 +79,7 @@ impl Expr {
             | Self::Letter { .. }
             | Self::Argument { .. }
             | Self::Counter { .. }
+            | Self::Grading { .. }
             | Self::Query => vec![],
             Self::Not { operand: only }
             | Self::In { flag: only, .. }

@@ -35,10 +35,14 @@ pub fn page(spec: &Spec) -> String {
     });
     page += &table("Special treatment", "Treatment", spec, |routine| {
         let treatments = [
-            (routine.has_kernel(), "Small calls run on our own SIMD kernel"),
+            (routine.has_kernel(), "Small calls, or all, run on our own SIMD kernel"),
             (routine.tiled, "Long calls are cut into tiles and use idle cores"),
             (routine.gpu, "Large calls go to a [GPU backend](gpus.md), if one is named"),
-            (routine.via.is_some(), "Larger calls run a faster routine with the same results"),
+            (
+                routine.via.is_some(),
+                "Larger calls run a faster routine, unless the matrix is graded",
+            ),
+            (routine.has_factor(), "F2J decides if a pivot is negligible or subnormal"),
             (routine.iterates.is_some(), "Inputs are screened for NaN and infinity"),
             (routine.resumes.is_some(), "Each solve has state of its own"),
         ];

@@ -63,7 +63,13 @@ pub struct Routine {
     pub via: Option<Via>,
     pub fallback: Option<String>,
     pub tiled: bool,
+    /// The class in `dev.ferroblas.tiles`, less its precision, that cuts a long LAPACK call.
+    pub driver: Option<String>,
+    /// A stride whose sign is ignored.
+    pub unsigned: Option<String>,
     pub gpu: bool,
+    /// Which calls a GPU is offered, where not all.
+    pub gpu_when: Option<Expr>,
     pub answers: bool,
     pub overflows: Option<Overflows>,
     pub crossover: Option<Crossover>,
@@ -94,6 +100,16 @@ impl Routine {
     pub fn java_reason(&self) -> Option<&str> {
         let always = self.java.iter().find(|rule| rule.when.is_none());
         always.map(|rule| rule.reason.as_str())
+    }
+
+    pub fn has_factor(&self) -> bool {
+        self.arrays().any(|(_, array)| array.factor)
+    }
+
+    /// `Double` or `Float`, as in the names of classes that exist in both precisions.
+    pub fn precision(&self) -> &'static str {
+        let is_double = self.arrays().any(|(_, array)| array.scalar == Scalar::Double);
+        if is_double { "Double" } else { "Float" }
     }
 
     pub fn is_in_f2j(&self) -> bool {
@@ -172,6 +188,10 @@ pub struct Array {
     pub keeps: Option<Expr>,
     /// Whether a workspace query references it too.
     pub queried: bool,
+    /// When the routine may write every element of the shape.
+    pub whole: Option<Expr>,
+    /// Whether it returns a triangular factor, whose pivots F2J may have to judge.
+    pub factor: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

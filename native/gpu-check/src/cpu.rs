@@ -44,7 +44,7 @@ impl Cpu {
     }
 
     fn inside(&self, call: impl FnOnce()) {
-        let _permit = self.library.map(|library| library.enter(self.threads));
+        let _permit = self.library.map(|library| library.enter_with_threads(self.threads));
         stack::run(call).expect("there is room for a stack");
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::device::{Lane, Tile};
 use crate::{Diag, Fault, Level3, Op, Precision, Real, Routine, Side, Trans, Uplo};
-use ferroblas_backends::{Binding, Library};
+use ferroblas_backends::{Binding, Host, Library};
 use std::mem::transmute;
 
 /// A matrix in host memory.
@@ -17,7 +17,7 @@ pub fn bind(library: Option<&'static Library>, routine: Routine, precision: Prec
     let name = routine.name(precision);
     library.and_then(|library| library.bind(&name, None)).unwrap_or_else(|| {
         let address = ferroblas_builtin::routine(&name).expect("builtin has all of level 3");
-        Binding { address, library: None, own_stack: true }
+        Binding { address, host: Host::OwnThread }
     })
 }
 
@@ -27,7 +27,7 @@ pub fn bind(library: Option<&'static Library>, routine: Routine, precision: Prec
 /// The matrices must have the call's sizes and this precision.
 pub unsafe fn compute(library: Option<&'static Library>, precision: Precision, call: &Level3<Raw>) {
     let binding = bind(library, call.op.routine(), precision);
-    let _permit = binding.library.map(|library| library.enter(1));
+    let _permit = binding.library().map(Library::enter);
     // SAFETY: the caller's promise.
     unsafe { call_fortran(binding.address, precision, call) };
 }

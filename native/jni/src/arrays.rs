@@ -5,6 +5,7 @@ use jni::sys::{JNI_ABORT, JNIEnv, jarray, jboolean, jclass};
 use std::ffi::c_void;
 use std::ops::Range;
 use std::ptr;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 /// Calls a function in the JNI table, which has every one that we use.
 macro_rules! jni {
@@ -14,11 +15,32 @@ macro_rules! jni {
 }
 pub(crate) use jni;
 
+/// The length of the shortest array whose pin has been a copy. Some collectors copy only long ones.
+static SHORTEST_COPIED: AtomicI32 = AtomicI32::new(i32::MAX);
+
+#[inline(always)]
+pub fn any_pin_was_a_copy() -> bool {
+    SHORTEST_COPIED.load(Relaxed) != i32::MAX
+}
+
+/// Whether pinning one of these would probably copy all of it. Nothing may be pinned.
+///
+/// # Safety
+/// Each is an array or null.
+pub unsafe fn would_be_copied(env: *mut JNIEnv, mut arrays: impl Iterator<Item = jarray>) -> bool {
+    // SAFETY: by the caller's promise.
+    let is_long =
+        |array| unsafe { jni!(env, GetArrayLength, array) } >= SHORTEST_COPIED.load(Relaxed);
+    any_pin_was_a_copy() && arrays.any(|array| !array.is_null() && is_long(array))
+}
+
 /// Arrays that the collector leaves in place until this is dropped. Until then the thread must
 /// make no other JNI call and must not wait for another Java thread.
 pub struct Pins<const N: usize> {
     env: *mut JNIEnv,
     pins: [Pin; N],
+    /// An array whose pin is a copy, or null.
+    copied: jarray,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +57,14 @@ impl<const N: usize> Pins<N> {
         Self {
             env,
             pins: [Pin { array: ptr::null_mut(), elements: ptr::null_mut(), written: false }; N],
+            copied: ptr::null_mut(),
         }
+    }
+
+    /// If so, they may only be read: writing a whole array back would undo other threads' writes.
+    #[inline(always)]
+    pub fn have_a_copy(&self) -> bool {
+        !self.copied.is_null()
     }
 
     /// The first element of `array`, which is pinned unless `index` already holds it. A null
@@ -54,11 +83,15 @@ impl<const N: usize> Pins<N> {
         pin.written |= written;
         if pin.elements.is_null() && !array.is_null() {
             pin.array = array;
+            let mut is_copy = 0;
             // SAFETY: the caller vouches for the array.
             pin.elements =
-                unsafe { jni!(self.env, GetPrimitiveArrayCritical, array, ptr::null_mut()) };
+                unsafe { jni!(self.env, GetPrimitiveArrayCritical, array, &mut is_copy) };
             if pin.elements.is_null() {
                 return Err(refused());
+            }
+            if is_copy != 0 {
+                self.copied = array;
             }
         }
         Ok(pin.elements)
@@ -74,14 +107,19 @@ impl<const N: usize> Drop for Pins<N> {
     #[inline(always)]
     fn drop(&mut self) {
         for pin in self.pins.iter().rev().filter(|pin| !pin.elements.is_null()) {
-            let mode = if pin.written { 0 } else { JNI_ABORT };
+            let mode = if pin.written && !self.have_a_copy() { 0 } else { JNI_ABORT };
             // SAFETY: this pair came from GetPrimitiveArrayCritical.
             unsafe { jni!(self.env, ReleasePrimitiveArrayCritical, pin.array, pin.elements, mode) };
+        }
+        if self.have_a_copy() {
+            // SAFETY: it is an array, and nothing is pinned any more.
+            let length = unsafe { jni!(self.env, GetArrayLength, self.copied) };
+            SHORTEST_COPIED.fetch_min(length, Relaxed);
         }
     }
 }
 
-/// Whether pins are the array itself. `-Xcheck:jni` makes copies but denies it, so we look.
+/// Whether a short array's pin is the array itself. `-Xcheck:jni` makes copies but denies it, so we look.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_call_Routing_pinsInPlace(
     env: *mut JNIEnv,

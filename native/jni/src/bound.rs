@@ -1,13 +1,8 @@
-//! What surrounds a call through a [`Binding`]: the stack that it needs, and its complaints.
+//! What surrounds a call through a [`Binding`]: its place in a library, and its complaints.
 
 use crate::errors::Failure;
-use ferroblas_backends::{Binding, stack, xerbla};
-
-/// What a library told `xerbla`.
-pub struct Complaint {
-    pub routine: String,
-    pub position: i32,
-}
+use ferroblas_backends::xerbla::{self, Complaint};
+use ferroblas_backends::{Binding, Host, Permit, Place};
 
 impl From<Complaint> for Failure {
     fn from(Complaint { routine, position }: Complaint) -> Self {
@@ -26,18 +21,29 @@ pub unsafe fn binding(address: i64) -> &'static Binding {
     unsafe { &*(address as *const Binding) }
 }
 
-/// Runs `call`, which calls the binding's routine once.
-pub fn run<R>(
-    binding: &Binding,
-    call: impl FnOnce() -> R,
-) -> Result<Result<R, Complaint>, Failure> {
-    if !binding.own_stack {
-        return Ok(Ok(call()));
+/// The right to call a binding's routine.
+pub enum Admission {
+    OwnThread,
+    LargeStack(Place<'static>),
+    Library(Permit<'static>),
+}
+
+impl Admission {
+    /// May wait, so nothing may be pinned.
+    pub fn to(binding: &Binding) -> Self {
+        match binding.host {
+            Host::OwnThread => Self::OwnThread,
+            Host::LargeStack(memory) => Self::LargeStack(memory.take()),
+            Host::Library(library) => Self::Library(library.enter()),
+        }
     }
-    // Other code on this thread may have used the same library and left a complaint.
-    xerbla::take();
-    let result = stack::run(call)
-        .map_err(|cause| Failure::OutOfMemory(format!("no memory for a native stack: {cause}")))?;
-    Ok(xerbla::take()
-        .map_or(Ok(result), |(routine, position)| Err(Complaint { routine, position })))
+
+    /// Runs `call`, which calls the routine once.
+    pub fn run<R>(&mut self, call: impl FnOnce() -> R) -> Result<R, Complaint> {
+        match self {
+            Self::OwnThread => Ok(call()),
+            Self::LargeStack(place) => Ok(place.run(call)),
+            Self::Library(permit) => xerbla::listen(|| permit.place.run(call)),
+        }
+    }
 }

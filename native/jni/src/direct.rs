@@ -3,10 +3,10 @@
 //! Each is generated from `spec/` and named for its Java class, as in
 //! `Java_dev_ferroblas_routines_blas_Dgemm_enter`. Java has checked every argument.
 
-use crate::arrays::Pins;
-use crate::bound;
+use crate::arrays::{Pins, any_pin_was_a_copy, would_be_copied};
+use crate::bound::{self, Admission};
 use crate::errors::{Failure, guarded};
-use ferroblas_backends::Binding;
+use ferroblas_backends::{Binding, Host};
 use jni::sys::{JNIEnv, jarray, jclass};
 use std::ffi::c_void;
 use std::ptr;
@@ -29,7 +29,8 @@ unsafe fn enter<const N: usize, R: Default>(
     // SAFETY: by the caller's promise.
     guarded(env, || unsafe {
         let binding = bound::binding(binding);
-        if binding.own_stack || same_arrays & ((1 << (2 * N)) - 1) != 0 {
+        let shares = same_arrays & ((1 << (2 * N)) - 1) != 0;
+        if !matches!(binding.host, Host::OwnThread) || shares || any_pin_was_a_copy() {
             return enter_in_general(env, binding, same_arrays, arrays, call);
         }
         let mut pins = Pins::<N>::none(env);
@@ -37,7 +38,7 @@ unsafe fn enter<const N: usize, R: Default>(
     })
 }
 
-/// For a library, or for arguments that share an array. Apart, to keep the common path small.
+/// For a library, arguments that share an array, or a JVM that copies. Apart, to keep the common path small.
 #[inline(never)]
 unsafe fn enter_in_general<const N: usize, R>(
     env: *mut JNIEnv,
@@ -46,11 +47,15 @@ unsafe fn enter_in_general<const N: usize, R>(
     arrays: [(jarray, bool); N],
     call: impl Fn(*const (), [*mut c_void; N]) -> R,
 ) -> Result<R, Failure> {
-    let _permit = binding.library.map(|library| library.enter(1));
+    // SAFETY: by the promise of `enter`'s caller.
+    if unsafe { would_be_copied(env, arrays.iter().map(|&(array, _)| array)) } {
+        return Err(Failure::CopiedArrays);
+    }
+    let mut admission = Admission::to(binding);
     let mut pins = Pins::<N>::none(env);
     // SAFETY: by the promise of `enter`'s caller.
     let elements = unsafe { pin_all(&mut pins, same_arrays, arrays)? };
-    Ok(bound::run(binding, || call(binding.address, elements))??)
+    Ok(admission.run(|| call(binding.address, elements))?)
 }
 
 #[inline(always)]
@@ -65,5 +70,5 @@ unsafe fn pin_all<const N: usize>(
         // SAFETY: by the promise of `enter`'s caller.
         elements[index] = unsafe { pins.pin(first_use, array, written)? };
     }
-    Ok(elements)
+    if pins.have_a_copy() { Err(Failure::CopiedArrays) } else { Ok(elements) }
 }

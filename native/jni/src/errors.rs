@@ -10,6 +10,8 @@ pub enum Failure {
     IllegalArgument(String),
     IllegalState(String),
     OutOfMemory(String),
+    /// The JVM would pin a copy, so nothing was done.
+    CopiedArrays,
     /// A Java exception is already pending.
     Pending,
 }
@@ -26,7 +28,9 @@ impl From<jni::errors::Error> for Failure {
 /// Runs the body of a JNI entry. Arrays that it pinned are released before anything is thrown.
 #[inline(always)]
 pub fn guarded<T: Default>(env: *mut sys::JNIEnv, body: impl FnOnce() -> Result<T, Failure>) -> T {
-    match catch_unwind(AssertUnwindSafe(body)) {
+    let outcome = catch_unwind(AssertUnwindSafe(body));
+    crate::logging::deliver(env);
+    match outcome {
         Ok(Ok(value)) => return value,
         Ok(Err(failure)) => throw(env, failure),
         Err(panic) => throw(env, Failure::IllegalState(describe_panic(panic))),
@@ -49,6 +53,7 @@ fn throw(env: *mut sys::JNIEnv, failure: Failure) {
         Failure::IllegalArgument(message) => ("java/lang/IllegalArgumentException", message),
         Failure::IllegalState(message) => ("java/lang/IllegalStateException", message),
         Failure::OutOfMemory(message) => ("java/lang/OutOfMemoryError", message),
+        Failure::CopiedArrays => ("dev/ferroblas/call/CopiedArraysException", String::new()),
         Failure::Pending => return,
     };
     // SAFETY: every entry passes on the pointer that the JVM gave it.

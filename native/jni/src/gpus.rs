@@ -59,6 +59,8 @@ extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
             tmpdirs: tmpdirs.split(|&byte| byte == 0).map(|path| path_from(path.into())).collect(),
             cpu: (cpu_library != 0).then(|| library_at(cpu_library)),
         };
+        // A driver's threads, and ours that serve it, outlive our class loader.
+        ferroblas_backends::stay_loaded();
         let (opened, collected) = logging::collect_warnings(|| open(backend, options));
         for warning in collected {
             let warning = env.auto_local(env.new_string(warning)?);

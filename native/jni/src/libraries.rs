@@ -4,11 +4,16 @@
 
 use crate::errors::{Failure, guarded};
 use crate::logging;
-use ferroblas_backends::{Binding, LapackVersion, Library, Refusal, Vendor, search, stack};
+use ferroblas_backends::stack::Stack;
+use ferroblas_backends::{
+    Binding, CallerMemory, Host, LapackVersion, Library, Refusal, Vendor, search,
+};
 use jni::JNIEnv;
 use jni::objects::{JByteArray, JClass, JObject, JObjectArray, JString};
 use jni::sys::{jboolean, jint, jlong};
+use std::ffi::c_void;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 pub const REFUSAL_CLASS: &str = "dev/ferroblas/load/UnavailableException";
 
@@ -35,6 +40,14 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_configure(
     })
 }
 
+/// Our class loader has been collected, as when an application is redeployed.
+#[unsafe(no_mangle)]
+extern "system" fn JNI_OnUnload(_: *mut jni::sys::JavaVM, _: *mut c_void) {
+    ferroblas_scratch::idle::shut_down();
+    // SAFETY: only classes of that loader held bindings.
+    unsafe { ferroblas_backends::unload_bundled() };
+}
+
 #[unsafe(no_mangle)]
 extern "system" fn Java_dev_ferroblas_backend_Natives_version<'local>(
     env: JNIEnv<'local>,
@@ -57,7 +70,9 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_kernel(
     _: JClass,
     routine: JString,
 ) -> jlong {
-    entry(env, |env| Ok(leak_own(ferroblas_builtin::kernel(&text(env, &routine)?), false)))
+    entry(env, |env| {
+        Ok(leak_own(ferroblas_builtin::kernel(&text(env, &routine)?), Host::OwnThread))
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -66,7 +81,20 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_builtin(
     _: JClass,
     routine: JString,
 ) -> jlong {
-    entry(env, |env| Ok(leak_own(ferroblas_builtin::routine(&text(env, &routine)?), true)))
+    static STACKS: LazyLock<Option<&CallerMemory>> = LazyLock::new(|| {
+        let warn =
+            |cause: &_| log::warn!("the system refused a stack ({cause}), so Java serves more");
+        CallerMemory::without_buffers().inspect_err(warn).ok()
+    });
+    entry(env, |env| {
+        let name = text(env, &routine)?;
+        Ok(match ferroblas_builtin::kernel(&name) {
+            kernel @ Some(_) => leak_own(kernel, Host::OwnThread),
+            None => STACKS.map_or(0, |stacks| {
+                leak_own(ferroblas_builtin::routine(&name), Host::LargeStack(stacks))
+            }),
+        })
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -144,7 +172,8 @@ fn load(
     env: &mut JNIEnv,
     open: impl FnOnce() -> Result<&'static Library, Refusal>,
 ) -> Result<jlong, Failure> {
-    match stack::run(open).unwrap_or_else(|error| Err(format!("no stack to run it on: {error}"))) {
+    let stack = Stack::new().map_err(|cause| format!("too little address space is left: {cause}"));
+    match stack.and_then(|mut stack| stack.run(open)) {
         Ok(library) => Ok(std::ptr::from_ref(library) as jlong),
         Err(refusal) => {
             env.throw_new(REFUSAL_CLASS, refusal)?;
@@ -158,8 +187,8 @@ pub fn library_at(address: jlong) -> &'static Library {
     unsafe { &*(address as *const Library) }
 }
 
-fn leak_own(address: Option<*const ()>, own_stack: bool) -> jlong {
-    leak(address.map(|address| Binding { address, library: None, own_stack }))
+fn leak_own(address: Option<*const ()>, host: Host) -> jlong {
+    leak(address.map(|address| Binding { address, host }))
 }
 
 fn leak(binding: Option<Binding>) -> jlong {

@@ -17,8 +17,8 @@
 //! ```
 //!
 //! No result depends on an operand's address, because the garbage collector moves Java's arrays.
-//! Small calls allocate nothing and take no lock. Large ones lease from `ferroblas_scratch::POOL`
-//! and work in place when it refuses.
+//! Small calls allocate nothing and take no lock. Large ones lease from `ferroblas_scratch::POOL`;
+//! how full that is changes no result.
 //!
 //! # Why not `pulp` and `faer`
 //!

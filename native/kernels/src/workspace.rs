@@ -19,7 +19,12 @@ impl<const BYTES: usize> Stack<BYTES> {
     }
 }
 
-/// Room for `len` elements, unless that would exceed the process's cap.
+/// Room for `len` elements, if it is free now. Doing without must change no bit of the result.
 pub(crate) fn lease<T>(len: usize) -> Option<Lease<'static>> {
     POOL.lease(len.checked_mul(size_of::<T>())?)
+}
+
+/// Room for `len` elements, on which the algorithm depends. Only the system can refuse it.
+pub(crate) fn require<T>(len: usize) -> Option<Lease<'static>> {
+    POOL.lease_briefly(len.checked_mul(size_of::<T>())?)
 }

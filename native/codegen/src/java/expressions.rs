@@ -114,6 +114,16 @@ impl<'spec> Translator<'spec> {
             Expr::Scan { function, array, count } => {
                 other(format!("Indices.{function}({array}, {array}Offset, {})", self.java(count)))
             }
+            Expr::Grading { function, arguments } => {
+                let passed = arguments.iter().map(|name| match self.argument(name).array() {
+                    Some(_) => format!("{name}, {name}Offset"),
+                    None => name.clone(),
+                });
+                let shape = function.strip_prefix("graded_").unwrap_or("general");
+                let (precision, passed) =
+                    (self.routine.precision(), Vec::from_iter(passed).join(", "));
+                other(format!("dev.ferroblas.call.{precision}Grading.{shape}({passed})"))
+            }
             Expr::Fold { body, .. } => {
                 Code { text: self.fold(expression), bits: self.code(body).bits.map(|_| EXACT_BITS) }
             }

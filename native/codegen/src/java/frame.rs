@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 pub fn open(routine: &Routine, target: &Routine, translator: &mut Translator) -> Result<String> {
     let mut statements = vec![
         format!("Frame theFrame = Frame.open({}.ROUTINE);", class_name(target)),
-        "Region theRegion = Region.reused();".into(),
+        "Region theRegion = theFrame.region();".into(),
     ];
     for wanted in &target.arguments {
         let name = &wanted.name;
@@ -76,11 +76,17 @@ fn describe(routine: &Routine, argument: &Argument, translator: &mut Translator)
         }
         Kind::Array(array) => {
             let mut region = translator.region(&array.shape);
+            if array.factor {
+                region = region.replacen(".matrix(", ".columns(", 1);
+            }
             if let Some(referenced) = translator.all(&[&argument.referenced]) {
                 region = format!("{referenced} ? {region} : theRegion.row(0)");
             }
-            let method = if array.intent.is_output() { "output" } else { "input" };
-            format!("theFrame.{method}({name}, {name}Offset, {region});")
+            if !array.intent.is_output() {
+                return format!("theFrame.input({name}, {name}Offset, {region});");
+            }
+            let whole = array.whole.as_ref().map_or("false".into(), |when| translator.java(when));
+            format!("theFrame.output({name}, {name}Offset, {region}, {whole}, {});", array.factor)
         }
     }
 }

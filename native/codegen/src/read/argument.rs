@@ -77,6 +77,8 @@ fn kind(cursor: &mut Cursor, real: Option<Scalar>, scope: &Scope) -> Result<Kind
             library: None,
             keeps: None,
             queried: false,
+            whole: None,
+            factor: false,
         })),
         word => Kind::Value { scalar: scalar(word, real)? },
     })
@@ -168,6 +170,15 @@ fn clause(cursor: &mut Cursor, argument: &mut Argument, scope: &Scope) -> Result
             set_once(&mut array.reads, shape(cursor, scope)?)?;
         }
         ("queried", Kind::Array(array)) => array.queried = true,
+        ("whole", Kind::Array(array)) if array.intent.is_output() => {
+            let when = scope.condition(cursor)?.unwrap_or(Expr::Bool { value: true });
+            set_once(&mut array.whole, when)?;
+        }
+        ("factor", Kind::Array(array)) if array.intent.is_output() && array.scalar.is_real() => {
+            let is_matrix = matches!(array.shape, Shape::Matrix { .. } | Shape::Band { .. });
+            ensure!(is_matrix, "a factor is a `matrix` or a `band`");
+            array.factor = true;
+        }
         ("library", Kind::Array(array)) if array.intent == Intent::Work => {
             set_once(&mut array.library, scope.read(cursor, Type::Int)?)?;
         }

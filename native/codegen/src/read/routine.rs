@@ -138,11 +138,22 @@ fn attribute(text: &str, real: Option<Scalar>, routine: &mut Routine, scope: &Sc
         "overflows" if cursor.eat_word("sums") => routine.overflows = Some(Overflows::Sums),
         "overflows" if cursor.eat_word("squares") => routine.overflows = Some(Overflows::Squares),
         "answers" => routine.answers = true,
-        "tiled" => routine.tiled = true,
-        "gpu" => routine.gpu = true,
+        "tiled" => {
+            routine.tiled = true;
+            if routine.family == Family::Lapack {
+                routine.driver = Some(cursor.word()?.into());
+            }
+        }
+        "unsigned" => routine.unsigned = Some(argument_name(cursor, routine)?),
+        "gpu" => (routine.gpu, routine.gpu_when) = (true, scope.condition(cursor)?),
         word => bail!("cannot read the attribute `@{word}`"),
     }
     cursor.finish()
+}
+
+fn argument_name(cursor: &mut Cursor, routine: &Routine) -> Result<String> {
+    let name = cursor.word()?;
+    Ok(routine.argument(name).with_context(|| format!("`{name}` is no argument"))?.name.clone())
 }
 
 fn assignments(cursor: &mut Cursor, routine: &Routine, scope: &Scope) -> Result<Vec<Assignment>> {

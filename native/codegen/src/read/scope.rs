@@ -148,6 +148,18 @@ impl<'spec> Scope<'spec> {
     fn call(&self, name: &str, operands: &[Syntax]) -> Result<(Expr, Type)> {
         const BUILT_IN: [&str; 10] =
             ["min", "max", "abs", "log2", "finite", "all", "sum", "largest", "distinct", "paired"];
+        const GRADINGS: [&str; 4] =
+            ["graded", "graded_symmetric", "graded_packed", "graded_tridiagonal"];
+        if let Some(function) = GRADINGS.into_iter().find(|&known| known == name) {
+            let argument = |operand| match self.meaning(operand)? {
+                Meaning::Array(name, Type::Real) | Meaning::Value(Expr::Argument { name }, _) => {
+                    Ok(name)
+                }
+                _ => bail!("expected an argument"),
+            };
+            let arguments = operands.iter().map(argument).collect::<Result<_>>()?;
+            return Ok((Expr::Grading { function, arguments }, Type::Bool));
+        }
         let Some(function) = BUILT_IN.into_iter().find(|&known| known == name) else {
             return self.expand(name, operands);
         };

@@ -105,7 +105,7 @@ fn listed(list: &str, device_count: usize) -> Option<Vec<usize>> {
 }
 
 fn open_cpu_library(path: &Path, nvblas: &Object) -> Result<&'static Library, String> {
-    // First, so that the library binds our `xerbla`. This also refuses 64-bit integers.
+    // This refuses 64-bit integers.
     let library = Library::open(path);
     let object = Object::open(path)?;
     for (routine, precision) in routines() {

@@ -100,7 +100,7 @@ impl Session {
         let (_, routine) =
             self.routines.iter().find(|entry| entry.0 == key).expect("all were bound");
         let _alone = self.alone.lock().unwrap_or_else(PoisonError::into_inner);
-        let _permit = self.cpu.map(|library| library.enter(1));
+        let _permit = self.cpu.map(Library::enter);
         // SAFETY: the caller's promise.
         unsafe { cpu::call_fortran(routine.0, precision, call) };
     }

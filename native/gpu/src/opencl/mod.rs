@@ -6,15 +6,13 @@
 //! | CLBlast's routines | `clblast` |
 //! | A device and its limits | `device` |
 //! | Copies and routines on one queue | `lane` |
-//! | Keeping the JVM's signal handlers | `signals`, `imports` |
+//! | Keeping the JVM's signal handlers | `signals` |
 //!
 //! Nothing is loaded before [`open`].
 
 mod api;
 mod clblast;
 mod device;
-#[cfg(target_os = "linux")]
-mod imports;
 mod lane;
 #[cfg(unix)]
 mod signals;

@@ -21,7 +21,7 @@ static TAKEN: AtomicU32 = AtomicU32::new(0);
 pub struct Handlers {
     actions: Vec<(c_int, sigaction)>,
     #[cfg(target_os = "linux")]
-    earlier: super::imports::Objects,
+    earlier: ferroblas_backends::imports::Objects,
 }
 
 impl Handlers {
@@ -32,7 +32,7 @@ impl Handlers {
         Self {
             actions,
             #[cfg(target_os = "linux")]
-            earlier: super::imports::Objects::loaded(),
+            earlier: ferroblas_backends::imports::Objects::loaded(),
         }
     }
 

@@ -32,7 +32,7 @@ impl Staging {
     /// Makes buffers until `count` are idle, as far as the caps allow.
     pub fn stock(&mut self, count: usize, members: &[Member], locker: usize) {
         while self.idle.len() < count && self.leases.len() < self.most {
-            let Some(mut lease) = POOL.lease(self.buffer_bytes) else { return };
+            let Some(mut lease) = POOL.lease_for_good(self.buffer_bytes) else { return };
             let buffer = self.buffer_in(&mut lease);
             // SAFETY: `release` unlocks the pages before the lease ends.
             let locked = guarded(|| unsafe { members[locker].device.lock_pages(buffer.0) });

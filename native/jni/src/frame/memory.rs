@@ -1,8 +1,9 @@
-//! Native memory that lasts for one call.
+//! Native memory that lasts for one call. All of it is reserved at once.
 
 use super::guard::GuardedBlock;
-use ferroblas_scratch::{Lease, POOL};
+use ferroblas_scratch::Lease;
 use std::mem::MaybeUninit;
+use std::ops::Range;
 
 /// Room on the stack, so that a small call takes no lock.
 #[repr(align(64))]
@@ -14,33 +15,44 @@ impl Nearby {
     }
 }
 
+/// What [`Memory::take`] uses up for that many bytes. Even none get some room, as libraries touch
+/// the first element of some empty arrays.
+pub fn room_for(bytes: usize) -> usize {
+    bytes.max(1).next_multiple_of(align_of::<Nearby>())
+}
+
 pub struct Memory<'call> {
-    nearby: &'call mut [MaybeUninit<u8>],
-    leases: Vec<Lease<'static>>,
+    free: Range<*mut u8>,
+    _nearby: &'call mut Nearby,
+    lease: Option<Lease<'static>>,
     /// Present in the tests' guarded mode.
     guarded: Option<Vec<GuardedBlock>>,
 }
 
 impl<'call> Memory<'call> {
     pub fn new(nearby: &'call mut Nearby, guarded: bool) -> Self {
-        Self { nearby: &mut nearby.0, leases: Vec::new(), guarded: guarded.then(Vec::new) }
+        let Range { start, end } = nearby.0.as_mut_ptr_range();
+        let free = start.cast()..end.cast();
+        Self { free, _nearby: nearby, lease: None, guarded: guarded.then(Vec::new) }
     }
 
-    /// That many bytes with arbitrary contents, unless the cap on scratch forbids it. Even zero
-    /// bytes get some room, as libraries touch the first element of some empty arrays.
-    pub fn take(&mut self, bytes: usize) -> Option<*mut u8> {
+    pub fn has(&self, room: usize) -> bool {
+        self.guarded.is_some() || room <= self.free.end.addr() - self.free.start.addr()
+    }
+
+    pub fn supply(&mut self, lease: Lease<'static>) {
+        self.free = self.lease.insert(lease).bytes().as_mut_ptr_range();
+    }
+
+    /// That many bytes with arbitrary contents, out of what was reserved.
+    pub fn take(&mut self, bytes: usize) -> *mut u8 {
         if let Some(blocks) = &mut self.guarded {
-            blocks.push(GuardedBlock::new(bytes)?);
-            return blocks.last().map(GuardedBlock::start);
+            blocks.push(GuardedBlock::new(bytes).expect("tests have the memory for guard pages"));
+            return blocks[blocks.len() - 1].start();
         }
-        let rounded = bytes.max(1).checked_next_multiple_of(align_of::<Nearby>())?;
-        // The last quarter is kept for the smallest requests, which must not fail.
-        let reserve = if rounded > align_of::<Nearby>() { size_of::<Nearby>() / 4 } else { 0 };
-        if rounded + reserve <= self.nearby.len() {
-            return self.nearby.split_off_mut(..rounded).map(|taken| taken.as_mut_ptr().cast());
-        }
-        self.leases.push(POOL.lease(bytes)?);
-        self.leases.last_mut().map(Lease::as_mut_ptr)
+        assert!(self.has(room_for(bytes)), "a call takes no more than it has reserved");
+        let next = self.free.start.wrapping_add(room_for(bytes));
+        std::mem::replace(&mut self.free.start, next)
     }
 
     pub fn is_guarded(&self) -> bool {

@@ -1,24 +1,29 @@
 //! The general entry, behind `dev.ferroblas.call.Frame`: any routine, described at run time.
 
+mod factor;
 mod fortran;
 mod gpu_call;
 mod guard;
 mod memory;
 mod offload;
 mod operands;
+mod room;
 mod select;
 mod slots;
 mod workspace;
 
-use crate::arrays::{Element, jni};
-use crate::bound::{self, Complaint};
+use crate::arrays::{self, Element, jni};
+use crate::bound::{self, Admission};
 use crate::errors::{Failure, guarded};
 use ferroblas_backends::Binding;
+use ferroblas_backends::xerbla::Complaint;
+use ferroblas_scratch::Shortage;
 use jni::sys::{JNIEnv, jarray, jboolean, jclass, jobject};
 use memory::{Memory, Nearby};
 use select::Listening;
 use slots::{Argument, LONGS, MOST_ARGUMENTS, Slot};
 use std::ptr;
+use workspace::Lengths;
 
 /// How a routine reaches the caller's arrays.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,13 +37,18 @@ enum Access {
 /// What `Frame.enter` returns. After any but `Done`, no array has changed.
 enum Status {
     Done,
-    NoScratch,
+    TooLarge,
     Rejected,
+    /// Room could not be waited for, or the system refused it.
+    NoRoom,
+    Doubtful,
 }
 
 /// Why a call ended early.
 enum Stop {
-    NoScratch,
+    Short(Shortage),
+    /// A pivot is one on which F2J must have the last word.
+    Doubtful,
     /// The library complained before the caller's arrays changed, so Java can take over.
     Rejected(Complaint),
     /// The library complained, and pinned arrays may have changed.
@@ -67,11 +77,16 @@ struct Call<'frame> {
     returns: Element,
     /// Whether the caller supplied the workspace of another routine.
     substitute: bool,
+    /// False inside a callback, whose caller holds memory that this call would wait for.
+    may_wait: bool,
+    cost: usize,
     slots: &'frame mut [Slot],
     /// The distinct Java arrays.
     arrays: [jarray; MOST_ARGUMENTS],
     /// For each slot that is an array or a callback, what Fortran gets.
     pointers: [*mut u8; MOST_ARGUMENTS],
+    /// For outputs that may be written only in part, what the copy held before the call.
+    originals: [*mut u8; MOST_ARGUMENTS],
     /// The slots whose workspace is in `memory`.
     owns: [bool; MOST_ARGUMENTS],
     memory: Memory<'frame>,
@@ -86,9 +101,10 @@ unsafe extern "system" fn Java_dev_ferroblas_call_Frame_enter(
     count: i32,
     arrays: jarray,
     access: i32,
-    threads: i32,
+    cost: i64,
     returns: i32,
     substitute: jboolean,
+    may_wait: jboolean,
     callback: jobject,
 ) -> i32 {
     // SAFETY: `Frame` passes a description of a checked call.
@@ -104,15 +120,20 @@ unsafe extern "system" fn Java_dev_ferroblas_call_Frame_enter(
             binding: bound::binding(binding),
             returns: slots::element(returns.into()),
             substitute: substitute != 0,
+            may_wait: may_wait != 0,
+            cost: cost as usize,
             arrays: fetch_arrays(env, arrays, slots)?,
             slots,
             pointers: [ptr::null_mut(); MOST_ARGUMENTS],
+            originals: [ptr::null_mut(); MOST_ARGUMENTS],
             owns: [false; MOST_ARGUMENTS],
             memory: Memory::new(&mut nearby, access == Access::Guard),
         };
-        let (status, result, longs) = match call.run(access, threads as usize, callback) {
+        let (status, result, longs) = match call.run(access, callback) {
             Ok(result) => (Status::Done, result, longs),
-            Err(Stop::NoScratch) => return Ok(Status::NoScratch as i32),
+            Err(Stop::Short(Shortage::TooLarge)) => return Ok(Status::TooLarge as i32),
+            Err(Stop::Short(_)) => return Ok(Status::NoRoom as i32),
+            Err(Stop::Doubtful) => return Ok(Status::Doubtful as i32),
             Err(Stop::Failed(failure)) => return Err(failure),
             // A routine checks its own arguments before it changes anything.
             Err(Stop::Complained(complaint)) if !header.is_text(&complaint.routine) => {
@@ -176,57 +197,96 @@ impl Call<'_> {
     ///
     /// # Safety
     /// `callback` is the `Frame`, or null; and null if `access` is `Pin`.
-    unsafe fn run(
-        &mut self,
-        access: Access,
-        threads: usize,
-        callback: jobject,
-    ) -> Result<i64, Stop> {
-        let _permit = self.binding.library.map(|library| library.enter(threads));
-        let result = if access == Access::Pin {
-            let _pins = self.pin()?;
-            self.complete_and_call()?
-        } else {
-            self.copy_in().ok_or(Stop::NoScratch)?;
-            // SAFETY: by the caller's promise.
-            let listening = (!callback.is_null())
-                .then(|| unsafe { Listening::start(self.env, callback) })
-                .transpose()?;
-            let outcome = self.complete_and_call();
-            listening.map(Listening::finish).transpose()?;
-            let result = outcome.map_err(Stop::before_any_change)?;
-            if self.memory.was_underrun() {
-                return Err(
-                    Failure::IllegalState("the routine wrote before an array".into()).into()
-                );
+    unsafe fn run(&mut self, mut access: Access, callback: jobject) -> Result<i64, Stop> {
+        // SAFETY: those are the call's arrays.
+        if access == Access::Pin
+            && unsafe { arrays::would_be_copied(self.env, self.arrays.into_iter()) }
+        {
+            access = Access::Copy;
+        }
+        let mut admission = Admission::to(self.binding);
+        // Some routines read their operands in a query, so it gets the real ones.
+        let mut pins = (access == Access::Pin || self.has_lengths())
+            .then(|| self.pin(access == Access::Pin))
+            .transpose()?;
+        let lengths = self.ask_for_lengths(&mut admission)?;
+        if access == Access::Pin && pins.as_ref().is_some_and(|pins| pins.have_a_copy()) {
+            access = Access::Copy;
+        }
+        pins = pins.filter(|_| access == Access::Pin);
+        let room = self.plan_room(access, lengths);
+        match self.reserve(&room, false) {
+            Err(Shortage::Busy) if self.may_wait => {
+                drop((pins, admission));
+                self.reserve(&room, true).map_err(Stop::Short)?;
+                admission = Admission::to(self.binding);
+                pins = (access == Access::Pin).then(|| self.pin(true)).transpose()?;
+                if pins.as_ref().is_some_and(|pins| pins.have_a_copy()) {
+                    return Err(Stop::Short(Shortage::Busy));
+                }
             }
-            self.copy_out();
-            result
+            reserved => reserved.map_err(Stop::Short)?,
+        }
+        let result = match pins {
+            Some(_pins) => self.complete_and_call(&mut admission, &room.lengths)?,
+            // SAFETY: by the caller's promise.
+            None => unsafe { self.call_on_copies(&mut admission, &room.lengths, callback) }?,
         };
+        if let Some(library) = self.binding.library().filter(|_| room.in_library > 0) {
+            library.memory.recount();
+        }
         self.return_kept_work();
         Ok(result)
     }
 
+    /// # Safety
+    /// `callback` is the `Frame`, or null.
+    unsafe fn call_on_copies(
+        &mut self,
+        admission: &mut Admission,
+        lengths: &Lengths,
+        callback: jobject,
+    ) -> Result<i64, Stop> {
+        self.copy_in();
+        // SAFETY: by the caller's promise.
+        let listening = (!callback.is_null())
+            .then(|| unsafe { Listening::start(self.env, callback) })
+            .transpose()?;
+        let outcome = self.complete_and_call(admission, lengths);
+        listening.map(Listening::finish).transpose()?;
+        let result = outcome.map_err(Stop::before_any_change)?;
+        if self.memory.was_underrun() {
+            return Err(Failure::IllegalState("the routine wrote before an array".into()).into());
+        }
+        if self.has_doubtful_factor() {
+            return Err(Stop::Doubtful);
+        }
+        self.copy_out();
+        Ok(result)
+    }
+
     /// Supplies callbacks, empty operands and workspace, then makes the real call.
-    fn complete_and_call(&mut self) -> Result<i64, Stop> {
+    fn complete_and_call(
+        &mut self,
+        admission: &mut Admission,
+        lengths: &Lengths,
+    ) -> Result<i64, Stop> {
         for (slot, pointer) in self.slots.iter().zip(&mut self.pointers) {
             match slot.argument() {
                 Argument::Select { arity, real } => *pointer = select::callback(arity, real),
-                Argument::Operand(_) if pointer.is_null() => {
-                    *pointer = self.memory.take(0).ok_or(Stop::NoScratch)?
-                }
+                Argument::Operand(_) if pointer.is_null() => *pointer = self.memory.take(0),
                 _ => {}
             }
         }
-        self.provide_workspace()?;
-        self.call_routine()
+        self.provide_workspace(lengths);
+        self.call_routine(admission)
     }
 
-    fn call_routine(&mut self) -> Result<i64, Stop> {
+    fn call_routine(&mut self, admission: &mut Admission) -> Result<i64, Stop> {
         // SAFETY: Java checked the arguments, and each pointer has room for its extent.
         let call = || unsafe {
             fortran::call(self.binding.address, self.returns, self.slots, &self.pointers)
         };
-        bound::run(self.binding, call)?.map_err(Stop::Complained)
+        admission.run(call).map_err(Stop::Complained)
     }
 }

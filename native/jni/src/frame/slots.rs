@@ -49,6 +49,12 @@ impl Span {
 pub struct Operand {
     pub span: Span,
     pub written: bool,
+    /// Whether the routine may write every element of the region.
+    pub whole: bool,
+    /// Whether it will hold a triangular factor.
+    pub factor: bool,
+    /// The larger of a matrix's rows and columns; zero for any other shape.
+    pub longest_side: usize,
     pub region: Region,
 }
 
@@ -100,7 +106,7 @@ impl Slot {
     pub const EMPTY: Self = Self([0; LONGS]);
 
     pub fn argument(&self) -> Argument {
-        let [kind, value, index, scalar, extent, rows, columns, below, above, step, start, _] =
+        let [kind, value, index, scalar, extent, rows, columns, below, above, step, start, traits] =
             self.0;
         let span = || Span {
             array: index as usize,
@@ -114,7 +120,14 @@ impl Slot {
             1 => Argument::Flag,
             2 => Argument::Text { length: value as usize },
             3 => Argument::Length { work: index as usize },
-            4 | 5 => Argument::Operand(Operand { span: span(), written: kind == 5, region }),
+            4 | 5 => Argument::Operand(Operand {
+                span: span(),
+                written: kind == 5,
+                whole: traits & 1 != 0,
+                factor: traits & 2 != 0,
+                longest_side: (traits >> 2) as usize,
+                region,
+            }),
             6 => Argument::Work(Work {
                 span: span(),
                 library: rows as usize,
@@ -154,7 +167,9 @@ mod tests {
     ) -> Vec<Range<usize>> {
         let span = Span { array: 0, element: Element::Double, offset: 0, extent };
         let region = Region { rows, columns, below, above, step, start };
-        Operand { span, written: true, region }.runs().collect()
+        Operand { span, written: true, whole: true, factor: false, longest_side: 0, region }
+            .runs()
+            .collect()
     }
 
     #[test]

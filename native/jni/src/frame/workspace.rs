@@ -4,95 +4,89 @@
 use super::slots::{Argument, MOST_ARGUMENTS, Work};
 use super::{Call, Stop};
 use crate::arrays::{Direction, Element};
+use crate::bound::Admission;
+
+/// For each slot that is a workspace, its number of elements.
+pub type Lengths = [usize; MOST_ARGUMENTS];
 
 impl Call<'_> {
-    fn work(&self, slot: usize) -> Option<Work> {
+    pub(super) fn work(&self, slot: usize) -> Option<Work> {
         match self.slots[slot].argument() {
             Argument::Work(work) => Some(work),
             _ => None,
         }
     }
 
-    /// The slot of the length that belongs to a workspace.
-    fn length_of(&self, slot: usize) -> Option<usize> {
-        self.slots
-            .iter()
-            .position(|other| matches!(other.argument(), Argument::Length { work } if work == slot))
+    pub(super) fn has_lengths(&self) -> bool {
+        self.slots.iter().any(|slot| matches!(slot.argument(), Argument::Length { .. }))
     }
 
-    /// Points each workspace at enough memory: the caller's if that is pinned and will do.
-    pub(super) fn provide_workspace(&mut self) -> Result<(), Stop> {
-        let mut lengths = [None; MOST_ARGUMENTS];
+    pub(super) fn least_lengths(&self) -> Lengths {
+        let mut lengths = [0; _];
         for (slot, length) in lengths.iter_mut().enumerate().take(self.slots.len()) {
-            let Some(work) = self.work(slot) else { continue };
-            *length = self.length_of(slot);
-            if length.is_none() {
-                self.provide(slot, work, work.library.max(work.span.extent))?;
-            }
+            *length = self.work(slot).map_or(0, |work| work.library.max(work.span.extent));
         }
-        if lengths.iter().all(Option::is_none) {
-            return Ok(());
-        }
-        let wishes = self.query(&lengths)?;
-        for (slot, length) in lengths.into_iter().enumerate() {
-            let Some((length, work)) = length.and_then(|length| Some((length, self.work(slot)?)))
-            else {
-                continue;
-            };
-            let least = work.library.max(work.span.extent).max(1);
-            let best = wishes[slot].max(least);
-            let given = match self.provide(slot, work, best) {
-                Err(_) if !self.substitute => self.provide(slot, work, least).map(|()| least)?,
-                provided => provided.map(|()| best)?,
-            };
-            *self.slots[length].value() = given as i64;
-        }
-        Ok(())
+        lengths
     }
 
-    fn provide(&mut self, slot: usize, work: Work, length: usize) -> Result<(), Stop> {
-        if i32::try_from(length).is_err() {
-            return Err(Stop::NoScratch);
+    /// The best lengths. The operands must be pinned if the routine has a length to ask about.
+    pub(super) fn ask_for_lengths(&mut self, admission: &mut Admission) -> Result<Lengths, Stop> {
+        let mut lengths = self.least_lengths();
+        if !self.has_lengths() {
+            return Ok(lengths);
         }
-        if self.pointers[slot].is_null() || length > work.span.extent {
-            let bytes = work.span.element.bytes();
-            self.pointers[slot] = self.memory.take(length * bytes).ok_or(Stop::NoScratch)?;
-            self.owns[slot] = true;
-            // SAFETY: `keeps` is at most the extent, which is at most `length`.
-            // The caller gets these elements, so they must not hold another call's data.
-            unsafe { self.pointers[slot].write_bytes(0, work.keeps * bytes) };
-        }
-        Ok(())
-    }
-
-    /// The best length for each workspace that has one. The operands are the real ones, since some
-    /// routines read them in a query.
-    fn query(
-        &mut self,
-        lengths: &[Option<usize>; MOST_ARGUMENTS],
-    ) -> Result<[usize; MOST_ARGUMENTS], Stop> {
         let mut answers = [[0_u64; 2]; MOST_ARGUMENTS];
         let mut values = [0; MOST_ARGUMENTS];
         let pointers = self.pointers;
-        for (slot, value) in self.slots.iter_mut().zip(&mut values) {
-            *value = *slot.value();
-        }
-        for (slot, answer) in answers.iter_mut().enumerate() {
-            if let Some(length) = lengths[slot] {
-                *self.slots[length].value() = -1;
+        for (slot, (value, answer)) in
+            values.iter_mut().zip(&mut answers).enumerate().take(self.slots.len())
+        {
+            *value = *self.slots[slot].value();
+            if self.pointers[slot].is_null() {
                 self.pointers[slot] = answer.as_mut_ptr().cast();
             }
         }
-        let outcome = self.call_routine();
+        for slot in self.slots.iter_mut() {
+            if let Argument::Length { work } = slot.argument() {
+                *slot.value() = -1;
+                self.pointers[work] = answers[work].as_mut_ptr().cast();
+            }
+        }
+        let outcome = self.call_routine(admission);
         self.pointers = pointers;
         for (slot, value) in self.slots.iter_mut().zip(values) {
             *slot.value() = value;
         }
         outcome.map_err(Stop::before_any_change)?;
-        Ok(std::array::from_fn(|slot| {
-            let element = lengths[slot].and_then(|_| self.work(slot)).map(|work| work.span.element);
-            element.map_or(0, |element| length_in(answers[slot][0], element))
-        }))
+        for slot in self.slots.iter() {
+            if let Argument::Length { work } = slot.argument() {
+                let element = self.work(work).expect("a length has a workspace").span.element;
+                lengths[work] = lengths[work].max(length_in(answers[work][0], element));
+            }
+        }
+        Ok(lengths)
+    }
+
+    /// Points each workspace at that much memory: the caller's if that is pinned and will do.
+    pub(super) fn provide_workspace(&mut self, lengths: &Lengths) {
+        for (slot, &length) in lengths.iter().enumerate().take(self.slots.len()) {
+            match self.slots[slot].argument() {
+                Argument::Length { work } => {
+                    *self.slots[slot].value() = lengths[work].max(1) as i64
+                }
+                Argument::Work(work)
+                    if self.pointers[slot].is_null() || length > work.span.extent =>
+                {
+                    let bytes = work.span.element.bytes();
+                    self.pointers[slot] = self.memory.take(length.max(1) * bytes);
+                    self.owns[slot] = true;
+                    // SAFETY: `keeps` is at most the extent, which is at most `length`.
+                    // The caller gets these elements, so they must not hold another call's data.
+                    unsafe { self.pointers[slot].write_bytes(0, work.keeps * bytes) };
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Hands back the results at the start of each workspace that was ours. Nothing may be pinned.

@@ -62,7 +62,7 @@ impl<T: Real> Kernels<T> {
         self.trsm(T::ONE, lower.transposed(), Half::Upper, Diagonal::Roots, b);
     }
 
-    /// Runs `body` on a copy of `a`, as the lower half of a full matrix, if scratch allows.
+    /// Runs `body` on a copy of `a`, as the lower half of a full matrix, unless the system refuses the memory.
     #[inline(never)]
     pub(super) fn in_full_storage<R>(
         &self,
@@ -72,7 +72,7 @@ impl<T: Real> Kernels<T> {
         // An odd number of cache lines from column to column keeps a row from evicting itself.
         let per_line = 64 / size_of::<T>();
         let ld = (a.order.div_ceil(per_line) | 1) * per_line;
-        let mut lease = workspace::lease::<T>(ld.checked_mul(a.order)?)?;
+        let mut lease = workspace::require::<T>(ld.checked_mul(a.order)?)?;
         // SAFETY: the lease holds the whole matrix and outlives the view.
         let full = unsafe { Matrix::new(lease.as_mut_ptr(), a.order, a.order, ld) };
         let copy = full.triangle(a.half);
@@ -82,7 +82,7 @@ impl<T: Real> Kernels<T> {
         Some(outcome)
     }
 
-    /// Returns false, with `a` unchanged, if a pivot is doubtful or scratch is refused.
+    /// Returns false, with `a` unchanged, if a pivot is doubtful or the system refuses the memory.
     #[inline(never)]
     fn factor_in_registers(&self, a: Triangle<T>) -> bool {
         let len = workspace_len(a.order, self.loops.lanes);
@@ -92,12 +92,13 @@ impl<T: Real> Kernels<T> {
             return unsafe { (self.loops.cholesky)(a, stack.as_mut_ptr()) };
         }
         // SAFETY: as above.
-        workspace::lease::<T>(len)
+        workspace::require::<T>(len)
             .is_some_and(|mut lease| unsafe { (self.loops.cholesky)(a, lease.as_mut_ptr()) })
     }
 
     /// The textbook algorithm, in place and with true divisions, so that an exactly singular matrix
-    /// of small integers fails exactly. A pivot that fails is left on the diagonal.
+    /// of small integers fails exactly. A pivot that fails is left on the diagonal. NaN
+    /// spreads instead of failing, as in LAPACK 3.1.1.
     #[cold]
     fn factor_carefully(&self, a: Triangle<T>) -> Result<(), Failure> {
         for j in 0..a.order {
@@ -107,7 +108,7 @@ impl<T: Real> Kernels<T> {
                 diagonal.set(0, diagonal.get(0) - self.dot(rest, rest));
             }
             let pivot = diagonal.get(0);
-            if pivot <= T::ZERO || pivot.is_nan() {
+            if pivot <= T::ZERO {
                 return Err(Failure { column: j });
             }
             diagonal.set(0, pivot.sqrt());

@@ -47,6 +47,7 @@ struct Product<'a, T> {
     beta: T,
     c: Matrix<'a, T>,
     half: Option<Half>,
+    in_order: bool,
 }
 
 impl<T: Real> Product<'_, T> {
@@ -95,11 +96,24 @@ impl<T: Real> Kernels<T> {
         // So few rows leave lanes idle that the transposed product might fill.
         let flat = 2 * c.rows <= self.loops.lanes && c.cols >= 2 * self.loops.lanes;
         if !small || flat || c.row_stride != 1 || alpha == T::ZERO {
-            self.plan(Product { alpha, a, b, beta, c, half: None });
+            self.plan(Product { alpha, a, b, beta, c, half: None, in_order: false });
         } else if a.row_stride == 1 {
             self.multiply_directly(alpha, a, b, beta, c);
         } else {
             self.transpose_and_multiply(alpha, a, b, beta, c);
+        }
+    }
+
+    /// `c -= a * b`, one term at a time and in order. However a product is cut up, each element
+    /// then sees the same operations.
+    pub fn subtract_in_order(&self, a: Matrix<T>, b: Matrix<T>, c: Matrix<T>) {
+        assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows);
+        let (alpha, beta) = (-T::ONE, T::ONE);
+        let small = [c.rows, c.cols, a.cols].iter().all(|size| (1..=DIRECT_UP_TO).contains(size));
+        if small && a.row_stride == 1 && c.row_stride == 1 {
+            self.multiply_tiles(alpha, a, b, beta, c, true);
+        } else {
+            self.plan(Product { alpha, a, b, beta, c, half: None, in_order: true });
         }
     }
 
@@ -119,26 +133,39 @@ impl<T: Real> Kernels<T> {
         let stray = c.rows & (self.loops.lanes - 1);
         let apart = 4 * stray <= self.loops.lanes && b.rows.min(b.cols) >= STRAY_ROWS_FROM;
         let tiled = if apart { c.rows - stray } else { c.rows };
-        for rows in chunks(0..tiled, self.loops.tiles.rows) {
-            for cols in tile_columns(0..c.cols) {
-                let (a, b) = (a.row_range(rows.clone()), b.column_range(cols.clone()));
-                self.multiply_tile(alpha, a, b, beta, c.block(rows.clone(), cols));
-            }
-        }
+        self.multiply_tiles(alpha, a.row_range(0..tiled), b, beta, c.row_range(0..tiled), false);
         for i in tiled..c.rows {
             self.gemv(alpha, b.transposed(), a.row(i), beta, c.row(i));
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_tiles(
+        &self,
+        alpha: T,
+        a: Matrix<T>,
+        b: Matrix<T>,
+        beta: T,
+        c: Matrix<T>,
+        in_order: bool,
+    ) {
+        for rows in chunks(0..c.rows, self.loops.tiles.rows) {
+            for cols in tile_columns(0..c.cols) {
+                let (a, b) = (a.row_range(rows.clone()), b.column_range(cols.clone()));
+                self.multiply_tile(alpha, a, b, beta, c.block(rows.clone(), cols), in_order);
+            }
         }
     }
 
     /// As `gemm`, but refers to only one half of the square `c`.
     pub fn gemmt(&self, half: Half, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
         assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows && c.rows == c.cols);
-        self.plan(Product { alpha, a, b, beta, c, half: Some(half) });
+        self.plan(Product { alpha, a, b, beta, c, half: Some(half), in_order: false });
     }
 
     #[inline(never)]
     fn plan(&self, product: Product<T>) {
-        let Product { alpha, a, b, beta, c, half } = product;
+        let Product { alpha, a, b, beta, c, half, in_order } = product;
         if c.is_empty() {
             return;
         }
@@ -147,10 +174,11 @@ impl<T: Real> Kernels<T> {
                 self.apply_beta(beta, c.column(j).part(product.wanted_rows(&(j..j + 1))))
             });
         }
-        if half.is_none() && c.cols == 1 {
+        let plain = half.is_none() && !in_order;
+        if plain && c.cols == 1 {
             return self.gemv(alpha, a, b.column(0), beta, c.column(0));
         }
-        if half.is_none() && c.rows == 1 {
+        if plain && c.rows == 1 {
             return self.gemv(alpha, b.transposed(), a.row(0), beta, c.row(0));
         }
         let (lanes, other) = (self.loops.lanes, product.transposed());
@@ -291,7 +319,14 @@ impl<T: Real> Kernels<T> {
             Some(Half::Lower) => (cols.end <= rows.start + 1, cols.start < rows.end),
         };
         if all && product.c.row_stride == 1 {
-            self.multiply_tile(product.alpha, a, b, beta, product.c.block(rows, cols));
+            self.multiply_tile(
+                product.alpha,
+                a,
+                b,
+                beta,
+                product.c.block(rows, cols),
+                product.in_order,
+            );
         } else if any {
             self.place_tile_through_copy(product, a, b, beta, rows, cols, all);
         }
@@ -331,12 +366,20 @@ impl<T: Real> Kernels<T> {
             }
             copy_wanted(c, copy);
         }
-        self.multiply_tile(product.alpha, a, b, beta, copy);
+        self.multiply_tile(product.alpha, a, b, beta, copy, product.in_order);
         copy_wanted(copy, c);
     }
 
     #[inline(always)]
-    fn multiply_tile(&self, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+    fn multiply_tile(
+        &self,
+        alpha: T,
+        a: Matrix<T>,
+        b: Matrix<T>,
+        beta: T,
+        c: Matrix<T>,
+        in_order: bool,
+    ) {
         debug_assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows && a.cols > 0);
         debug_assert!(a.row_stride == 1 && c.row_stride == 1);
         let tile = Tile {
@@ -344,6 +387,7 @@ impl<T: Real> Kernels<T> {
             depth: a.cols,
             alpha,
             beta,
+            in_order,
             a: a.ptr,
             a_col_stride: a.col_stride,
             b: b.ptr,

@@ -92,8 +92,8 @@ impl<T: Real> Kernels<T> {
         assert!(x.len == y.len);
         for i in 0..x.len {
             let (old_x, old_y) = (x.get(i), y.get(i));
-            y.set(i, cos * old_y - sin * old_x);
             x.set(i, cos * old_x + sin * old_y);
+            y.set(i, cos * old_y - sin * old_x);
         }
     }
 

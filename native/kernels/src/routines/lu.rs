@@ -1,7 +1,11 @@
 //! LU factorisation with row pivoting, and its solves. Pivots count from 1, as LAPACK's do.
+//!
+//! Every row sees the same operations in the same order, whether it ends up in a solve or in a
+//! product. So equal rows stay equal until they cancel, and the matrix is reported as singular.
 
 use super::{Failure, indices, middle, tiny_lu};
 use crate::real::Real;
+use crate::simd::substitute::LARGEST_ORDER;
 use crate::table::Kernels;
 use crate::view::{Diagonal, Half, Matrix, Vector};
 
@@ -40,12 +44,29 @@ impl<T: Real> Kernels<T> {
 
         let left = self.getrf(a.column_range(0..at), first);
         self.laswp(a.column_range(at..a.cols), first, Order::Forward);
-        self.trsm(T::ONE, a11, Half::Lower, Diagonal::Unit, a12);
-        self.gemm(-T::ONE, a21, a12, T::ONE, a22);
+        self.eliminate_in_order(a11, a12);
+        self.subtract_in_order(a21, a12, a22);
         let right = self.getrf(a22, second);
         self.laswp(a21, second, Order::Forward);
         (0..second.len).for_each(|i| second.set(i, second.get(i) + at as i32));
         left.and(right.map_err(|failure| failure.after(at)))
+    }
+
+    /// `b = inverse(a) * b` for a unit lower triangle, with the operations of `subtract_in_order`.
+    pub fn eliminate_in_order(&self, a: Matrix<T>, b: Matrix<T>) {
+        assert!(a.rows == a.cols && a.rows == b.rows);
+        if b.is_empty() {
+            return;
+        }
+        if a.rows <= LARGEST_ORDER {
+            // SAFETY: the shapes match and the order is small enough.
+            return unsafe { (self.loops.trsm)(a, Half::Lower, Diagonal::Unit, b) };
+        }
+        let at = middle(a.rows, LARGEST_ORDER);
+        let ([a11, _, a21, a22], (b1, b2)) = (a.quarters(at), b.split_rows(at));
+        self.eliminate_in_order(a11, b1);
+        self.subtract_in_order(a21, b1, b2);
+        self.eliminate_in_order(a22, b2);
     }
 
     /// Solves with the factors from `getrf`, or with their transposes.

@@ -43,8 +43,10 @@ unsafe fn eliminate<V: Lanes>(a: Matrix<V::Real>, j: usize, pivot: V::Real) {
     if below < VECTORS_FROM_ROWS && pivot.is_moderate() {
         return eliminate_few(a, j, V::Real::ONE / pivot);
     }
-    if pivot.is_moderate() {
-        scale::<V>(V::Real::ONE / pivot, multipliers, below);
+    // A row that equals the pivot's must get a multiplier of exactly one, or it would not cancel.
+    let reciprocal = V::Real::ONE / pivot;
+    if pivot.is_moderate() && pivot * reciprocal == V::Real::ONE {
+        scale::<V>(reciprocal, multipliers, below);
     } else {
         for i in 0..below {
             *multipliers.add(i) = *multipliers.add(i) / pivot;

@@ -17,6 +17,8 @@ pub(crate) struct Tile<T> {
     pub depth: usize,
     pub alpha: T,
     pub beta: T,
+    /// Whether the sums start from `-c` instead of zero. Then `alpha` is -1 and `beta` is unused.
+    pub in_order: bool,
     pub a: *const T,
     pub a_col_stride: isize,
     pub b: *const T,
@@ -101,15 +103,26 @@ unsafe fn multiply_in_registers<
     }
     if tile.depth >= PREFETCH_FROM_DEPTH {
         for j in 0..WIDE {
-            let column = tile.c.offset(j as isize * tile.c_col_stride);
+            // Sums that start from `c` need it at once, so each tile fetches for the one below.
+            let below = if tile.in_order { tile.rows } else { 0 };
+            let column = tile.c.offset(j as isize * tile.c_col_stride).wrapping_add(below);
             for line in 0..(HIGH * size_of::<V>()).div_ceil(64) {
                 prefetch(column.wrapping_byte_add(64 * line));
             }
-            prefetch(column.add(tile.rows - 1));
+            prefetch(column.wrapping_add(tile.rows - 1));
         }
     }
 
     let mut sums = [[V::zero(); HIGH]; WIDE];
+    if tile.in_order {
+        for j in 0..WIDE {
+            for v in 0..HIGH {
+                let old =
+                    V::read(tile.c.offset(j as isize * tile.c_col_stride).add(starts[v]), mask);
+                sums[j][v] = old.mul(V::splat(tile.alpha));
+            }
+        }
+    }
     let (mut a, mut b) = (tile.a, tile.b);
     for _ in 0..tile.depth {
         let mut column = [V::zero(); HIGH];
@@ -129,11 +142,12 @@ unsafe fn multiply_in_registers<
         (tile.c, tile.c_col_stride, V::splat(tile.alpha), V::splat(tile.beta));
     for j in 0..WIDE {
         for v in 0..HIGH {
-            sums[j][v] = sums[j][v].mul(alpha);
+            // Adding zero keeps a negative `alpha` from making zeros negative.
+            sums[j][v] = sums[j][v].mul_add(alpha, V::zero());
         }
     }
     // All loads come before all stores, since the vectors may overlap.
-    if tile.beta != V::Real::ZERO {
+    if tile.beta != V::Real::ZERO && !tile.in_order {
         for j in 0..WIDE {
             for v in 0..HIGH {
                 let old = V::read(c.offset(j as isize * ldc).add(starts[v]), mask);

@@ -7,7 +7,8 @@ use crate::model::{Argument, Family, Kind};
 use anyhow::{Context, Result};
 
 impl RoutineClass<'_> {
-    pub(super) fn in_f2j(&mut self) -> Result<()> {
+    /// Writes `method`, which calls the copy of F2J that `F2j.{copy}()` returns.
+    pub(super) fn in_f2j(&mut self, method: &str, copy: &str) -> Result<()> {
         let routine = self.routine;
         let name = routine.fallback.as_ref().unwrap_or(&routine.name);
         let target = if routine.is_in_f2j() { Some(routine) } else { self.spec.in_f2j(name) };
@@ -22,7 +23,7 @@ impl RoutineClass<'_> {
         let (family, name) = (routine.family.name(), &target.name);
         let selector =
             routine.arguments.iter().find(|argument| matches!(argument.kind, Kind::Select { .. }));
-        let shared = format!("dev.ferroblas.f2j.F2j.{family}().{name}({passed})");
+        let shared = format!("dev.ferroblas.f2j.F2j.{copy}().{name}({passed})");
         let statements = if let Some(resumes) = &routine.resumes {
             let (starts, ends) =
                 (self.translator.java(&resumes.starts), self.translator.java(&resumes.ends));
@@ -45,7 +46,7 @@ impl RoutineClass<'_> {
             self.keep_result(&shared)
         };
         let statements = self.with_enough_work(statements);
-        self.tier_method("inF2j", &self.recorded("Routine.NO_BINDING", &statements));
+        self.tier_method(method, &self.recorded("Routine.NO_BINDING", &statements));
         Ok(())
     }
 

@@ -20,10 +20,11 @@ impl RoutineClass<'_> {
             return Ok(());
         }
         let open = frame::open(self.routine, self.routine, &mut self.translator)?;
+        let wanted = self.translator.all(&[&self.routine.gpu_when]).unwrap_or("true".into());
         self.out.add(format!(
             "
             private static boolean onGpu({}) {{
-            if (!GPU.isWorthAsking(callCost)) {{
+            if (!GPU.isWorthAsking(callCost) || !({wanted})) {{
             return false;
             }}
             {open}

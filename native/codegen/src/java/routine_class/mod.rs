@@ -39,7 +39,10 @@ pub fn source(spec: &Spec, routine: &Routine) -> Result<String> {
     };
     class.constants();
     class.call();
-    class.in_f2j()?;
+    class.in_f2j("inF2j", routine.family.name())?;
+    if routine.has_factor() {
+        class.in_f2j("asStock", "stockLapack")?;
+    }
     if routine.java_reason().is_none() {
         class.in_java();
         class.leave_java()?;
@@ -107,6 +110,9 @@ impl<'spec> RoutineClass<'spec> {
             self.out.add("Routing.start();");
         }
         self.checks().preamble();
+        if let Some(stride) = &routine.unsigned {
+            self.out.add(format!("{stride} = Math.abs({stride});"));
+        }
         let info =
             routine.info().filter(|_| routine.family == Family::Lapack).map(|info| &info.name);
         if let Some(info) = info {
@@ -156,7 +162,11 @@ impl<'spec> RoutineClass<'spec> {
         }
         let mut reasons: Vec<_> =
             routine.java.iter().filter_map(|rule| self.translator.all(&[&rule.when])).collect();
-        reasons.extend(self.overlap());
+        match self.overlap() {
+            // Where both vectors are written, the order of the two stores shows, and ours is netlib's.
+            Some((overlap, true)) => self.leave_if(&overlap, &self.tier("inJava", "callCost")),
+            overlap => reasons.extend(overlap.map(|(condition, _)| condition)),
+        }
         if !reasons.is_empty() {
             self.leave_if(&reasons.join(" || "), &in_f2j);
         }
@@ -180,8 +190,9 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     /// SIMD code would give another answer than F2J's loops where a BLAS routine writes a vector
-    /// that overlaps its other one. Level 1 on the very same elements is safe.
-    fn overlap(&mut self) -> Option<String> {
+    /// that overlaps its other one. Level 1 on the very same elements is safe, unless it writes
+    /// both; the second part of the answer says whether it does.
+    fn overlap(&mut self) -> Option<(String, bool)> {
         let routine = self.routine;
         let vectors: Vec<_> = routine
             .arrays()
@@ -196,10 +207,10 @@ impl<'spec> RoutineClass<'spec> {
             (self.translator.extent(&x_array.shape), self.translator.extent(&y_array.shape));
         let is_level_1 = routine.argument("beta").is_none();
         let shifted = format!(" && ({x}Offset != {y}Offset || inc{x} != inc{y})");
-        let shifted = if is_level_1 { shifted.as_str() } else { "" };
-        Some(format!(
-            "{x} == {y}{shifted} && Extents.overlap({x}Offset, {x_extent}, {y}Offset, {y_extent})"
-        ))
+        let writes_both = x_array.intent.is_output();
+        let shifted = if is_level_1 && !writes_both { shifted.as_str() } else { "" };
+        let extents = format!("{x}Offset, {x_extent}, {y}Offset, {y_extent}");
+        Some((format!("{x} == {y}{shifted} && Extents.overlap({extents})"), writes_both))
     }
 
     fn in_java(&mut self) {
@@ -211,6 +222,10 @@ impl<'spec> RoutineClass<'spec> {
             let call =
                 format!("dev.ferroblas.kernels.JavaKernels.{}({})", self.routine.name, self.passed);
             self.recorded("Routine.NO_BINDING", &self.keep_result(&call))
+        } else if self.routine.has_factor() {
+            let [as_stock, in_f2j] =
+                ["asStock", "inF2j"].map(|tier| self.leave(&self.tier(tier, "callCost")));
+            format!("if (callCost < Routing.COPIED_FROM) {{\n{as_stock}\n}}\n{in_f2j}")
         } else {
             self.leave(&self.tier("inF2j", "callCost"))
         }

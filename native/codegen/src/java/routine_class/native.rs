@@ -21,7 +21,13 @@ impl RoutineClass<'_> {
         self.leave_if("theBinding == Routine.NO_BINDING", &in_java);
         if routine.tiled {
             let name = routine.pattern.trim_start_matches('?');
-            let call = format!("dev.ferroblas.tiles.Tiling.{name}(theBinding, {});", self.passed);
+            let passed = &self.passed;
+            let call = match &routine.driver {
+                Some(driver) => {
+                    format!("dev.ferroblas.tiles.{}{driver}.{name}({passed});", routine.precision())
+                }
+                None => format!("dev.ferroblas.tiles.Tiling.{name}(theBinding, {passed});"),
+            };
             self.out.block(
                 Some("if (callCost >= Routing.TILED_FROM)".into()),
                 self.recorded("theBinding", &call),
@@ -34,7 +40,7 @@ impl RoutineClass<'_> {
                 " && theBinding == KERNEL && callCost < Routing.COPIED_FROM"
             };
             let statements = self.recorded("theBinding", &self.keep_result(&self.enter()));
-            self.out.block(Some(format!("if (Routing.DIRECT{short})")), statements);
+            self.directly(&format!("Routing.DIRECT{short}"), &statements);
         }
         let in_frame = format!("inFrame(theBinding, {})", pass(&self.costed));
         self.out.add(format!("{}\n}}", self.leave(&in_frame)));
@@ -43,11 +49,31 @@ impl RoutineClass<'_> {
         self.out.add("long startedAt = Routine.now();");
         self.substitute()?;
         let call = frame::call(routine, routine, &mut self.translator)?;
-        self.out.add(format!("{call}\n{}\n}}", self.leave(&in_java)));
+        self.out.add(call);
+        if routine.has_factor() {
+            self.leave_if("theFrame.isDoubtful()", &self.tier("asStock", "callCost"));
+        }
+        self.out.add(format!("{}\n}}", self.leave(&in_java)));
         if routine.has_entry() {
             self.entry();
         }
+        if routine.tiled {
+            self.tile();
+        }
         Ok(())
+    }
+
+    /// Statements that use the routine's own entry and return, unless its pins would be copies.
+    fn directly(&mut self, condition: &str, statements: &str) {
+        self.out.add(format!(
+            "if ({condition}) {{
+            try {{
+            {statements}
+            }} catch (dev.ferroblas.call.CopiedArraysException theCopies) {{
+            // Nothing has changed, and the general entry copies just what it should.
+            }}
+            }}"
+        ));
     }
 
     fn substitute(&mut self) -> Result<()> {
@@ -73,27 +99,30 @@ impl RoutineClass<'_> {
         self.out.add(format!(
             "\nprivate static native {returns} enter(long theBinding, int sameArrays, {declared});"
         ));
-        if routine.tiled {
-            self.out.add(format!(
-                "
-                /** For tiles of this routine inside another. */
-                public static long binding() {{
-                return ROUTINE.bindLarge();
-                }}
+    }
 
-                /** Runs one tile of a long call that was checked as a whole. */
-                public static void tile(long theBinding, {}) {{
-                if (Routing.DIRECT) {{
-                {};
-                }} else {{
-                inFrame(theBinding, 0, {});
-                }}
-                }}",
-                self.declared,
-                self.enter(),
-                self.passed
-            ));
+    /// What `dev.ferroblas.tiles` calls.
+    fn tile(&mut self) {
+        let routine = self.routine;
+        if routine.has_kernel() {
+            self.out.block(Some("\npublic static long kernel()".into()), "return KERNEL;");
         }
+        self.out.add(format!(
+            "
+            /** For tiles of this routine inside another. */
+            public static long binding() {{
+            return ROUTINE.bindLarge();
+            }}
+
+            /** Runs one tile of a long call that was checked as a whole. */
+            public static void tile(long theBinding, {}) {{",
+            self.declared
+        ));
+        self.leave_if("theBinding == Routine.NO_BINDING", &self.tier("inJava", "Routine.TILE"));
+        if routine.has_entry() {
+            self.directly("Routing.DIRECT", &self.leave(&self.enter()));
+        }
+        self.out.add(format!("inFrame(theBinding, Routine.TILE, {});\n}}", self.passed));
     }
 
     fn entry_parameters(&self) -> Vec<(String, String)> {

@@ -3,6 +3,7 @@ package dev.ferroblas.call;
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.f2j.Selector;
 import dev.ferroblas.log.Log;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -10,7 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * The general way into native code: {@link #open}, describe each checked argument in order, {@link
  * #run}, read the scalar results. A short call pins its arrays; a long one works on a copy, so that
- * garbage collection goes on.
+ * garbage collection goes on, and waits if others hold the room for it.
  */
 public final class Frame extends Slots {
   // These are `Access` and `Status` in native/jni/src/frame/mod.rs.
@@ -18,56 +19,75 @@ public final class Frame extends Slots {
   private static final int COPY = 1;
   private static final int GUARD = 2;
   private static final int DONE = 0;
-  private static final int NO_SCRATCH = 1;
+  private static final int TOO_LARGE = 1;
   private static final int REJECTED = 2;
+  private static final int DOUBTFUL = 4;
 
   /** Routines that iterate run at a tenth of the others' speed, so they are long sooner. */
   private static final int SLOWNESS_OF_ITERATING = 10;
 
-  /** Below this cost, waking a library's threads takes longer than they save. */
-  private static final long THREADED_FROM = 1_000_000_000;
+  /**
+   * Operands of this size can take tens of milliseconds, however little is done to each element.
+   */
+  private static final long LONG_FROM_ELEMENTS = 1 << 22;
 
-  private static final ThreadLocal<Frame> REUSED = new ThreadLocal<>();
+  /** With fewer operations for each element, a copy costs more than native code saves. */
+  private static final int COPIED_FROM_DENSITY = 16;
+
+  /** Weak, or a container's thread would keep the class loader of each deployment alive. */
+  private static final ThreadLocal<WeakReference<Frame>> REUSED = new ThreadLocal<>();
+
   private static final AtomicInteger CALLS_WITH_CALLBACKS = new AtomicInteger();
 
   private final List<Logicals> logicalOutputs = new ArrayList<>();
+  private final Region region = new Region();
   private Routine routine;
   private Selector selector;
   private boolean inCallback;
+  private int status;
 
   private Frame() {}
 
   /** This thread's frame, emptied. */
   public static Frame open(Routine routine) {
-    Frame frame = REUSED.get();
-    if (frame == null) {
-      frame = new Frame();
-      REUSED.set(frame);
-    } else if (frame.inCallback) {
+    Frame frame = ofThisThread();
+    if (frame.inCallback) {
       frame = new Frame();
     }
     frame.forget();
     frame.routine = routine;
+    frame.status = DONE;
     frame.begin(routine.name());
     return frame;
   }
 
-  static boolean isInCallback() {
-    if (CALLS_WITH_CALLBACKS.get() == 0) {
-      return false;
+  static Frame ofThisThread() {
+    WeakReference<Frame> reference = REUSED.get();
+    Frame frame = reference == null ? null : reference.get();
+    if (frame == null) {
+      frame = new Frame();
+      REUSED.set(new WeakReference<>(frame));
     }
-    Frame frame = REUSED.get();
-    return frame != null && frame.inCallback;
+    return frame;
   }
 
-  public void input(boolean[] array, int offset, Region region) {
-    input(new Logicals(array, offset, region.extent).words, 0, region);
+  static boolean isInCallback() {
+    return CALLS_WITH_CALLBACKS.get() != 0 && ofThisThread().inCallback;
   }
 
-  public void output(boolean[] array, int offset, Region region) {
-    Logicals logicals = new Logicals(array, offset, region.extent);
+  /** For describing each array in turn. */
+  public Region region() {
+    return region;
+  }
+
+  public void input(boolean[] array, int offset, Region shape) {
+    input(new Logicals(array, offset, shape.extent).words, 0, shape);
+  }
+
+  public void output(boolean[] array, int offset, Region shape, boolean whole, boolean factor) {
+    Logicals logicals = new Logicals(array, offset, shape.extent);
     logicalOutputs.add(logicals);
-    output(logicals.words, 0, region);
+    output(logicals.words, 0, shape, whole, factor);
   }
 
   public void work(boolean[] array, int offset, long extent, long library, long keeps) {
@@ -84,7 +104,7 @@ public final class Frame extends Slots {
    * Calls the routine.
    *
    * @param returns {@link #FLOAT} or {@link #DOUBLE} for such a function, else {@link #INT}
-   * @return false if it could not run natively. Nothing has changed then, and the log says why
+   * @return false if Java must serve the call. Nothing has changed then
    */
   public boolean run(long binding, long cost, int returns) {
     return run(binding, cost, returns, false);
@@ -93,6 +113,11 @@ public final class Frame extends Slots {
   /** As {@link #run}, for a faster routine whose workspace the caller has not supplied. */
   public boolean runAsSubstitute(long binding, long cost, int returns) {
     return run(binding, cost, returns, true);
+  }
+
+  /** Whether the call was left because of a pivot that only F2J's own arithmetic can judge. */
+  public boolean isDoubtful() {
+    return status == DOUBTFUL;
   }
 
   /** Offers the call to the GPU backend. Returns false, with nothing changed, if it is left. */
@@ -116,30 +141,41 @@ public final class Frame extends Slots {
                 + " letters or not ASCII, so such calls run in Java");
         return false;
       }
-      int access = access(cost);
-      int threads = cost >= THREADED_FROM ? Settings.current().threads() : 1;
-      int status = invoke(binding, access, threads, returns, substitute);
-      // No Java code may run while arrays are pinned, so a call with a callback cannot pin.
-      if (status == NO_SCRATCH && access == COPY && !substitute && selector == null) {
-        warnOfScratch("pins its arrays, which can delay garbage collection");
-        status = invoke(binding, PIN, threads, returns, false);
+      if (streamsForLong(cost)) {
+        return false;
       }
-      return conclude(status, substitute);
+      int access = TestMode.GUARD ? GUARD : isShort(cost) && mayPin() && !hasFactor ? PIN : COPY;
+      status = invoke(binding, access, cost, returns, substitute);
+      if (status == TOO_LARGE && access == COPY && mayPin() && Collector.pinsSingleRegions()) {
+        status = invoke(binding, PIN, cost, returns, substitute);
+      }
+      return conclude(substitute);
     } finally {
       forget();
     }
   }
 
-  private int access(long cost) {
-    if (TestMode.GUARD) {
-      return GUARD;
-    }
-    long longFrom = Routing.COPIED_FROM / (routine.iterates() ? SLOWNESS_OF_ITERATING : 1);
-    return cost >= longFrom || selector != null || !Routing.PINS ? COPY : PIN;
+  /** No Java code may run while arrays are pinned. */
+  private boolean mayPin() {
+    return selector == null && Routing.PINS;
   }
 
-  private boolean conclude(int status, boolean substitute) {
-    if (status == NO_SCRATCH) {
+  private boolean isShort(long cost) {
+    long longFrom = Routing.COPIED_FROM / (routine.iterates() ? SLOWNESS_OF_ITERATING : 1);
+    return cost < longFrom && !isLarge(cost);
+  }
+
+  private boolean isLarge(long cost) {
+    return !TestMode.SHORT && Math.min(cost, elements) >= LONG_FROM_ELEMENTS;
+  }
+
+  /** Too long to pin, and not worth a copy. A factor is copied anyway, in case it is doubtful. */
+  private boolean streamsForLong(long cost) {
+    return isLarge(cost) && cost / COPIED_FROM_DENSITY < elements && !hasFactor;
+  }
+
+  private boolean conclude(boolean substitute) {
+    if (status == TOO_LARGE) {
       warnOfScratch(substitute ? "gives way to a slower routine" : "runs in Java");
     } else if (status == REJECTED) {
       Log.warnOnce(
@@ -149,7 +185,7 @@ public final class Frame extends Slots {
               + " that LAPACK 3.1.1 allows (argument "
               + intAt(RESULT)
               + " of it or of a routine inside it), so such calls run in Java");
-    } else {
+    } else if (status == DONE) {
       for (int i = 0; i < logicalOutputs.size(); i++) {
         logicalOutputs.get(i).copyBack();
       }
@@ -162,7 +198,7 @@ public final class Frame extends Slots {
         "scratch " + consequence,
         "a call to "
             + routine.name()
-            + " does not fit in what is free of ferroblas.scratch ("
+            + " does not fit in ferroblas.scratch ("
             + (Settings.current().scratchBytes() >> 20)
             + " MB), so it "
             + consequence
@@ -175,13 +211,15 @@ public final class Frame extends Slots {
     selector = null;
   }
 
-  private int invoke(long binding, int access, int threads, int returns, boolean substitute) {
+  private int invoke(long binding, int access, long cost, int returns, boolean substitute) {
+    long work = Math.max(cost, 0);
+    boolean mayWait = !isInCallback();
     if (selector == null) {
-      return enter(binding, cells, count, arrays, access, threads, returns, substitute, null);
+      return enter(binding, cells, count, arrays, access, work, returns, substitute, mayWait, null);
     }
     CALLS_WITH_CALLBACKS.incrementAndGet();
     try {
-      return enter(binding, cells, count, arrays, access, threads, returns, substitute, this);
+      return enter(binding, cells, count, arrays, access, work, returns, substitute, mayWait, this);
     } finally {
       CALLS_WITH_CALLBACKS.decrementAndGet();
     }
@@ -203,8 +241,9 @@ public final class Frame extends Slots {
       int count,
       Object[] arrays,
       int access,
-      int threads,
+      long cost,
       int returns,
       boolean substitute,
+      boolean mayWait,
       Frame callback);
 }

@@ -7,8 +7,6 @@ package dev.ferroblas.call;
  * step}. Each method describes a shape whose extent has been checked, and returns this object.
  */
 public final class Region {
-  private static final ThreadLocal<Region> REUSED = new ThreadLocal<>();
-
   long extent;
   long rows;
   long columns;
@@ -17,30 +15,34 @@ public final class Region {
   long step;
   long start;
 
-  private Region() {}
+  /** The larger of a matrix's rows and columns; zero for a row or a vector. */
+  long longestSide;
+
+  Region() {}
 
   /** This thread's one instance, so that describing a call allocates nothing. */
   public static Region reused() {
-    Region region = REUSED.get();
-    if (region == null) {
-      region = new Region();
-      REUSED.set(region);
-    }
-    return region;
+    return Frame.ofThisThread().region();
   }
 
   public Region row(long n) {
-    return diagonals(n, 1, n, 0, n);
+    return diagonals(n, 1, n, 0, n).withLongestSide(0);
   }
 
   public Region vector(long n, long inc) {
-    return matrix(1, inc == 0 ? Math.min(n, 1) : n, Math.abs(inc));
+    return matrix(1, inc == 0 ? Math.min(n, 1) : n, Math.abs(inc)).withLongestSide(0);
   }
 
   public Region matrix(long rowCount, long columnCount, long ld) {
     if (ld <= rowCount) {
-      return row(Extents.matrix(rowCount, columnCount, ld));
+      return row(Extents.matrix(rowCount, columnCount, ld))
+          .withLongestSide(Math.max(rowCount, columnCount));
     }
+    return columns(rowCount, columnCount, ld);
+  }
+
+  /** A matrix whose columns stay apart even where there is no gap between them. */
+  public Region columns(long rowCount, long columnCount, long ld) {
     return diagonals(rowCount, columnCount, rowCount, columnCount, ld);
   }
 
@@ -56,7 +58,7 @@ public final class Region {
     above = upper;
     step = ld;
     start = 0;
-    return this;
+    return withLongestSide(Math.max(rowCount, columnCount));
   }
 
   public Region band(long rowCount, long columnCount, long lower, long upper, long ld) {
@@ -65,6 +67,16 @@ public final class Region {
     columns = extent == 0 ? 0 : columnCount;
     step = ld - 1;
     start = upper;
+    return this;
+  }
+
+  /** About how many elements it has; never fewer. */
+  long size() {
+    return Math.min(extent, columns * Math.max(0, Math.min(rows, below + above + 1)));
+  }
+
+  private Region withLongestSide(long length) {
+    longestSide = length;
     return this;
   }
 

@@ -14,6 +14,9 @@ public final class Routine {
   /** The cost of an empty call or a workspace query, whose arrays are not checked. */
   public static final long UNCHECKED = -1;
 
+  /** The cost of a tile: it is short, and is counted with the call that it belongs to. */
+  public static final long TILE = -2;
+
   private static final long NOT_YET_BOUND = -1;
   private static final boolean COUNTING = Settings.current().stats();
 
@@ -66,7 +69,7 @@ public final class Routine {
   }
 
   public void record(long binding, long cost, long startedAt) {
-    if (COUNTING) {
+    if (COUNTING && cost != TILE) {
       count(binding, cost, System.nanoTime() - startedAt);
     }
   }

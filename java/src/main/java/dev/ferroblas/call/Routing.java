@@ -9,7 +9,7 @@ import dev.ferroblas.log.Log;
  * tests on them. Costs are roughly floating-point operations.
  */
 public final class Routing {
-  /** From here, level 3 and gemv are cut into tiles. */
+  /** From here, the routines marked {@code @tiled} are cut into tiles. */
   public static final long TILED_FROM = longFrom(1L << 25);
 
   /**
@@ -24,7 +24,7 @@ public final class Routing {
   /** Whether our Rust library is loaded. */
   static final boolean NATIVE = Backends.selection().hasNativeCode();
 
-  /** Whether a pin is the array itself. Where it is a copy, releasing it undoes others' writes. */
+  /** Whether a pin is the array itself. The entries also look at each pin that they get. */
   static final boolean PINS = NATIVE && (TestMode.PIN || pinsInPlace(new double[1]));
 
   /** Whether routines may use their own JNI entries, which always pin. */

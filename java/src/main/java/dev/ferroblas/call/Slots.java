@@ -25,10 +25,18 @@ public abstract class Slots {
   private static final int WORK = 6;
   private static final int SELECT = 7;
 
+  private static final int WHOLE = 1;
+  private static final int FACTOR = 2;
+
   final long[] cells = new long[(MOST_ARGUMENTS + 1) * LONGS];
   final Object[] arrays = new Object[MOST_ARGUMENTS];
   int count;
   int arrayCount;
+
+  /** Of all operands together. */
+  long elements;
+
+  boolean hasFactor;
 
   /** False once an argument has come that native code cannot be given. */
   boolean describable;
@@ -39,6 +47,8 @@ public abstract class Slots {
   final void begin(String routine) {
     count = RESULT;
     describable = true;
+    elements = 0;
+    hasFactor = false;
     text(routine);
   }
 
@@ -89,12 +99,18 @@ public abstract class Slots {
 
   /** An array of ints, floats or doubles that the routine leaves as it was. */
   public final void input(Object array, int offset, Region region) {
-    operand(INPUT, array, offset, region);
+    operand(INPUT, array, offset, region, 0);
   }
 
-  /** An array of ints, floats or doubles that the routine may change. */
-  public final void output(Object array, int offset, Region region) {
-    operand(OUTPUT, array, offset, region);
+  /**
+   * An array of ints, floats or doubles that the routine may change.
+   *
+   * @param whole whether it may write all of the region, so that a copy can go back unexamined
+   * @param factor whether it leaves a triangular factor there
+   */
+  public final void output(Object array, int offset, Region region, boolean whole, boolean factor) {
+    operand(OUTPUT, array, offset, region, (whole ? WHOLE : 0) | (factor ? FACTOR : 0));
+    hasFactor |= factor;
   }
 
   public final void work(int[] array, int offset, long extent, long library, long keeps) {
@@ -146,7 +162,7 @@ public abstract class Slots {
     return at;
   }
 
-  private void operand(int kind, Object array, int offset, Region region) {
+  private void operand(int kind, Object array, int offset, Region region, int traits) {
     int real = array instanceof float[] ? FLOAT : DOUBLE;
     int at = array(kind, array, array instanceof int[] ? INT : real, offset, region.extent);
     cells[at + 5] = region.rows;
@@ -155,6 +171,8 @@ public abstract class Slots {
     cells[at + 8] = region.above;
     cells[at + 9] = region.step;
     cells[at + 10] = region.start;
+    cells[at + 11] = region.longestSide << 2 | traits;
+    elements += region.size();
   }
 
   private void workspace(

@@ -2,16 +2,27 @@ package dev.ferroblas.f2j;
 
 /** The entrance to the F2J code. Nothing is loaded before the first call. */
 public final class F2j {
+  private static volatile Copy shared;
+  private static volatile Copy stock;
+
   private F2j() {}
 
   /** LAPACK's routines that keep nothing between calls; safe on any number of threads. */
   public static F2jLapack lapack() {
-    return Shared.get().lapack();
+    return shared().lapack();
+  }
+
+  /**
+   * As {@link #lapack}, but over F2J's own BLAS, so that it rounds exactly as stock netlib does.
+   */
+  public static F2jLapack stockLapack() {
+    Copy copy = stock;
+    return (copy != null ? copy : create(false)).lapack();
   }
 
   /** ARPACK's routines that keep nothing between calls; safe on any number of threads. */
   public static F2jArpack arpack() {
-    return Shared.get().arpack();
+    return shared().arpack();
   }
 
   /**
@@ -22,32 +33,34 @@ public final class F2j {
    * @throws IllegalStateException if the call continues a solve that is not under way
    */
   public static F2jSolve resume(Object array, int offset, boolean starts) {
-    return Shared.get().solves.resume(array, offset, starts);
+    return shared().solves.resume(array, offset, starts);
   }
 
   /** Built under a lock, not in a class initialiser, so that a failure repeats with its cause. */
-  private static final class Shared {
-    private static volatile Shared instance;
+  private static synchronized Copy create(boolean overOurBlas) {
+    if (overOurBlas && shared == null) {
+      shared = new Copy(true);
+    } else if (!overOurBlas && stock == null) {
+      stock = new Copy(false);
+    }
+    return overOurBlas ? shared : stock;
+  }
 
-    private final F2jLoader loader = F2jLoader.shared();
-    private final Solves solves = new Solves(loader);
+  private static Copy shared() {
+    Copy copy = shared;
+    return copy != null ? copy : create(true);
+  }
 
-    private Shared() {
+  private static final class Copy {
+    private final F2jLoader loader;
+    private final Solves solves;
+
+    private Copy(boolean overOurBlas) {
+      loader = F2jLoader.shared(overOurBlas);
+      solves = new Solves(loader);
       // These fill static fields at their first call, and a second thread would see half of them.
       lapack().dlamch("E");
       lapack().slamch("E");
-    }
-
-    static Shared get() {
-      Shared shared = instance;
-      return shared != null ? shared : create();
-    }
-
-    private static synchronized Shared create() {
-      if (instance == null) {
-        instance = new Shared();
-      }
-      return instance;
     }
 
     F2jLapack lapack() {

@@ -17,20 +17,23 @@ final class F2jLoader extends ClassLoader {
   }
 
   private final Predicate<String> owns;
+  private final boolean forwards;
 
   // Two threads may each make one; they hold no state, so either will do.
   private volatile F2jLapack lapack;
   private volatile F2jArpack arpack;
 
-  private F2jLoader(ClassLoader parent, Predicate<String> owns) {
+  private F2jLoader(ClassLoader parent, boolean forwards, Predicate<String> owns) {
     super(parent);
+    this.forwards = forwards;
     this.owns = owns;
   }
 
   /** A loader of all of F2J but {@code org.netlib.util}, whose types callers pass to us. */
-  static F2jLoader shared() {
+  static F2jLoader shared(boolean forwards) {
     return new F2jLoader(
         F2jLoader.class.getClassLoader(),
+        forwards,
         name ->
             name.startsWith("org.netlib.blas.")
                 || name.startsWith("org.netlib.lapack.")
@@ -42,6 +45,7 @@ final class F2jLoader extends ClassLoader {
   F2jLoader forOneSolve() {
     return new F2jLoader(
         this,
+        forwards,
         name ->
             name.startsWith("org.netlib.arpack.")
                 || name.endsWith("lacon")
@@ -100,16 +104,16 @@ final class F2jLoader extends ClassLoader {
 
   private byte[] bytesOf(String name) throws ClassNotFoundException {
     String path = name.replace('.', '/');
-    if (path.startsWith(BlasForwarder.PACKAGE)) {
-      String simpleName = path.substring(BlasForwarder.PACKAGE.length());
-      return BlasForwarder.of(loadClass("org.netlib.blas." + simpleName));
+    if (path.startsWith(Forwarder.PACKAGE)) {
+      String original = path.substring(Forwarder.PACKAGE.length()).replace('/', '.');
+      return Forwarder.of(loadClass("org.netlib." + original));
     }
     Class<?> neighbour = name.startsWith(ISOLATED) ? F2jLoader.class : intW.class;
     try (InputStream in = neighbour.getResourceAsStream("/" + path + ".class")) {
       if (in == null) {
         throw new ClassNotFoundException(name + " is not beside " + neighbour.getName());
       }
-      return Repairs.apply(path, Streams.readAll(in));
+      return Repairs.apply(path, Streams.readAll(in), forwards);
     } catch (IOException e) {
       throw new ClassNotFoundException("cannot read " + name, e);
     }

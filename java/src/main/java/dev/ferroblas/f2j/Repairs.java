@@ -16,6 +16,15 @@ final class Repairs {
       "asum axpy copy dot nrm2 scal gemv ger spmv spr symv syr syr2 trmv trsv"
           + " gemm symm syr2k syrk trmm trsm";
 
+  /** The factorisations that are ours at every size, and use idle cores. */
+  private static final String FORWARDED_LAPACK = "getrf getrs potrf potrs trtrs geqrf orgqr";
+
+  /**
+   * LU keeps F2J's own BLAS, in which equal rows stay equal. The entrance must not lead back to us.
+   */
+  private static final List<String> NEVER_FORWARDING =
+      Arrays.asList("Dgetrf", "Sgetrf", "Dgetf2", "Sgetf2", "LapackCalls");
+
   /**
    * Routines that write static fields in the course of a call. The others with such fields only
    * read tables, are warmed by {@link F2j}, get a loader for each solve, or just record times.
@@ -24,19 +33,22 @@ final class Repairs {
       Arrays.asList("laln2", "lasq3", "lasq4", "lamc1", "lamc2", "napps", "sapps");
 
   private static final Map<String, String> REDIRECTS = redirects();
+  private static final Map<String, String> WITH_FORWARDING = withForwarding();
 
   private Repairs() {}
 
   /** The mended form of the class with this internal name. */
-  static byte[] apply(String name, byte[] original) throws IOException {
+  static byte[] apply(String name, byte[] original, boolean forwards) throws IOException {
     // Our stand-ins call the originals.
     if (name.startsWith(ISOLATED) && REDIRECTS.containsValue(name)) {
       return original;
     }
     String simpleName = name.substring(name.lastIndexOf('/') + 1);
+    Map<String, String> redirects =
+        forwards && !NEVER_FORWARDING.contains(simpleName) ? WITH_FORWARDING : REDIRECTS;
     return ClassPatcher.patch(
         Errata.correct(simpleName, original),
-        reference -> reference.equals(name) ? name : REDIRECTS.getOrDefault(reference, reference),
+        reference -> reference.equals(name) ? name : redirects.getOrDefault(reference, reference),
         ONE_AT_A_TIME.contains(simpleName.substring(1)));
   }
 
@@ -53,11 +65,23 @@ final class Repairs {
       for (String routine : new String[] {"stebz", "larrd", "sbevd", "laln2"}) {
         redirects.put("org/netlib/lapack/" + precision + routine, twin + "EigenRepairs");
       }
-      for (String routine : FORWARDED.split(" ")) {
-        String simpleName = precision + routine;
-        redirects.put("org/netlib/blas/" + simpleName, BlasForwarder.PACKAGE + simpleName);
-      }
     }
     return redirects;
+  }
+
+  private static Map<String, String> withForwarding() {
+    Map<String, String> redirects = new HashMap<>(REDIRECTS);
+    forward(redirects, "blas/", FORWARDED);
+    forward(redirects, "lapack/", FORWARDED_LAPACK);
+    return redirects;
+  }
+
+  private static void forward(Map<String, String> redirects, String family, String routines) {
+    for (String routine : routines.split(" ")) {
+      for (String precision : new String[] {"S", "D"}) {
+        String path = family + precision + routine;
+        redirects.put(Forwarder.F2J + path, Forwarder.PACKAGE + path);
+      }
+    }
   }
 }

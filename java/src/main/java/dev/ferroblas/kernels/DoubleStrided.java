@@ -25,6 +25,31 @@ final class DoubleStrided {
     return sum;
   }
 
+  /** Counts from 1. NaN wins only in first place, where F2J's own loop restarts at each. */
+  static int iamax(int n, double[] x, int ix, int incx) {
+    int best = 0;
+    double largest = Math.abs(x[ix]);
+    for (int i = 1; i < n; i++) {
+      double magnitude = Math.abs(x[ix + i * incx]);
+      if (magnitude > largest) {
+        best = i;
+        largest = magnitude;
+      }
+    }
+    return best + 1;
+  }
+
+  /** An element that is in both vectors gets y's value, as in netlib's Java code. */
+  static void rot(
+      int n, double[] x, int ix, int incx, double[] y, int iy, int incy, double c, double s) {
+    for (int i = 0; i < n; i++) {
+      double oldX = x[ix + i * incx];
+      double oldY = y[iy + i * incy];
+      x[ix + i * incx] = c * oldX + s * oldY;
+      y[iy + i * incy] = c * oldY - s * oldX;
+    }
+  }
+
   static void axpy(
       int n, double alpha, double[] x, int ix, int incx, double[] y, int iy, int incy) {
     for (int i = 0; i < n; i++) {

@@ -4,7 +4,8 @@ import static dev.ferroblas.kernels.Scalars.first;
 
 /**
  * The Java tier under BLAS's names. Arguments must already be checked: sizes are positive, and so
- * is the stride of {@code scal}, {@code nrm2} and {@code asum}. A flag is its upper-case letter.
+ * is the stride of {@code scal}, {@code nrm2}, {@code asum} and {@code iamax}. A flag is its
+ * upper-case letter.
  */
 public final class JavaKernels {
   /** Whether the loops use the Vector API. */
@@ -64,6 +65,32 @@ public final class JavaKernels {
 
   public static float sasum(int n, float[] x, int offsetx, int incx) {
     return FloatLevel1.asum(n, x, offsetx, incx);
+  }
+
+  public static int idamax(int n, double[] x, int offsetx, int incx) {
+    return DoubleStrided.iamax(n, x, offsetx, incx);
+  }
+
+  public static int isamax(int n, float[] x, int offsetx, int incx) {
+    return FloatStrided.iamax(n, x, offsetx, incx);
+  }
+
+  public static void drot(
+      int n,
+      double[] x,
+      int offsetx,
+      int incx,
+      double[] y,
+      int offsety,
+      int incy,
+      double c,
+      double s) {
+    DoubleStrided.rot(n, x, first(n, offsetx, incx), incx, y, first(n, offsety, incy), incy, c, s);
+  }
+
+  public static void srot(
+      int n, float[] x, int offsetx, int incx, float[] y, int offsety, int incy, float c, float s) {
+    FloatStrided.rot(n, x, first(n, offsetx, incx), incx, y, first(n, offsety, incy), incy, c, s);
   }
 
   public static void dgemv(

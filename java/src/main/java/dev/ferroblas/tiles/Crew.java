@@ -5,8 +5,10 @@ import dev.ferroblas.config.Settings;
 import dev.ferroblas.log.Log;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -21,6 +23,11 @@ abstract class Crew {
 
   /** Callers and helpers, over all calls. */
   private static final AtomicInteger WORKING = new AtomicInteger();
+
+  /** The JVM prints a warning for each thread that cannot start, so tries are spaced out. */
+  private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private static volatile long nextTry = System.nanoTime();
 
   private final int parts;
   private final AtomicInteger claimed = new AtomicInteger();
@@ -72,7 +79,7 @@ abstract class Crew {
   }
 
   private void recruit() {
-    while (parts - claimed.get() > helpers.get() + 1) {
+    while (parts - claimed.get() > helpers.get() + 1 && System.nanoTime() - nextTry >= 0) {
       int working = WORKING.get();
       if (working >= CAP || !WORKING.compareAndSet(working, working + 1)) {
         return;
@@ -82,6 +89,7 @@ abstract class Crew {
         Pool.THREADS.execute(new Helper());
       } catch (OutOfMemoryError | SecurityException noThread) {
         dismiss();
+        nextTry = System.nanoTime() + RETRY_NANOS;
         Log.warnOnce(
             "helper", "a long call runs on fewer threads, as none could start: " + noThread);
         return;
@@ -123,9 +131,18 @@ abstract class Crew {
     }
   }
 
-  /** Daemon threads that start on demand and end after a minute without work. */
+  /** Daemon threads that start on demand. They soon end, since they keep our class loader alive. */
   private static final class Pool implements ThreadFactory {
-    static final Executor THREADS = Executors.newCachedThreadPool(new Pool());
+    private static final long IDLE_MILLIS = 200;
+
+    static final Executor THREADS =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            IDLE_MILLIS,
+            TimeUnit.MILLISECONDS,
+            new SynchronousQueue<Runnable>(),
+            new Pool());
 
     private final AtomicInteger started = new AtomicInteger();
 

@@ -5,7 +5,7 @@ import dev.ferroblas.call.TestMode;
 /** One dimension, cut into pieces of nearly equal length. */
 final class Cuts {
   /** A whole number of register tiles in every library that we know. */
-  private static final int GRAIN = 16;
+  static final int GRAIN = 16;
 
   private static final int LONGEST_IN_TESTS = 5;
 

@@ -30,6 +30,10 @@ final class Operand {
     return new Operand(array, offset, ld, trans == 'N' ? 'T' : 'N');
   }
 
+  boolean isTransposed() {
+    return trans != 'N';
+  }
+
   boolean isSingle() {
     return array instanceof float[];
   }

@@ -1,5 +1,7 @@
 package dev.ferroblas.tiles;
 
+import dev.ferroblas.call.TestMode;
+
 /** How large a tile is. A library packs each tile's operands anew, so larger is more efficient. */
 final class Shapes {
   /** The side of a block of a triangular or symmetric matrix. */
@@ -18,7 +20,24 @@ final class Shapes {
 
   private static final int NARROWEST_SHARE = 32;
 
+  private static final long FACTORED_ELEMENTS = 1L << 21;
+
   private Shapes() {}
+
+  /** Whether a factorisation of that many operations on that many elements is one tile. */
+  static boolean isOneTile(double flops, long elements) {
+    return TestMode.LONG ? flops < 100 : flops < SHARED_FROM && elements <= FACTORED_ELEMENTS;
+  }
+
+  /** How many solves with a packed triangle of that order make a tile. Each reads all of it. */
+  static long packedSolves(int order) {
+    return 4 * ELEMENTS / ((long) order * order);
+  }
+
+  /** Where a recursion splits a length of at least 2. */
+  static int middle(int length) {
+    return length < 2 * Cuts.GRAIN ? length / 2 : length / (2 * Cuts.GRAIN) * Cuts.GRAIN;
+  }
 
   static Cuts rows(int m, int n, int k) {
     return new Cuts(m, m > n && n <= BLOCK ? shared(m, SIDE, 2.0 * m * n * k) : SIDE);

@@ -18,13 +18,18 @@ final class SidedProduct {
   private final Operand factor;
 
   SidedProduct(long binding, int side, int uplo, int m, int n, Operand square, Operand factor) {
+    this(binding, Tile.of(factor).gemmBinding(), side, uplo, m, n, square, factor);
+  }
+
+  SidedProduct(
+      long binding, long gemm, int side, int uplo, int m, int n, Operand square, Operand factor) {
+    this.gemm = gemm;
     this.binding = binding;
     this.side = side;
     this.uplo = uplo;
     this.square = square;
     this.factor = factor;
     tile = Tile.of(factor);
-    gemm = tile.gemmBinding();
     order = side == 'L' ? m : n;
     blocks = new Cuts(order, Shapes.BLOCK);
     strips = Shapes.strips(side == 'L' ? n : m, order);

@@ -3,7 +3,7 @@
 //! A library calls its imports through words that the loader fills in, and its relocations say
 //! which word belongs to which name. Only 64-bit x86 and Arm are known; elsewhere nothing changes.
 
-use libc::{PT_DYNAMIC, PT_GNU_RELRO, c_int, c_void, dl_phdr_info};
+use libc::{PT_DYNAMIC, PT_GNU_RELRO, PT_LOAD, c_int, c_void, dl_phdr_info};
 use std::ffi::{CStr, c_char};
 use std::ops::Range;
 use std::slice;
@@ -31,6 +31,33 @@ struct Relocation {
     /// The symbol's index in the upper half, and the kind of relocation in the lower.
     info: u64,
     addend: isize,
+}
+
+/// In the library that holds `address`, makes calls to `name` go to `replacement`. Returns where
+/// they went before, or `None` if it makes none through the loader.
+///
+/// # Safety
+/// The replacement must have the function's type, and stay loaded for as long as that library.
+pub(crate) unsafe fn redirect_at(
+    address: *const (),
+    name: &CStr,
+    replacement: *const (),
+) -> Option<*const ()> {
+    let mut holder = None;
+    each_object(&mut |object| {
+        let base = object.dlpi_addr as usize;
+        let holds = |header: &libc::Elf64_Phdr| {
+            let start = base.wrapping_add(header.p_vaddr as usize);
+            header.p_type == PT_LOAD
+                && (start..start + header.p_memsz as usize).contains(&address.addr())
+        };
+        // SAFETY: the loader has just described it.
+        if unsafe { headers(object) }.iter().any(holds) {
+            holder = Some(*object);
+        }
+    });
+    // SAFETY: the caller holds that library open, and vouches for the rest.
+    unsafe { redirect(&holder?, name, replacement as usize) }.map(|before| before as *const ())
 }
 
 /// The libraries that were in the process at some moment, by where they begin.
@@ -81,16 +108,20 @@ fn each_object(mut visit: &mut dyn FnMut(&dl_phdr_info)) {
     unsafe { libc::dl_iterate_phdr(Some(step), (&raw mut visit).cast()) };
 }
 
-unsafe fn redirect(object: &dl_phdr_info, name: &CStr, replacement: usize) {
-    let base = object.dlpi_addr as usize;
+unsafe fn headers(object: &dl_phdr_info) -> &[libc::Elf64_Phdr] {
     // SAFETY: the loader gives that many headers.
-    let headers = unsafe { slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) };
+    unsafe { slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) }
+}
+
+unsafe fn redirect(object: &dl_phdr_info, name: &CStr, replacement: usize) -> Option<usize> {
+    // SAFETY: the object is loaded.
+    let (base, headers) = (object.dlpi_addr as usize, unsafe { headers(object) });
     let segment = |kind| {
         let header = headers.iter().find(|header| header.p_type == kind)?;
         let start = base + header.p_vaddr as usize;
         Some(start..start + header.p_memsz as usize)
     };
-    let Some(dynamic) = segment(PT_DYNAMIC) else { return };
+    let dynamic = segment(PT_DYNAMIC)?;
     // SAFETY: the segment is a list of tags and values.
     let entries = unsafe { items::<[usize; 2]>(dynamic) };
     let value = |tag| {
@@ -99,7 +130,7 @@ unsafe fn redirect(object: &dl_phdr_info, name: &CStr, replacement: usize) {
     };
     // glibc has added the base to these already, and musl has not.
     let address = |tag| value(tag).map(|value| if value < base { base + value } else { value });
-    let (Some(symbols), Some(names)) = (address(DT_SYMTAB), address(DT_STRTAB)) else { return };
+    let (symbols, names, mut before) = (address(DT_SYMTAB)?, address(DT_STRTAB)?, None);
     for (table, size) in [(DT_JMPREL, DT_PLTRELSZ), (DT_RELA, DT_RELASZ)] {
         let (Some(start), Some(size)) = (address(table), value(size)) else { continue };
         // SAFETY: the loader has read these same tables, and written these same words.
@@ -111,11 +142,13 @@ unsafe fn redirect(object: &dl_phdr_info, name: &CStr, replacement: usize) {
                 let symbol =
                     (symbols as *const libc::Elf64_Sym).add((relocation.info >> 32) as usize);
                 if CStr::from_ptr((names + (*symbol).st_name as usize) as *const c_char) == name {
-                    overwrite(base + relocation.offset, replacement, segment(PT_GNU_RELRO));
+                    let word = base + relocation.offset;
+                    before = before.or(overwrite(word, replacement, segment(PT_GNU_RELRO)));
                 }
             }
         }
     }
+    before
 }
 
 unsafe fn items<'a, T>(bytes: Range<usize>) -> &'a [T] {
@@ -124,7 +157,7 @@ unsafe fn items<'a, T>(bytes: Range<usize>) -> &'a [T] {
 }
 
 /// The loader has made the pages of `sealed` read-only, but for a last one that it fills in part.
-unsafe fn overwrite(word: usize, value: usize, sealed: Option<Range<usize>>) {
+unsafe fn overwrite(word: usize, value: usize, sealed: Option<Range<usize>>) -> Option<usize> {
     // SAFETY: the page is the library's data, and keeps at least its present access throughout.
     unsafe {
         let size = libc::sysconf(libc::_SC_PAGESIZE) as usize;
@@ -132,11 +165,12 @@ unsafe fn overwrite(word: usize, value: usize, sealed: Option<Range<usize>>) {
         let protect = |access| libc::mprotect(page_of(word) as *mut c_void, size, access) == 0;
         let is_sealed = sealed.is_some_and(|part| (part.start..page_of(part.end)).contains(&word));
         if is_sealed && !protect(libc::PROT_READ | libc::PROT_WRITE) {
-            return;
+            return None;
         }
-        AtomicUsize::from_ptr(word as *mut usize).store(value, Release);
+        let before = AtomicUsize::from_ptr(word as *mut usize).swap(value, Release);
         if is_sealed {
             protect(libc::PROT_READ);
         }
+        Some(before)
     }
 }

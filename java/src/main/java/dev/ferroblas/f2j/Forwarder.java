@@ -9,7 +9,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 
 /**
- * Writes the class through which F2J's LAPACK and ARPACK call one BLAS routine:
+ * Writes the class through which F2J's LAPACK and ARPACK call one of our routines:
  *
  * <pre>
  * try {
@@ -19,11 +19,12 @@ import java.lang.reflect.Modifier;
  * }
  * </pre>
  *
- * <p>Our checks want whole operands, while F2J's BLAS needs only the elements that it happens to
- * touch. A refused call has changed nothing, so F2J's own routine has the last word on it.
+ * <p>Our checks want whole operands, while F2J needs only the elements that it happens to touch. A
+ * refused call has changed nothing, so F2J's own routine has the last word on it.
  */
-final class BlasForwarder {
-  static final String PACKAGE = "dev/ferroblas/f2j/isolated/blas/";
+final class Forwarder {
+  static final String PACKAGE = "dev/ferroblas/f2j/isolated/forwarded/";
+  static final String F2J = "org/netlib/";
 
   private static final String[] REFUSALS = {
     "java/lang/IllegalArgumentException",
@@ -48,17 +49,19 @@ final class BlasForwarder {
   private final DataOutputStream constants = new DataOutputStream(constantBytes);
   private int constantCount;
   private final Method routine;
+  private final String original;
 
-  private BlasForwarder(Method routine) {
+  private Forwarder(Method routine) {
     this.routine = routine;
+    original = routine.getDeclaringClass().getName().replace('.', '/');
   }
 
-  /** The class file of the forwarder for a class of {@code org.netlib.blas}. */
+  /** The class file of the forwarder for a class of F2J's BLAS or LAPACK. */
   static byte[] of(Class<?> original) {
     for (Method method : original.getDeclaredMethods()) {
       if (method.getName().equalsIgnoreCase(original.getSimpleName())) {
         try {
-          return new BlasForwarder(method).classFile();
+          return new Forwarder(method).classFile();
         } catch (IOException e) {
           throw new UncheckedIOException(e);
         }
@@ -70,7 +73,7 @@ final class BlasForwarder {
   private byte[] classFile() throws IOException {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(body);
-    int self = type(PACKAGE + routine.getDeclaringClass().getSimpleName());
+    int self = type(PACKAGE + original.substring(F2J.length()));
     int name = text(routine.getName());
     int descriptor =
         text(
@@ -93,10 +96,11 @@ final class BlasForwarder {
 
   private byte[] codeAttribute(int nameAndType) throws IOException {
     ByteArrayOutputStream code = new ByteArrayOutputStream();
-    int slots = callAndReturn(code, "dev/ferroblas/routines/Blas", nameAndType);
+    String family = original.startsWith(F2J + "blas") ? "Blas" : "Lapack";
+    int slots = callAndReturn(code, "dev/ferroblas/routines/" + family, nameAndType);
     int handler = code.size();
     code.write(POP);
-    callAndReturn(code, routine.getDeclaringClass().getName().replace('.', '/'), nameAndType);
+    callAndReturn(code, original, nameAndType);
 
     ByteArrayOutputStream attribute = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(attribute);

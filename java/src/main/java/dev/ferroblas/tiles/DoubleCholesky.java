@@ -1,0 +1,229 @@
+package dev.ferroblas.tiles;
+
+import dev.ferroblas.call.Routine;
+import dev.ferroblas.routines.blas.Dsyrk;
+import dev.ferroblas.routines.blas.Dtrsm;
+import dev.ferroblas.routines.lapack.Dpotrf;
+import dev.ferroblas.routines.lapack.Dpotri;
+import dev.ferroblas.routines.lapack.Dpptrf;
+import dev.ferroblas.routines.lapack.Dpptri;
+import dev.ferroblas.routines.lapack.Dpptrs;
+import org.netlib.util.intW;
+
+/** Cholesky's factorisation, its solves and its inverse in tiles, in full and packed storage. */
+public final class DoubleCholesky {
+  private DoubleCholesky() {}
+
+  public static void potrf(int uplo, int n, double[] a, int offseta, int lda, intW info) {
+    if (isOneTile(n)) {
+      Dpotrf.tile(Dpotrf.kernel(), uplo, n, a, offseta, lda, info);
+    } else {
+      factor(BlockedTriangle.full(uplo, n, a, offseta, lda), info);
+    }
+  }
+
+  public static void potf2(int uplo, int n, double[] a, int offseta, int lda, intW info) {
+    potrf(uplo, n, a, offseta, lda, info);
+  }
+
+  public static void pptrf(int uplo, int n, double[] ap, int offsetap, intW info) {
+    if (isOneTile(n)) {
+      Dpptrf.tile(Dpptrf.kernel(), uplo, n, ap, offsetap, info);
+      return;
+    }
+    try (BlockedTriangle blocks = new PackedTriangle(uplo, n, ap, offsetap)) {
+      factor(blocks, info);
+    }
+  }
+
+  public static void potrs(
+      int uplo,
+      int n,
+      int nrhs,
+      double[] a,
+      int offseta,
+      int lda,
+      double[] b,
+      int offsetb,
+      int ldb,
+      intW info) {
+    Operand lower = new Operand(a, offseta, lda, uplo == 'L' ? 'N' : 'T');
+    Operand sides = new Operand(b, offsetb, ldb);
+    DoubleLu.solve(uplo, 'N', n, nrhs, lower, sides);
+    DoubleLu.solve(uplo, 'N', n, nrhs, lower.transposed(), sides);
+  }
+
+  public static void posv(
+      int uplo,
+      int n,
+      int nrhs,
+      double[] a,
+      int offseta,
+      int lda,
+      double[] b,
+      int offsetb,
+      int ldb,
+      intW info) {
+    potrf(uplo, n, a, offseta, lda, info);
+    if (info.val == 0) {
+      potrs(uplo, n, nrhs, a, offseta, lda, b, offsetb, ldb, info);
+    }
+  }
+
+  /** Packed solves go column by column, so the tiles are groups of columns. */
+  public static void pptrs(
+      int uplo,
+      int n,
+      int nrhs,
+      double[] ap,
+      int offsetap,
+      double[] b,
+      int offsetb,
+      int ldb,
+      intW info) {
+    if (n == 0 || nrhs == 0) {
+      return;
+    }
+    long columns = Shapes.packedSolves(n);
+    int width = (int) Math.min(nrhs, Math.max(1, columns));
+    long binding = columns == 0 ? Routine.NO_BINDING : Dpptrs.kernel();
+    new Crew((nrhs - 1) / width + 1) {
+      @Override
+      void work(int part) {
+        int first = part * width;
+        int count = Math.min(width, nrhs - first);
+        Dpptrs.tile(
+            binding, uplo, n, count, ap, offsetap, b, offsetb + first * ldb, ldb, new intW(0));
+      }
+    }.run();
+  }
+
+  public static void ppsv(
+      int uplo,
+      int n,
+      int nrhs,
+      double[] ap,
+      int offsetap,
+      double[] b,
+      int offsetb,
+      int ldb,
+      intW info) {
+    pptrf(uplo, n, ap, offsetap, info);
+    if (info.val == 0) {
+      pptrs(uplo, n, nrhs, ap, offsetap, b, offsetb, ldb, info);
+    }
+  }
+
+  public static void potri(int uplo, int n, double[] a, int offseta, int lda, intW info) {
+    if (isOneTile(n)) {
+      Dpotri.tile(Dpotri.kernel(), uplo, n, a, offseta, lda, info);
+    } else {
+      invert(BlockedTriangle.full(uplo, n, a, offseta, lda), info);
+    }
+  }
+
+  public static void pptri(int uplo, int n, double[] ap, int offsetap, intW info) {
+    if (isOneTile(n)) {
+      Dpptri.tile(Dpptri.kernel(), uplo, n, ap, offsetap, info);
+      return;
+    }
+    try (BlockedTriangle blocks = new PackedTriangle(uplo, n, ap, offsetap)) {
+      invert(blocks, info);
+    }
+  }
+
+  private static boolean isOneTile(int n) {
+    return Shapes.isOneTile((float) n * n * n / 3, (long) n * n);
+  }
+
+  private static void factor(BlockedTriangle a, intW info) {
+    for (int k = 0; k < a.cuts.count; k++) {
+      int step = k;
+      int width = a.cuts.length(k);
+      Operand diagonal = a.block(k, k);
+      Dpotrf.tile(
+          Dpotrf.kernel(), a.uplo, width, diagonal.doubles(), diagonal.offset, diagonal.ld, info);
+      if (info.val != 0) {
+        info.val += a.cuts.start(k);
+        return;
+      }
+      int later = a.cuts.count - k - 1;
+      new Crew(later) {
+        @Override
+        void work(int part) {
+          a.divide(Dtrsm.kernel(), step, step + 1 + part, 'L', 1, diagonal.transposed());
+        }
+      }.run();
+      addProducts(a, k, k + 1, later, -1);
+    }
+  }
+
+  /**
+   * One sweep. Step k finishes block column k of the factor's inverse X, and at once adds that
+   * column's share of X Xᵀ, after which nothing needs the columns up to k.
+   */
+  private static void invert(BlockedTriangle a, intW info) {
+    int count = a.cuts.count;
+    for (int k = 0; k < count; k++) {
+      Operand diagonal = a.block(k, k);
+      int zero =
+          DoubleLu.firstZero(a.cuts.length(k), diagonal.doubles(), diagonal.offset, diagonal.ld);
+      if (zero != 0) {
+        info.val = a.cuts.start(k) + zero;
+        return;
+      }
+    }
+    for (int k = 0; k < count; k++) {
+      int step = k;
+      int width = a.cuts.length(k);
+      Operand diagonal = a.block(k, k);
+      new Crew(count - k - 1) {
+        @Override
+        void work(int part) {
+          int j = step + 1 + part;
+          a.divide(Dtrsm.kernel(), step, j, 'L', -1, diagonal);
+          for (int i = 0; i < step; i++) {
+            a.add(i, j, width, 1, a.block(i, step), a.block(step, j));
+          }
+        }
+      }.run();
+      divideColumn(a, k, diagonal);
+      addProducts(a, k, 0, k, 1);
+      divideColumn(a, k, diagonal.transposed());
+      Dpotri.tile(
+          Dpotri.kernel(), a.uplo, width, diagonal.doubles(), diagonal.offset, diagonal.ld, info);
+    }
+  }
+
+  private static void divideColumn(BlockedTriangle a, int k, Operand diagonal) {
+    new Crew(k) {
+      @Override
+      void work(int i) {
+        a.divide(Dtrsm.kernel(), i, k, 'R', 1, diagonal);
+      }
+    }.run();
+  }
+
+  /** To each block (i, j) in that range, adds the product of the blocks that tie i and j to k. */
+  private static void addProducts(BlockedTriangle a, int k, int first, int count, int alpha) {
+    int depth = a.cuts.length(k);
+    long syrk = Dsyrk.binding();
+    new Crew(count * count) {
+      @Override
+      void work(int part) {
+        int i = first + part % count;
+        int j = first + part / count;
+        if (i < j) {
+          a.add(i, j, depth, alpha, tie(i), tie(j).transposed());
+        } else if (i == j) {
+          Tile.of(tie(i))
+              .syrk(syrk, a.uplo, a.cuts.length(i), depth, alpha, tie(i), 1, a.block(i, i));
+        }
+      }
+
+      private Operand tie(int i) {
+        return i < k ? a.block(i, k) : a.block(k, i).transposed();
+      }
+    }.run();
+  }
+}

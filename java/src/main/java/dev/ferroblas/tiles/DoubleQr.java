@@ -1,0 +1,137 @@
+package dev.ferroblas.tiles;
+
+import dev.ferroblas.call.Routine;
+import dev.ferroblas.routines.lapack.Dgeqrf;
+import dev.ferroblas.routines.lapack.Dorgqr;
+import java.util.Arrays;
+import org.netlib.util.intW;
+
+/** QR, and forming its Q, in tiles. Only narrow panels go to the library's own routine. */
+public final class DoubleQr {
+  /** Wider blocks make better products, and cost more to combine. */
+  private static final int BLOCK = 96;
+
+  /** A library factors so few columns one by one, at the speed of its cache. */
+  private static final int PANEL = 16;
+
+  private static final long PANEL_ELEMENTS = 1 << 18;
+
+  private final double[] tau;
+  private final double[] panelWork = new double[BLOCK];
+  private final DoubleReflectors reflectors;
+
+  private DoubleQr(int n, double[] tau) {
+    this.tau = tau;
+    reflectors = new DoubleReflectors(Math.min(n, BLOCK), n);
+  }
+
+  public static void geqrf(
+      int m,
+      int n,
+      double[] a,
+      int offseta,
+      int lda,
+      double[] tau,
+      int offsettau,
+      double[] work,
+      int offsetwork,
+      int lwork,
+      intW info) {
+    new DoubleQr(n, tau).factor(m, n, new Operand(a, offseta, lda), offsettau);
+    work[offsetwork] = Math.max(1, n);
+  }
+
+  public static void orgqr(
+      int m,
+      int n,
+      int k,
+      double[] a,
+      int offseta,
+      int lda,
+      double[] tau,
+      int offsettau,
+      double[] work,
+      int offsetwork,
+      int lwork,
+      intW info) {
+    DoubleQr qr = new DoubleQr(n, tau);
+    Operand matrix = new Operand(a, offseta, lda);
+    clear(m, n - k, matrix.from(0, k));
+    for (int j = k; j < n; j++) {
+      a[offseta + j + j * lda] = 1;
+    }
+    qr.generate(m, n, k, matrix, offsettau);
+    work[offsetwork] = Math.max(1, n);
+  }
+
+  private void factor(int m, int n, Operand a, int first) {
+    int steps = Math.min(m, n);
+    if (steps == 0) {
+      return;
+    }
+    if (isPanel(m, n)) {
+      long binding = isPinnable(m, n) ? Dgeqrf.binding() : Routine.NO_BINDING;
+      Dgeqrf.tile(
+          binding, m, n, a.doubles(), a.offset, a.ld, tau, first, panelWork, 0, BLOCK, new intW(0));
+      return;
+    }
+    int block = blockOf(n);
+    for (int j = 0; j < steps; j += block) {
+      int width = Math.min(block, steps - j);
+      factor(m - j, width, a.from(j, j), first + j);
+      reflectors.apply(
+          'T', m - j, width, a.from(j, j), tau, first + j, n - j - width, a.from(j, j + width));
+    }
+  }
+
+  /** The columns from k on hold what the reflectors are to be applied to. */
+  private void generate(int m, int n, int k, Operand a, int first) {
+    if (k == 0) {
+      return;
+    }
+    if (k == n && isPanel(m, n)) {
+      long binding = isPinnable(m, n) ? Dorgqr.binding() : Routine.NO_BINDING;
+      Dorgqr.tile(
+          binding,
+          m,
+          n,
+          k,
+          a.doubles(),
+          a.offset,
+          a.ld,
+          tau,
+          first,
+          panelWork,
+          0,
+          BLOCK,
+          new intW(0));
+      return;
+    }
+    int block = blockOf(n);
+    for (int j = (k - 1) / block * block; j >= 0; j -= block) {
+      int width = Math.min(block, k - j);
+      reflectors.apply(
+          'N', m - j, width, a.from(j, j), tau, first + j, n - j - width, a.from(j, j + width));
+      generate(m - j, width, width, a.from(j, j), first + j);
+      clear(j, width, a.from(0, j));
+    }
+  }
+
+  private static boolean isPanel(int m, int n) {
+    return n == 1 || n <= PANEL && (long) m * n <= PANEL_ELEMENTS && isPinnable(m, n);
+  }
+
+  private static boolean isPinnable(int m, int n) {
+    return Shapes.isOneTile((float) m * n * n, (long) m * n);
+  }
+
+  private static int blockOf(int n) {
+    return Math.min(BLOCK, Shapes.middle(n));
+  }
+
+  private static void clear(int m, int n, Operand a) {
+    for (int j = 0; j < n; j++) {
+      Arrays.fill(a.doubles(), a.offset + j * a.ld, a.offset + j * a.ld + m, 0);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+//! Looks at a triangular factor for a pivot on which libraries and F2J part ways.
+//!
+//! Whether a negligible pivot is exactly zero, and so reported, depends on the order of rounding.
+//! And libraries multiply by the reciprocal of a subnormal one, which overflows.
+
+use super::slots::Region;
+use ferroblas_gpu::Real;
+
+/// Rounding leaves about this many units in the last place of a dependent column.
+const NEGLIGIBLE_ULPS: f64 = 64.0;
+
+/// After this many operations, rounding errors cancel exactly only by a freak.
+const EXACT_FOR: f64 = 1e9;
+
+/// Whether the factor on and above the diagonal has such a pivot. The factor of a matrix that is
+/// wider than it is high lies below.
+pub fn is_doubtful<T: Real>(elements: &[T], region: Region) -> bool {
+    let (epsilon, least) = match size_of::<T>() {
+        4 => (f32::EPSILON.into(), f32::MIN_POSITIVE.into()),
+        _ => (f64::EPSILON, f64::MIN_POSITIVE),
+    };
+    let Region { rows, columns, below, above, step, start } = region;
+    let at = |row: i64, column: i64| elements[(start + row + column * step) as usize].into().abs();
+    (0..rows.min(columns)).any(|j| {
+        let pivot: f64 = at(j, j);
+        let largest = match rows < columns {
+            true => ((j - below).max(0)..j).map(|column| at(j, column)).fold(0.0, f64::max),
+            false => ((j - above).max(0)..j).map(|row| at(row, j)).fold(0.0, f64::max),
+        };
+        let length = rows.max(columns).min(below + above + 1) as f64;
+        let negligible = pivot <= NEGLIGIBLE_ULPS * length.sqrt() * epsilon * largest;
+        let could_be_exact = length * j as f64 * j.min(above) as f64 <= EXACT_FOR;
+        (negligible && largest > 0.0 && could_be_exact) || (pivot > 0.0 && pivot < least)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn doubts(rows: i64, columns: i64, elements: &[f64]) -> bool {
+        let (below, above, step) = (rows, columns, rows);
+        is_doubtful(elements, Region { rows, columns, below, above, step, start: 0 })
+    }
+
+    #[test]
+    fn a_pivot_is_judged_by_its_own_column_or_row() {
+        assert!(!doubts(2, 2, &[1e30, 9.0, 1e-30, 1e-30]));
+        assert!(doubts(2, 2, &[1.0, 0.0, 3.0, 1e-16]));
+        assert!(doubts(2, 3, &[1.0, 3.0, 0.0, 1e-16, 0.0, 0.0]));
+        assert!(doubts(1, 1, &[1e-310]));
+        assert!(!doubts(2, 2, &[1.0, 0.0, 0.0, 0.0]), "a zero column is reported by all alike");
+    }
+}
