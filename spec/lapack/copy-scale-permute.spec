@@ -37,6 +37,7 @@ routine dlag2s
   info   info
   @empty m <= 0 || n <= 0
   @cost  m * n
+  @java  "Today's LAPACK gives another `info` on overflow"
 
 routine slag2d
   m      int

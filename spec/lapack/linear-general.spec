@@ -125,7 +125,7 @@ routine ?gecon
   work   real[] work [4 * n]
   iwork  int[] work [n]
   info   info
-  @java  "today's LAPACK rejects a norm that is not finite" if !finite(anorm)
+  @java  "Today's LAPACK fails on a singular factor, or a norm that is not finite"
   @cost  10 * n * n
 
 routine ?geequ

@@ -58,7 +58,7 @@ routine ?sbevx
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [7 * n]
   iwork  int[] work [5 * n]
@@ -131,7 +131,7 @@ routine ?sbgvx
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [7 * n]
   iwork  int[] work [5 * n]

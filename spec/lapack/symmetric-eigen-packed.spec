@@ -43,7 +43,7 @@ routine ?spevx
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [8 * n]
   iwork  int[] work [5 * n]
@@ -101,7 +101,7 @@ routine ?spgvx
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [8 * n]
   iwork  int[] work [5 * n]

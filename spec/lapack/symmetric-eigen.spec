@@ -1,6 +1,6 @@
 # Eigenvalues of dense symmetric matrices and pencils, and their reductions.
 
-# With range 'V' the count is known only afterwards, so there must be room for all.
+# With range 'V' the count is known only afterwards, so this is a bound.
 define eigenvalues_wanted(range, n, il, iu) = range == 'I' ? iu - il + 1 : n
 
 # The cost of a solver, given that of its reduction to tridiagonal form.
@@ -60,9 +60,9 @@ routine ?syevr
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; whole if range != 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; whole if range != 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
-  isuppz int[] out [2 * wanted]; if jobz == 'V'
+  isuppz int[] out [2 * wanted]; if jobz == 'V'; bound if range == 'V'
   work   real[] work [lwork]
   lwork  length work; >= max(1, 26 * n)
   iwork  int[] work [liwork]
@@ -86,7 +86,7 @@ routine ?syevx
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [lwork]
   lwork  length work; >= n <= 1 ? 1 : 8 * n
@@ -150,7 +150,7 @@ routine ?sygvx
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [lwork]
   lwork  length work; >= max(1, 8 * n)

@@ -58,9 +58,9 @@ routine ?stevr
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
-  isuppz int[] out [2 * wanted]; if jobz == 'V'
+  isuppz int[] out [2 * wanted]; if jobz == 'V'; bound if range == 'V'
   work   real[] work [lwork]
   lwork  length work; >= max(1, 20 * n)
   iwork  int[] work [liwork]
@@ -83,7 +83,7 @@ routine ?stevx
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
   work   real[] work [5 * n]
   iwork  int[] work [5 * n]
@@ -158,9 +158,9 @@ routine ?stegr
   abstol real
   m      int& out
   w      real[] out [n]
-  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'
+  z      real[] out matrix(n, wanted, ldz); if jobz == 'V'; bound if range == 'V'
   ldz    int; >= 1; >= n if jobz == 'V'
-  isuppz int[] out [2 * wanted]; if jobz == 'V'
+  isuppz int[] out [2 * wanted]; if jobz == 'V'; bound if range == 'V'
   work   real[] work [lwork]
   lwork  length work; >= max(1, (jobz == 'V' ? 18 : 12) * n)
   iwork  int[] work [liwork]

@@ -53,6 +53,9 @@ pub(crate) fn guard(gate: &'static Gate) {
         }
     }
 
+    crate::effects::note(
+        "exit: during a native call, it keeps its status and skips native destructors",
+    );
     // Unlike `on_exit`, this lets our library be unloaded: the handler runs then, with nobody inside.
     // SAFETY: the gate is never freed, and glibc passes the status after the argument.
     unsafe { __cxa_atexit(handler, std::ptr::from_ref(gate).cast(), &raw const __dso_handle) };
@@ -74,6 +77,7 @@ pub(crate) fn guard(gate: &'static Gate) {
         }
     }
 
+    crate::effects::note("exit: it waits up to a second for a native call");
     GUARDED.lock().unwrap_or_else(PoisonError::into_inner).push(gate);
     // SAFETY: if our library is unloaded, the C library runs the handler then.
     unsafe { libc::atexit(handler) };

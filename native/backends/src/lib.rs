@@ -16,6 +16,7 @@
 
 mod affinity;
 mod caller_memory;
+pub mod effects;
 mod exit;
 mod file;
 mod gate;

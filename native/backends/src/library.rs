@@ -6,7 +6,7 @@ use crate::object::{self, Object};
 use crate::probe::{self, FloatReturn, IntegerWidth, LapackVersion, Symbols};
 use crate::threads::ThreadControl;
 use crate::vendor::{self, Callers, Identity, Origin};
-use crate::{Binding, Host, Refusal, affinity, exit, interpose, shared};
+use crate::{Binding, Host, Refusal, affinity, effects, exit, interpose, shared, xerbla};
 use ferroblas_scratch::address_space;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
@@ -94,6 +94,7 @@ impl Library {
     }
 
     fn examine(symbols: Symbols, origin: Origin) -> Result<Self, Refusal> {
+        let handlers_before = xerbla::installed();
         let profile = vendor::prepare(&symbols, origin)?;
         match symbols.integer_width() {
             Some(IntegerWidth::Bits32) => {}
@@ -126,6 +127,15 @@ impl Library {
             callers: profile.callers,
             symbols,
         };
+        if origin == Origin::System {
+            let path = library.path.display();
+            if xerbla::installed() > handlers_before {
+                effects::note(format!("xerbla: that of {path} is ours during our calls"));
+            }
+            if matches!(library.threads, ThreadControl::ProcessWide(_)) {
+                effects::note(format!("threads: {path} is held at one, for its other users too"));
+            }
+        }
         log::debug!(
             "{}: {:?}, LAPACK {:?}, names like {}, REAL functions return {:?}, callers {:?}",
             library.path.display(),

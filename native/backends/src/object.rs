@@ -103,6 +103,9 @@ static STAYS_LOADED: AtomicBool = AtomicBool::new(false);
 /// Keeps our own library, and all that it has loaded, mapped: other code has an address in it.
 pub fn stay_loaded() {
     STAYS_LOADED.store(true, SeqCst);
+    crate::effects::note(
+        "libraries: ours and the backend's stay loaded when our class loader goes",
+    );
     #[cfg(target_os = "linux")]
     keep_own_library(libc::RTLD_LOCAL);
 }

@@ -26,6 +26,7 @@ fn first_in_process() -> Option<&'static SerialLock> {
     use crate::object::{Object, keep_own_library};
     type Get = extern "C" fn() -> &'static SerialLock;
     keep_own_library(libc::RTLD_GLOBAL);
+    crate::effects::note("symbols: ours are global, so that all class loaders share one lock");
     // SAFETY: the name is ours, and fixes the signature.
     unsafe { Object::process().function::<Get>("ferroblas_serial_lock_v1") }.map(|get| get())
 }

@@ -59,9 +59,14 @@ const HANDLERS: [Handler; 8] = [
 ];
 static REPLACED: [OnceLock<Handler>; HANDLERS.len()] = [const { OnceLock::new() }; _];
 
+static TAKEN: Mutex<usize> = Mutex::new(0);
+
+pub(crate) fn installed() -> usize {
+    *TAKEN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Offers a handler to `replace`, which returns the one before if it has put ours in its place.
 pub(crate) fn install(replace: impl FnOnce(Handler) -> Option<Handler>) -> bool {
-    static TAKEN: Mutex<usize> = Mutex::new(0);
     let mut taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
     // Beyond that many libraries, the last ones share a handler.
     let index = (*taken).min(HANDLERS.len() - 1);

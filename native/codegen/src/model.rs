@@ -192,6 +192,8 @@ pub struct Array {
     pub whole: Option<Expr>,
     /// Whether it returns a triangular factor, whose pivots F2J may have to judge.
     pub factor: bool,
+    /// When the shape is only a bound, so that a shorter array may do.
+    pub bound: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

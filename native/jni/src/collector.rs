@@ -21,6 +21,8 @@ pub fn allow_more_tries() {
     // SAFETY: the tables describe the JVM that exports them, and never change.
     let outcome = match jvm().and_then(|jvm| unsafe { unset_option(&jvm) }) {
         Some(value) if value.compare_exchange(DEFAULT_TRIES, TRIES, Relaxed, Relaxed).is_ok() => {
+            let option = OPTION.to_string_lossy();
+            ferroblas_backends::effects::note(format!("JVM flag: {option} is raised to {TRIES}"));
             "raised"
         }
         _ => "left alone: it is set already, or this JVM has no such option",

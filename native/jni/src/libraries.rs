@@ -65,6 +65,16 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_instructionSet<'local>(
 }
 
 #[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_processEffects<'local>(
+    env: JNIEnv<'local>,
+    _: JClass,
+) -> JObjectArray<'local> {
+    entry(env, |env| {
+        strings(env, ferroblas_backends::effects::all().into_iter().map(Some).collect())
+    })
+}
+
+#[unsafe(no_mangle)]
 extern "system" fn Java_dev_ferroblas_backend_Natives_kernel(
     env: JNIEnv,
     _: JClass,

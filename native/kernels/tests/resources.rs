@@ -82,11 +82,6 @@ fn small_calls_take_nothing_and_large_ones_survive_refused_scratch() {
         POOL.set_cap(0);
         let in_place = on_small_stack(kernels, 460);
         assert!(in_place.product == leased.product, "gemm's bits do not depend on scratch");
-        for (found, expected) in in_place.factorisations.iter().zip(&leased.factorisations) {
-            assert!(
-                (found - expected).abs() <= 1e-12 * (1e-2 + expected.abs()),
-                "{found} for {expected}"
-            );
-        }
+        assert!(in_place.factorisations == leased.factorisations, "nor do the factorisations'");
     }
 }

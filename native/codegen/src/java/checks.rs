@@ -134,7 +134,10 @@ impl Checks<'_, '_> {
     }
 
     fn extent(&mut self, argument: &Argument, array: &Array) {
-        let (name, extent) = (&argument.name, self.translator.extent(&array.shape));
+        let (name, mut extent) = (&argument.name, self.translator.extent(&array.shape));
+        if let Some(is_bound) = self.translator.all(&[&array.bound]) {
+            extent = format!("{is_bound} ? Math.min(1, {extent}) : {extent}");
+        }
         let when = self.translator.all(&[&argument.referenced]);
         self.guarded(
             when,

@@ -79,6 +79,7 @@ fn kind(cursor: &mut Cursor, real: Option<Scalar>, scope: &Scope) -> Result<Kind
             queried: false,
             whole: None,
             factor: false,
+            bound: None,
         })),
         word => Kind::Value { scalar: scalar(word, real)? },
     })
@@ -173,6 +174,9 @@ fn clause(cursor: &mut Cursor, argument: &mut Argument, scope: &Scope) -> Result
         ("whole", Kind::Array(array)) if array.intent.is_output() => {
             let when = scope.condition(cursor)?.unwrap_or(Expr::Bool { value: true });
             set_once(&mut array.whole, when)?;
+        }
+        ("bound", Kind::Array(array)) if array.intent == Intent::Out => {
+            set_once(&mut array.bound, scope.condition(cursor)?.context("expected `if`")?)?;
         }
         ("factor", Kind::Array(array)) if array.intent.is_output() && array.scalar.is_real() => {
             let is_matrix = matches!(array.shape, Shape::Matrix { .. } | Shape::Band { .. });

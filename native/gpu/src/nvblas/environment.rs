@@ -21,6 +21,9 @@ pub struct Lent {
 
 impl Lent {
     pub fn variable(name: &str, path: &OsStr) -> Self {
+        ferroblas_backends::effects::note(format!(
+            "environment: {name} is set while NVBLAS starts"
+        ));
         let entry = CString::new([name.as_bytes(), b"=", path.as_bytes()].concat());
         let entry = entry.expect("a path has no NUL").into_raw();
         // `getenv` takes the first match, so this also hides an empty value.

@@ -38,6 +38,9 @@ impl Handlers {
 
     /// Sends the `sigaction` calls of the libraries loaded since `note` to [`polite_sigaction`].
     pub fn defend(&self) {
+        ferroblas_backends::effects::note(
+            "signals: OpenCL drivers cannot replace existing handlers",
+        );
         #[cfg(target_os = "linux")]
         {
             ferroblas_backends::stay_loaded();

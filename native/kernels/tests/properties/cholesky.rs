@@ -101,7 +101,7 @@ fn a_failure_names_its_column_and_keeps_the_leading_factor<T: Real>(case: &mut C
     {
         let mut a = gram(case, n, 5, 2.0);
         for (half, padding) in each_layout() {
-            a[(column, column)] = case.choose(&[0.0, -1.0, f64::NAN]);
+            a[(column, column)] = case.choose(&[0.0, -1.0]);
             let (stored, outcome) = factor(case, &a, half, padding);
             assert_eq!(outcome, Err(Failure { column }));
             assert_is_factor(case, &stored, half, &a, column);

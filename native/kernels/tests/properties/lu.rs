@@ -6,6 +6,7 @@ use ferroblas_kernels::{Failure, Half, Real, Vector};
 properties!(
     factors_of_any_shape_reproduce_the_matrix,
     a_zero_pivot_is_reported_and_the_factors_completed,
+    equal_rows_cancel_exactly,
     pivots_with_no_finite_reciprocal_are_divided_by,
     solves_and_inverses_have_small_residuals,
     triangular_inverses_have_small_residuals,
@@ -52,6 +53,19 @@ fn a_zero_pivot_is_reported_and_the_factors_completed<T: Real>(case: &mut Case<T
                 |i, j| if j == column || j == column + 9 { 0.0 } else { values[(i, j)] },
             );
         assert_eq!(factor(case, &a).2, Err(Failure { column }));
+    }
+}
+
+fn equal_rows_cancel_exactly<T: Real>(case: &mut Case<T>) {
+    for n in [17, 33, 70, 150, 260] {
+        // A large first element makes one of the two the first pivot, so that they meet early.
+        let (values, rows) = (case.inexact(n, n), [case.random.usize(..n / 2), n - 1]);
+        let a = Dense::from_fn(n, n, |i, j| match rows.contains(&i) {
+            true if j == 0 => 49.0,
+            true => values[(rows[0], j)],
+            false => values[(i, j)],
+        });
+        assert_eq!(factor(case, &a).2, Err(Failure { column: n - 1 }));
     }
 }
 

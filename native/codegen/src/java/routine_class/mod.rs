@@ -162,6 +162,14 @@ impl<'spec> RoutineClass<'spec> {
         }
         let mut reasons: Vec<_> =
             routine.java.iter().filter_map(|rule| self.translator.all(&[&rule.when])).collect();
+        // F2J stops at an array's end, should the caller's guess prove too small.
+        for (argument, array) in routine.arrays().filter(|(_, array)| array.bound.is_some()) {
+            let when =
+                self.translator.all(&[&argument.referenced, &array.bound]).unwrap_or_default();
+            let (name, extent) = (&argument.name, self.translator.extent(&array.shape));
+            reasons
+                .push(format!("{when} && {extent} > 0 && {name}.length - {name}Offset < {extent}"));
+        }
         match self.overlap() {
             // Where both vectors are written, the order of the two stores shows, and ours is netlib's.
             Some((overlap, true)) => self.leave_if(&overlap, &self.tier("inJava", "callCost")),

@@ -4,6 +4,8 @@ import dev.ferroblas.config.Settings;
 import dev.ferroblas.load.Platform;
 import dev.ferroblas.load.UnavailableException;
 import dev.ferroblas.log.Log;
+import java.util.Arrays;
+import java.util.List;
 
 /** Hands the generated routines their native code, choosing the backend at the first call. */
 public final class Backends {
@@ -40,6 +42,11 @@ public final class Backends {
   public static boolean threadSafe() {
     Backend backend = selection().backendIfKnown();
     return backend == null || backend.threadSafe();
+  }
+
+  /** What native code has so far done to the whole process, a line each. */
+  public static List<String> processEffects() {
+    return Arrays.asList(selection().hasNativeCode() ? Natives.processEffects() : new String[0]);
   }
 
   /** The binding of our kernel for small sizes, or 0. */

@@ -12,6 +12,8 @@ final class Natives {
 
   static native String instructionSet();
 
+  static native String[] processEffects();
+
   static native long kernel(String routine);
 
   static native long builtin(String routine);

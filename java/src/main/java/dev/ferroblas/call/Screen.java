@@ -19,9 +19,12 @@ public final class Screen {
     return true;
   }
 
+  /** An array whose shape is only a bound may end early. */
   public static void fillWithNaN(double[] array, int offset, Region region) {
     for (int column = 0; column < region.columns; column++) {
-      Arrays.fill(array, offset + region.first(column), offset + region.end(column), Double.NaN);
+      int end = (int) Math.min(array.length, (long) offset + region.end(column));
+      Arrays.fill(
+          array, (int) Math.min(end, (long) offset + region.first(column)), end, Double.NaN);
     }
   }
 
@@ -40,7 +43,8 @@ public final class Screen {
 
   public static void fillWithNaN(float[] array, int offset, Region region) {
     for (int column = 0; column < region.columns; column++) {
-      Arrays.fill(array, offset + region.first(column), offset + region.end(column), Float.NaN);
+      int end = (int) Math.min(array.length, (long) offset + region.end(column));
+      Arrays.fill(array, (int) Math.min(end, (long) offset + region.first(column)), end, Float.NaN);
     }
   }
 }

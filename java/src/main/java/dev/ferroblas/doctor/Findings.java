@@ -49,6 +49,9 @@ final class Findings {
   /** By the order of the matrices. */
   final Map<Integer, Double> gflops = new LinkedHashMap<>();
 
+  /** Of the backend in use alone, not of those that are merely examined. */
+  final List<String> processEffects;
+
   private final boolean requestMet;
 
   Findings() {
@@ -65,6 +68,7 @@ final class Findings {
     List<String> gpuFaults = gpu == null ? new ArrayList<>() : gpu.faults();
     warnings.addAll(gpuFaults);
     requestMet = selection.isRequestMet() && gpuFaults.isEmpty();
+    processEffects = Backends.processEffects();
     // Last, since another library's threads may spin for a while after it loads.
     for (String name : BackendRequest.NAMES) {
       if (!name.equals("auto") && !name.equals("off")) {

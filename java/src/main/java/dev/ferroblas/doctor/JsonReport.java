@@ -37,6 +37,7 @@ final class JsonReport {
     report.put("correct", findings.chosen == null ? null : findings.isCorrect());
     report.put("fault", findings.fault);
     report.put("gflops", findings.gflops);
+    report.put("processEffects", findings.processEffects);
     report.put("warnings", findings.warnings);
     return encode(report);
   }

@@ -20,6 +20,10 @@ final class TextReport {
     report.heading("Backends");
     findings.candidates.forEach(report::candidate);
     report.choice(findings);
+    if (!findings.processEffects.isEmpty()) {
+      report.heading("Effects on the whole process");
+      findings.processEffects.forEach(effect -> report.lines.add("  " + effect));
+    }
     if (!findings.warnings.isEmpty()) {
       report.heading("Warnings");
       findings.warnings.forEach(warning -> report.lines.add("  " + warning));

@@ -53,6 +53,11 @@ public final class Verdict {
     return null;
   }
 
+  /** Whether only the routine's results can show if the array is too short. */
+  public boolean isOpen(Call call) {
+    return fault == Fault.SHORT && argument.bound.holds(call);
+  }
+
   static Verdict ofScalars(Call call) {
     for (Argument argument : call.routine.arguments) {
       if (argument.isScalar() && !allowsScalar(call, argument)) {

@@ -22,6 +22,13 @@ class CasesTest {
     return onEveryBackend(ResultCases.class);
   }
 
+  /** Not with the library forced, since routing is part of the cure. */
+  @TestFactory
+  Stream<DynamicNode> stocksAnswers() {
+    return Stream.of("auto", "builtin", "java")
+        .map(backend -> run(backend, StockAnswerCases.class, jvm -> jvm.backend(backend)));
+  }
+
   @TestFactory
   Stream<DynamicNode> threads() {
     return onEveryBackend(ThreadCases.class);

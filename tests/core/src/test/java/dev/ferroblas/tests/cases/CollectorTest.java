@@ -33,6 +33,13 @@ class CollectorTest {
     assertTrue(output.contains("dgemm false, dgetrf false"), output);
   }
 
+  @Test
+  void collectionsRunDuringACallThatDoesNotFitInScratch() {
+    ChildJvm child = on("G1", Collections.class, "unpinned", "dgesdd");
+    String output = child.property("ferroblas.scratch", "1m").run();
+    assertTrue(output.contains("dgesdd true"), output);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"G1", "Parallel", "Serial"})
   void threadsThatPinAndAllocateGetNoFalseOutOfMemoryError(String collector) {
@@ -58,7 +65,7 @@ class CollectorTest {
     return ChildJvm.of(main, arguments).jdk(17).options("-XX:+Use" + collector + "GC", "-Xmx512m");
   }
 
-  /** Says of two long calls whether the collector, asked all the time, ran during them. */
+  /** Says of long calls whether the collector, asked all the time, ran during them. */
   static final class Collections {
     private static final int ORDER = 1600;
 
@@ -90,6 +97,28 @@ class CollectorTest {
                   "N", "N", ORDER, ORDER, ORDER, 1, a, ORDER, a, ORDER, 0, c, ORDER);
       Runnable dgetrf = () -> Fixtures.LAPACK.dgetrf(ORDER, ORDER, a, ORDER, pivots, info);
       boolean expected = args[0].equals("unpinned");
+      if (args.length > 1) {
+        double[] work = new double[20 * ORDER];
+        Runnable dgesdd =
+            () ->
+                Fixtures.LAPACK.dgesdd(
+                    "N",
+                    ORDER,
+                    400,
+                    a.clone(),
+                    ORDER,
+                    c,
+                    c,
+                    1,
+                    c,
+                    1,
+                    work,
+                    work.length,
+                    new int[8 * ORDER],
+                    info);
+        System.out.println("dgesdd " + ran(dgesdd, expected));
+        return;
+      }
       System.out.println("dgemm " + ran(dgemm, expected) + ", dgetrf " + ran(dgetrf, expected));
     }
 

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tiles and scratch memory in long calls. */
 class LongCallsTest {
@@ -21,27 +23,39 @@ class LongCallsTest {
     return Cases.run(TileCases.class, jvm -> jvm.backend("builtin"));
   }
 
-  @Test
-  void tilesAreRightAndHaveTheSameBitsOnAnyNumberOfThreads() {
-    List<String> alone = tileResults(1);
+  @ParameterizedTest
+  @ValueSource(classes = {TileCases.class, FactorisationCases.class})
+  void tilesAreRightAndHaveTheSameBitsOnAnyNumberOfThreads(Class<?> cases) {
+    List<String> alone = tileResults(cases, 1);
     assertEquals(
         5, alone.stream().filter(line -> line.startsWith("passed")).count(), alone::toString);
-    assertEquals(alone, tileResults(3));
+    assertEquals(alone, tileResults(cases, 3));
   }
 
   @Test
-  void aCallThatDoesNotFitInScratchPinsWarnsOnceAndIsRight() {
-    String output = ChildJvm.of(OverTheCap.class).property("ferroblas.scratch", "1m").run();
-    assertEquals(2, output.split("pins its arrays", -1).length, output);
+  void aCallThatCanNeverFitInScratchRunsInJavaWarnsOnceAndIsRight() {
+    String output = ChildJvm.of(OverTheCap.class).jdk(17).property("ferroblas.scratch", "1m").run();
+    assertEquals(2, output.split("runs in Java", -1).length, output);
     assertTrue(output.contains("ferroblas.scratch (1 MB)"), output);
     assertFalse(ChildJvm.of(OverTheCap.class).run().contains("ferroblas.scratch"));
   }
 
   @Test
+  void whereTheCollectorPinsSingleRegionsItRunsInPlace() {
+    ChildJvm child = ChildJvm.of(OverTheCap.class).jdk(25).options("-XX:+UseG1GC");
+    String output = child.property("ferroblas.scratch", "1m").run();
+    assertFalse(output.contains("runs in Java"), output);
+  }
+
+  @Test
   void everythingWorksWithNoScratchAtAll() {
-    String output =
-        ChildJvm.of(OverTheCap.class).backend("builtin").property("ferroblas.scratch", "0").run();
+    String output = ChildJvm.of(OverTheCap.class).property("ferroblas.scratch", "0").run();
     assertTrue(output.contains("ferroblas.scratch (0 MB)"), output);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> besideOtherThreads() {
+    return Cases.run(NeighbourCases.class, jvm -> jvm.property("ferroblas.scratch", "16m"));
   }
 
   @Test
@@ -49,21 +63,19 @@ class LongCallsTest {
     assertTrue(ChildJvm.of(OnVirtualThreads.class).jdk(25).run().contains("VirtualThread"));
   }
 
-  private static List<String> tileResults(int threads) {
+  private static List<String> tileResults(Class<?> cases, int threads) {
     String output =
-        ChildJvm.of(Cases.class, TileCases.class.getName())
-            .property("ferroblas.threads", threads)
-            .run();
+        ChildJvm.of(Cases.class, cases.getName()).property("ferroblas.threads", threads).run();
     return Arrays.stream(output.split("\\R"))
         .filter(line -> line.matches("(hash|passed|org\\.|java\\.).*"))
         .collect(Collectors.toList());
   }
 
-  /** Each call needs several megabytes for its copy. */
+  /** The eigenvectors need over a megabyte for their copy. */
   static final class OverTheCap {
     public static void main(String[] args) {
       Fixtures.solve(800, 1);
-      Fixtures.solve(801, 2);
+      Fixtures.diagonalise(401, 2);
       Fixtures.diagonalise(400, 3);
       Fixtures.multiply(500, 4);
     }

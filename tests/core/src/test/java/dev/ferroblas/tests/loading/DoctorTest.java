@@ -32,6 +32,7 @@ class DoctorTest {
           "backend +openblas",
           "threads +at most \\d",
           "check +passed",
+          "whole process.*exit: ",
           "dgemm 1024 +[\\d.]+ GFLOPS"
         }) {
       assertTrue(doctor.out.matches("(?s).*" + row + ".*"), () -> row + "?\n" + doctor);
@@ -43,6 +44,7 @@ class DoctorTest {
     JsonObject report = json(run("builtin", "doctor", "--json"), 0);
     assertEquals("builtin", report.get("backend").getAsString());
     assertTrue(report.get("correct").getAsBoolean());
+    assertFalse(report.getAsJsonArray("processEffects").toString().contains("xerbla"));
     assertEquals(3, report.getAsJsonObject("gflops").size());
     for (JsonElement element : report.getAsJsonArray("backends")) {
       JsonObject backend = element.getAsJsonObject();

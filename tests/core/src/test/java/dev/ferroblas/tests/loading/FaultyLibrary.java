@@ -10,13 +10,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Compiles {@code faulty.c} with the faults that a test asks for. */
+/** Compiles {@code faulty.c} with the faults that a test asks for, or another C resource. */
 final class FaultyLibrary {
   private FaultyLibrary() {}
 
   static Path build(Path library, String... options) throws IOException, InterruptedException {
-    Path source = Files.createDirectories(library.getParent()).resolve("faulty.c");
-    try (InputStream text = FaultyLibrary.class.getResourceAsStream("faulty.c")) {
+    return compile("faulty.c", library, options);
+  }
+
+  static Path compile(String resource, Path library, String... options)
+      throws IOException, InterruptedException {
+    Path source = Files.createDirectories(library.getParent()).resolve(resource);
+    try (InputStream text = FaultyLibrary.class.getResourceAsStream(resource)) {
       Files.copy(text, source);
     }
     List<String> words = new ArrayList<>(Arrays.asList("cc", "-shared", "-fPIC"));

@@ -2,6 +2,7 @@ package dev.ferroblas.tests.loading;
 
 import static dev.ferroblas.tests.loading.Outcome.child;
 
+import dev.ferroblas.Ferroblas;
 import dev.ferroblas.load.Platform;
 import dev.ferroblas.load.Unpacker;
 import dev.ferroblas.routines.Lapack;
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.netlib.util.intW;
 
 /** A library's {@code xerbla} never ends the process, though it fires inside a legal call. */
@@ -39,11 +42,22 @@ class XerblaTest {
   }
 
   @Test
-  void aReferenceLapackThatOtherCodeLoadedFirstIsRefused() {
-    Path lapack = Provided.referenceLapack();
-    Outcome.of(child(Factorise.class, lapack.toString()).backend("reference"))
-        .warnedOnce(lapack, "xerbla")
-        .printed("factor 3.0");
+  void aLibraryThatOtherCodeLoadedFirstCallsOursToo() throws Exception {
+    String library = fatalLibrary().toString();
+    Outcome.of(child(Factorise.class, library).backend(library))
+        .hasOneLine("caught", "argument 7 of deep");
+  }
+
+  @ParameterizedTest(name = "our own backend: {0}")
+  @ValueSource(booleans = {false, true})
+  void otherCodesComplaintsReachItsOwnXerbla(boolean sameLibrary) throws Exception {
+    Path ours = FaultyLibrary.build(folder.resolve("libours.so"), "-DPRINTING_XERBLA");
+    Path theirs =
+        sameLibrary
+            ? ours
+            : FaultyLibrary.build(folder.resolve("libtheirs.so"), "-DPRINTING_XERBLA");
+    Outcome.of(child(OtherCodeComplains.class, theirs.toString()).backend(ours.toString()))
+        .printed("faulty xerbla");
   }
 
   @Test
@@ -91,6 +105,14 @@ class XerblaTest {
       } catch (IllegalArgumentException e) {
         System.out.println("caught " + e);
       }
+    }
+  }
+
+  /** Opens our backend, and then loads a library that complains as the JVM loads it. */
+  static final class OtherCodeComplains {
+    public static void main(String[] args) {
+      Ferroblas.backend();
+      System.load(args[0]);
     }
   }
 

@@ -14,7 +14,9 @@ import java.util.List;
 /** The BLAS, over the scalars that take short cuts, and with NaN where it must or must not show. */
 public final class BlasRecipes extends Recipes {
   public BlasRecipes() {
-    recipe("asum dot nrm2 rot sdsdot").prepare(BlasRecipes::sometimesNaN);
+    recipe("dot nrm2 rot sdsdot").prepare(BlasRecipes::sometimesNaN);
+    // F2J gives 0 for a negative stride, where netlib's Java code and we give the sum.
+    recipe("asum").values("incx", 0, 1, 1, 2, 3).prepare(BlasRecipes::sometimesNaN);
     recipe("copy swap").prepare(BlasRecipes::sometimesNaN).compare("x y", EXACT);
     scaled("axpy scal ger spr spr2 syr syr2");
     scaled("trmm trsm").compare("b", BlasRecipes::nanMaySpread);

@@ -73,6 +73,9 @@ public final class Argument {
   /** Whether a workspace query references it too. */
   public final boolean queried;
 
+  /** When its shape is only a bound, so that a shorter array may do. */
+  public final Formula bound;
+
   /** How many reals a callback takes. */
   public final int arity;
 
@@ -94,6 +97,7 @@ public final class Argument {
     lengthOf = node.text("array");
     referenced = formulas.read(node, "referenced", 1);
     given = formulas.read(node, "given", 1);
+    bound = formulas.read(node, "bound", 0);
     keeps = formulas.read(node, "keeps", 0);
     library = formulas.read(node, "library", 0);
     int uplo = intent == Intent.WORK ? -1 : names.indexOf("uplo");

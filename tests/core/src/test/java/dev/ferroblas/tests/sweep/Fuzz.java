@@ -89,6 +89,8 @@ final class Fuzz extends Check {
     if (verdict != null && verdict.fault != Fault.SCALAR && before.isEmpty()) {
       // The spec leaves open whether an empty call needs its workspace.
       return;
+    } else if (verdict != null && verdict.isOpen(before)) {
+      return;
     } else if (verdict == null && (needsEarlierCalls(before) || isHuge(before))) {
       return;
     }

@@ -82,7 +82,7 @@ final class Refusal extends Check {
     Call before = legal.copy();
     spoil.accept(before);
     Verdict verdict = Verdict.of(before);
-    if (verdict == null || verdict.argument != argument) {
+    if (verdict == null || verdict.argument != argument || verdict.isOpen(before)) {
       return;
     }
     begin(before);

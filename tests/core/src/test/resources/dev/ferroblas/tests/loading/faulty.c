@@ -54,6 +54,18 @@ void NAME(dpotrf)(char *uplo, int *n, double *a, int *lda, int *info) {
 }
 #endif
 
+#ifdef PRINTING_XERBLA
+void xerbla_(const char *routine, int *position, size_t length) { report("xerbla"); }
+
+void NAME(dpotrf)(void) {}
+
+int JNI_OnLoad(void *vm, void *reserved) {
+  int position = 1;
+  xerbla_("THEIRS", &position, 6);
+  return 0x10008;
+}
+#endif
+
 #ifdef MISUSES_LAPACK
 /* Linked to a real LAPACK, which it calls with an illegal second argument. */
 void NAME(dpotf2)(char *uplo, int *n, double *a, int *lda, int *info, size_t length);
