@@ -9,12 +9,17 @@ public final class Agent {
   /** Registers before the application's {@code main}. */
   public static void premain(String options, Instrumentation instrumentation) {
     Registration.installAtStartup();
-    instrumentation.addTransformer(new ChildLoaderWatch(instrumentation));
+    watchChildLoaders(instrumentation);
   }
 
   /** Registers when attached to a running JVM. */
   public static void agentmain(String options, Instrumentation instrumentation) {
     Registration.install();
-    instrumentation.addTransformer(new ChildLoaderWatch(instrumentation));
+    watchChildLoaders(instrumentation);
+  }
+
+  private static void watchChildLoaders(Instrumentation instrumentation) {
+    AgentPlanter planter = new AgentPlanter(instrumentation);
+    instrumentation.addTransformer(new ChildLoaderWatch(planter));
   }
 }

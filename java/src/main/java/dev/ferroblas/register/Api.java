@@ -1,6 +1,7 @@
 package dev.ferroblas.register;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -61,7 +62,7 @@ final class Api {
   String packageName() {
     switch (generation) {
       case NETLIB_3:
-        return implementationPackage();
+        return "dev.ludovic.netlib." + library.toLowerCase(Locale.ROOT);
       case NETLIB_2:
         return "dev.ludovic.netlib";
       default:
@@ -69,21 +70,18 @@ final class Api {
     }
   }
 
-  /** Where netlib 2 and 3 keep their own implementations. */
-  String implementationPackage() {
-    return "dev.ludovic.netlib." + library.toLowerCase(Locale.ROOT);
+  /** The classes that lead from netlib's package to us. They must be planted before the rest. */
+  List<String> linkNames() {
+    return Arrays.asList(packageName() + ".FerroblasStock", packageName() + ".FerroblasLink");
   }
 
-  /** The classes that answer {@code getInstance()} in netlib 2 or 3, the enclosing one first. */
+  /** The classes that answer {@code getInstance()} in netlib 2 or 3. */
   List<String> builderNames() {
     String builder = packageName() + ".InstanceBuilder";
-    List<String> names = new ArrayList<>(Collections.singleton(builder));
-    if (generation == Generation.NETLIB_2) {
-      for (String role : new String[] {"", "Native", "Java"}) {
-        names.add(builder + "$" + role + library);
-      }
-    }
-    return names;
+    return generation == Generation.NETLIB_2
+        ? Arrays.asList(
+            builder + "$" + library, builder + "$Native" + library, builder + "$Java" + library)
+        : Collections.singletonList(builder);
   }
 
   String adapterName() {

@@ -17,6 +17,11 @@ final class ClassFiles {
     return read("dev/ferroblas/register/planted/" + className + ".bin");
   }
 
+  /** The code of one of our own classes. */
+  static byte[] of(String className) throws IOException {
+    return read(className.replace('.', '/') + ".class");
+  }
+
   static byte[] read(String resource) throws IOException {
     try (InputStream in = Loaders.ours().getResourceAsStream(resource)) {
       if (in == null) {

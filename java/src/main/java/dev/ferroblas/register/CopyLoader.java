@@ -14,13 +14,21 @@ final class CopyLoader extends ClassLoader {
     registerAsParallelCapable();
   }
 
+  private final String prefix;
+
   CopyLoader(ClassLoader host) {
+    this(host, "dev.ferroblas.");
+  }
+
+  /** Copies only the classes whose names start with {@code prefix}. */
+  CopyLoader(ClassLoader host, String prefix) {
     super(host);
+    this.prefix = prefix;
   }
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (!name.startsWith("dev.ferroblas.")) {
+    if (!name.startsWith(prefix)) {
       return super.loadClass(name, resolve);
     }
     synchronized (getClassLoadingLock(name)) {
@@ -38,7 +46,7 @@ final class CopyLoader extends ClassLoader {
 
   private Class<?> copy(String name) throws ClassNotFoundException {
     try {
-      byte[] code = ClassFiles.read(name.replace('.', '/') + ".class");
+      byte[] code = ClassFiles.of(name);
       return defineClass(name, code, 0, code.length, CopyLoader.class.getProtectionDomain());
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);

@@ -3,27 +3,28 @@ package dev.ferroblas.register;
 import dev.ferroblas.config.Settings;
 import java.lang.reflect.InvocationTargetException;
 
-/** Decides what a netlib {@code getInstance()} returns. The planted classes ask once for each. */
+/** Makes what a netlib {@code getInstance()} returns. The planted links remember the answer. */
 public final class Instances {
   private Instances() {}
 
   /**
-   * Our adapter for {@code type}, or netlib's own choice when the backend is {@code off}.
+   * Our adapter for {@code type}. Null if netlib's own code must serve: the backend is {@code off},
+   * or a part of ferroblas is missing, which gives a warning.
    *
    * @param type one of netlib's types, such as {@code BLAS}, {@code NativeBLAS} or {@code JavaBLAS}
    */
-  public static Object choose(Class<?> type) {
-    Api api = Api.of(type);
-    // netlib-java makes its own choice, once our adapter's constructor has refused.
-    if (api.generation != Api.Generation.NETLIB_JAVA && Settings.isOff()) {
-      return new StockChoice(api, type).instance();
+  public static Object adapter(Class<?> type) {
+    if (Settings.isOff() || !Parts.confirmPresent()) {
+      return null;
     }
     try {
       ClassLoader adapters = Loaders.serving(type.getClassLoader());
-      return Class.forName(api.adapterName(), true, adapters).getConstructor().newInstance();
-    } catch (ReflectiveOperationException e) {
-      Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
-      throw new IllegalStateException("cannot create " + api.adapterName() + ": " + cause, cause);
+      return Class.forName(Api.of(type).adapterName(), true, adapters)
+          .getConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException | LinkageError e) {
+      Parts.warnOfMissing(e instanceof InvocationTargetException ? e.getCause() : e);
+      return null;
     }
   }
 }

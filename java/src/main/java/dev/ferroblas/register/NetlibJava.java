@@ -14,11 +14,14 @@ public final class NetlibJava {
   /**
    * Called by our adapters' constructors, so that netlib-java moves on to the next class.
    *
-   * @throws IllegalStateException if the backend is {@code off}
+   * @throws IllegalStateException if the backend is {@code off}, or must be for want of a class
    */
   public static void refuseIfOff() {
     if (Settings.isOff()) {
       throw new IllegalStateException("ferroblas.backend is off");
+    }
+    if (!Parts.confirmPresent()) {
+      throw new IllegalStateException("a part of ferroblas is missing");
     }
   }
 
@@ -29,7 +32,7 @@ public final class NetlibJava {
       return;
     }
     if (!seesAdapter(type.getClassLoader())) {
-      Planter.plant(api.packageName() + ".FerroblasLink", type);
+      Planter.plantLink(api, type);
       Planter.plant(bridgeName(api), type);
       listed = listed.replace(api.adapterName(), bridgeName(api));
     }

@@ -6,32 +6,40 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
-import java.util.function.Function;
 
 /** Defines our classes in netlib's own loader and package, before netlib asks for its own. */
 final class Planter {
-  /** Every planted class has a field whose name starts so; none of netlib's has. */
+  /** Every planted builder has a field whose name starts so; none of netlib's has. */
   private static final String MARK = "ferroblas";
-
-  private static final String CHOOSER_FIELD = "ferroblasChooser";
 
   private Planter() {}
 
+  /** Plants the classes that lead from the package of {@code type} to this or a visible copy. */
+  static void plantLink(Api api, Class<?> type) throws IOException, ReflectiveOperationException {
+    Class<?> link = null;
+    for (String name : api.linkNames()) {
+      link = plant(name, type);
+    }
+    // Under Spark's --jars, netlib's loader cannot see our jar.
+    if (Loaders.find(Instances.class.getName(), type.getClassLoader()) == null) {
+      Lender.offerTo(link);
+    }
+  }
+
   /**
-   * Makes {@code name} mean our class in the loader of {@code neighbour}, a class of its package.
+   * Defines our class {@code name} in the loader of {@code neighbour}, a class of its package.
    *
-   * @return false if that loader has already loaded netlib's class of that name
+   * @return what the name now means there: netlib's class, if the loader had loaded that already
    */
-  static boolean plant(String name, Class<?> neighbour)
+  static Class<?> plant(String name, Class<?> neighbour)
       throws IOException, ReflectiveOperationException {
     try {
-      connect(define(name, ClassFiles.planted(name), neighbour));
-      return true;
+      return define(name, ClassFiles.planted(name), neighbour);
     } catch (InvocationTargetException e) {
       if (!isDuplicate(e)) {
         throw e;
       }
-      return isOurs(Class.forName(name, false, neighbour.getClassLoader()));
+      return Class.forName(name, false, neighbour.getClassLoader());
     }
   }
 
@@ -70,19 +78,8 @@ final class Planter {
     return defineClass;
   }
 
-  /** Hands over the way back to us: under {@code --jars}, netlib's loader cannot see our jar. */
-  private static void connect(Class<?> planted) throws IllegalAccessException {
-    for (Field field : planted.getDeclaredFields()) {
-      if (field.getName().equals(CHOOSER_FIELD)) {
-        Function<Class<?>, Object> chooser = Instances::choose;
-        field.setAccessible(true);
-        field.set(null, chooser);
-      }
-    }
-  }
-
-  private static boolean isOurs(Class<?> loaded) {
-    for (Field field : loaded.getDeclaredFields()) {
+  static boolean isOurs(Class<?> builder) {
+    for (Field field : builder.getDeclaredFields()) {
       if (field.getName().startsWith(MARK)) {
         return true;
       }

@@ -34,7 +34,7 @@ public final class Registration {
   }
 
   /** As {@link #install}, but inside another library's start-up: never logs and never throws. */
-  static void installSilently() {
+  public static void installSilently() {
     try {
       register();
     } catch (Throwable ignored) {
@@ -77,8 +77,9 @@ public final class Registration {
       NetlibJava.register(api, type);
       return;
     }
+    Planter.plantLink(api, type);
     for (String builder : api.builderNames()) {
-      if (!Planter.plant(builder, type)) {
+      if (!Planter.isOurs(Planter.plant(builder, type))) {
         tooLate.add(api.typeName());
         return;
       }

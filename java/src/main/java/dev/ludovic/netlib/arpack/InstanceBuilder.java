@@ -1,32 +1,33 @@
 package dev.ludovic.netlib.arpack;
 
-import dev.ferroblas.register.Instances;
-import java.util.function.Function;
-
-/** Stands in for netlib 3's class of this name, which answers {@code ARPACK.getInstance()}. */
-final class InstanceBuilder {
-  /** Set when this class is planted in a loader that may not see {@link Instances}. */
-  static volatile Function<Class<?>, Object> ferroblasChooser;
-
-  private static volatile ARPACK arpack;
-  private static volatile NativeARPACK nativeArpack;
-  private static volatile JavaARPACK javaArpack;
+/**
+ * Stands in for netlib 3's class of this name, which answers {@code ARPACK.getInstance()}.
+ *
+ * <p>It is public, and casts to netlib's types only where it sees them, because a netlib in a child
+ * loader finds it too: see {@link dev.ferroblas.register.ChildNetlib}.
+ */
+public final class InstanceBuilder {
+  private static final FerroblasLink ferroblasAny = new FerroblasLink("ARPACK");
+  private static final FerroblasLink ferroblasNative = new FerroblasLink("NativeARPACK");
+  private static final FerroblasLink ferroblasJava = new FerroblasLink("JavaARPACK");
 
   private InstanceBuilder() {}
 
   public static ARPACK arpack() {
-    return arpack != null ? arpack : (arpack = choose(ARPACK.class));
+    return ferroblasAny.seesType()
+        ? (ARPACK) ferroblasAny.instance()
+        : ferroblasAny.inChild().netlib3ARPACK();
   }
 
   public static NativeARPACK nativeArpack() {
-    return nativeArpack != null ? nativeArpack : (nativeArpack = choose(NativeARPACK.class));
+    return ferroblasNative.seesType()
+        ? (NativeARPACK) ferroblasNative.instance()
+        : ferroblasNative.inChild().netlib3NativeARPACK();
   }
 
   public static JavaARPACK javaArpack() {
-    return javaArpack != null ? javaArpack : (javaArpack = choose(JavaARPACK.class));
-  }
-
-  private static <T> T choose(Class<T> api) {
-    return api.cast(ferroblasChooser != null ? ferroblasChooser.apply(api) : Instances.choose(api));
+    return ferroblasJava.seesType()
+        ? (JavaARPACK) ferroblasJava.instance()
+        : ferroblasJava.inChild().netlib3JavaARPACK();
   }
 }

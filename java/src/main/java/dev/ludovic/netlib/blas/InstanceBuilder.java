@@ -1,32 +1,33 @@
 package dev.ludovic.netlib.blas;
 
-import dev.ferroblas.register.Instances;
-import java.util.function.Function;
-
-/** Stands in for netlib 3's class of this name, which answers {@code BLAS.getInstance()}. */
-final class InstanceBuilder {
-  /** Set when this class is planted in a loader that may not see {@link Instances}. */
-  static volatile Function<Class<?>, Object> ferroblasChooser;
-
-  private static volatile BLAS blas;
-  private static volatile NativeBLAS nativeBlas;
-  private static volatile JavaBLAS javaBlas;
+/**
+ * Stands in for netlib 3's class of this name, which answers {@code BLAS.getInstance()}.
+ *
+ * <p>It is public, and casts to netlib's types only where it sees them, because a netlib in a child
+ * loader finds it too: see {@link dev.ferroblas.register.ChildNetlib}.
+ */
+public final class InstanceBuilder {
+  private static final FerroblasLink ferroblasAny = new FerroblasLink("BLAS");
+  private static final FerroblasLink ferroblasNative = new FerroblasLink("NativeBLAS");
+  private static final FerroblasLink ferroblasJava = new FerroblasLink("JavaBLAS");
 
   private InstanceBuilder() {}
 
   public static BLAS blas() {
-    return blas != null ? blas : (blas = choose(BLAS.class));
+    return ferroblasAny.seesType()
+        ? (BLAS) ferroblasAny.instance()
+        : ferroblasAny.inChild().netlib3BLAS();
   }
 
   public static NativeBLAS nativeBlas() {
-    return nativeBlas != null ? nativeBlas : (nativeBlas = choose(NativeBLAS.class));
+    return ferroblasNative.seesType()
+        ? (NativeBLAS) ferroblasNative.instance()
+        : ferroblasNative.inChild().netlib3NativeBLAS();
   }
 
   public static JavaBLAS javaBlas() {
-    return javaBlas != null ? javaBlas : (javaBlas = choose(JavaBLAS.class));
-  }
-
-  private static <T> T choose(Class<T> api) {
-    return api.cast(ferroblasChooser != null ? ferroblasChooser.apply(api) : Instances.choose(api));
+    return ferroblasJava.seesType()
+        ? (JavaBLAS) ferroblasJava.instance()
+        : ferroblasJava.inChild().netlib3JavaBLAS();
   }
 }

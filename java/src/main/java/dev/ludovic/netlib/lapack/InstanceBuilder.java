@@ -1,32 +1,33 @@
 package dev.ludovic.netlib.lapack;
 
-import dev.ferroblas.register.Instances;
-import java.util.function.Function;
-
-/** Stands in for netlib 3's class of this name, which answers {@code LAPACK.getInstance()}. */
-final class InstanceBuilder {
-  /** Set when this class is planted in a loader that may not see {@link Instances}. */
-  static volatile Function<Class<?>, Object> ferroblasChooser;
-
-  private static volatile LAPACK lapack;
-  private static volatile NativeLAPACK nativeLapack;
-  private static volatile JavaLAPACK javaLapack;
+/**
+ * Stands in for netlib 3's class of this name, which answers {@code LAPACK.getInstance()}.
+ *
+ * <p>It is public, and casts to netlib's types only where it sees them, because a netlib in a child
+ * loader finds it too: see {@link dev.ferroblas.register.ChildNetlib}.
+ */
+public final class InstanceBuilder {
+  private static final FerroblasLink ferroblasAny = new FerroblasLink("LAPACK");
+  private static final FerroblasLink ferroblasNative = new FerroblasLink("NativeLAPACK");
+  private static final FerroblasLink ferroblasJava = new FerroblasLink("JavaLAPACK");
 
   private InstanceBuilder() {}
 
   public static LAPACK lapack() {
-    return lapack != null ? lapack : (lapack = choose(LAPACK.class));
+    return ferroblasAny.seesType()
+        ? (LAPACK) ferroblasAny.instance()
+        : ferroblasAny.inChild().netlib3LAPACK();
   }
 
   public static NativeLAPACK nativeLapack() {
-    return nativeLapack != null ? nativeLapack : (nativeLapack = choose(NativeLAPACK.class));
+    return ferroblasNative.seesType()
+        ? (NativeLAPACK) ferroblasNative.instance()
+        : ferroblasNative.inChild().netlib3NativeLAPACK();
   }
 
   public static JavaLAPACK javaLapack() {
-    return javaLapack != null ? javaLapack : (javaLapack = choose(JavaLAPACK.class));
-  }
-
-  private static <T> T choose(Class<T> api) {
-    return api.cast(ferroblasChooser != null ? ferroblasChooser.apply(api) : Instances.choose(api));
+    return ferroblasJava.seesType()
+        ? (JavaLAPACK) ferroblasJava.instance()
+        : ferroblasJava.inChild().netlib3JavaLAPACK();
   }
 }

@@ -1,6 +1,9 @@
 package dev.ferroblas.tests.register;
 
 import java.io.File;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -8,6 +11,7 @@ import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.FutureTask;
 
 /**
  * A program that takes the steps named in its arguments. It works by reflection, so that it runs
@@ -19,12 +23,26 @@ final class Choices {
 
   private ClassLoader loader = Choices.class.getClassLoader();
 
+  /** Loaders that have been closed but must not be collected yet. */
+  private final List<ClassLoader> closed = new ArrayList<>();
+
   private Choices() {}
 
   public static void main(String[] steps) throws Exception {
     Choices program = new Choices();
     for (String step : steps) {
-      program.take(step);
+      // On a thread that ends, so that only ferroblas can keep a stopped loader alive.
+      FutureTask<?> task =
+          new FutureTask<>(
+              () -> {
+                program.take(step);
+                return null;
+              });
+      Thread thread = new Thread(task);
+      thread.setContextClassLoader(step.equals("stop") ? null : program.loader);
+      thread.start();
+      thread.join();
+      task.get();
     }
   }
 
@@ -35,13 +53,38 @@ final class Choices {
       System.setProperty("ferroblas.backend", "off");
     } else if (step.startsWith("child=")) {
       loader = new URLClassLoader(urls(step.substring("child=".length())), loader);
-      Thread.currentThread().setContextClassLoader(loader);
+    } else if (step.equals("stop")) {
+      awaitCollection(closeChild());
+    } else if (step.equals("close")) {
+      closed.add(loader);
+      closeChild();
+    } else if (step.startsWith("initialise=")) {
+      Class.forName(step.substring("initialise=".length()), true, loader);
+    } else if (step.equals("collect")) {
+      System.gc();
     } else if (step.equals("use")) {
       for (Class<?> type : netlibTypes()) {
         System.out.println(PREFIX + type.getName() + " " + use(type));
       }
     } else {
       throw new IllegalArgumentException(step);
+    }
+  }
+
+  private Reference<ClassLoader> closeChild() throws IOException {
+    URLClassLoader child = (URLClassLoader) loader;
+    loader = child.getParent();
+    child.close();
+    return new WeakReference<>(child);
+  }
+
+  private static void awaitCollection(Reference<ClassLoader> stopped) throws InterruptedException {
+    for (int attempt = 0; attempt < 20 && stopped.get() != null; attempt++) {
+      System.gc();
+      Thread.sleep(10);
+    }
+    if (stopped.get() != null) {
+      throw new AssertionError("a stopped loader is still alive");
     }
   }
 
@@ -94,7 +137,7 @@ final class Choices {
     }
   }
 
-  private static URL[] urls(String classpath) throws MalformedURLException {
+  static URL[] urls(String classpath) throws MalformedURLException {
     List<URL> urls = new ArrayList<>();
     for (String entry : classpath.split(File.pathSeparator)) {
       urls.add(new File(entry).toURI().toURL());

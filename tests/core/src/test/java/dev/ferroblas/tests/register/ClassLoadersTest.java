@@ -1,10 +1,12 @@
 package dev.ferroblas.tests.register;
 
 import static dev.ferroblas.tests.register.Scenes.ALL_APIS;
+import static dev.ferroblas.tests.register.Scenes.STOCK_INSTEAD;
 import static dev.ferroblas.tests.register.Scenes.TYPES_IN_ALL_APIS;
 import static dev.ferroblas.tests.register.Scenes.agent;
 import static dev.ferroblas.tests.register.Scenes.assertAllOurs;
 import static dev.ferroblas.tests.register.Scenes.assertNoneOurs;
+import static dev.ferroblas.tests.register.Scenes.assertOnce;
 import static dev.ferroblas.tests.register.Scenes.choices;
 import static dev.ferroblas.tests.register.Scenes.jars;
 import static dev.ferroblas.tests.register.Scenes.jvm;
@@ -19,9 +21,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Registration where netlib and ferroblas do not share a class loader, a module or a signer. */
@@ -53,6 +57,54 @@ class ClassLoadersTest {
   void agentFollowsNetlibIntoAChildLoader(int jdk) {
     String child = "child=" + path("netlib32 netlib2 f2j");
     assertAllOurs(18, jvm("ferroblas", child, "use").jdk(jdk).options(agent()).run());
+  }
+
+  /** Nothing registers, so netlib finds the builders in our jar through its parent. */
+  @ParameterizedTest
+  @CsvSource({"8, netlib30 netlib2", "25, netlib32 netlib2"})
+  void netlibInAChildLoaderThatNobodyRegisteredWith(int jdk, String apis) {
+    String child = "child=" + path(apis + " f2j");
+    assertAllOurs(18, jvm("ferroblas", child, "use", "collect", "install", "use").jdk(jdk).run());
+  }
+
+  @Test
+  void offInSuchAChildLoader() {
+    Map<String, String> stock = choices(jvm("netlib32 f2j", "use").run());
+    String child = "child=" + path("netlib32 f2j");
+    assertEquals(stock, choices(jvm("ferroblas", child, "off", "use").run()));
+  }
+
+  @Test
+  void redeployingNetlibBelowFerroblas() {
+    String child = "child=" + path("netlib32 netlib2 f2j");
+    assertAllOurs(18, jvm("ferroblas", child, "use", "stop", child, "use").backend("java").run());
+  }
+
+  @Test
+  void redeployingFerroblasBelowNetlib() {
+    String child = "child=" + path("ferroblas");
+    String[] steps = {child, "install", "use", "stop", child, "install", "collect", "use"};
+    assertAllOurs(TYPES_IN_ALL_APIS, jvm(ALL_APIS, steps).backend("java").run());
+  }
+
+  /** The first copy is closed before it has loaded an adapter, and never could. */
+  @Test
+  void aNewFerroblasTakesOverFromOneThatIsNotCollectedYet() {
+    String child = "child=" + path("ferroblas");
+    String[] steps = {child, "install", "close", child, "install", "use"};
+    assertAllOurs(TYPES_IN_ALL_APIS, jvm(ALL_APIS, steps).backend("java").run());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"netlib32 fommil f2j", "netlib2 f2j"})
+  void netlibOutlivesFerroblas(String apis) {
+    String[] steps = {"child=" + path("ferroblas"), "install", "use", "stop", "use"};
+    String output = jvm(apis, steps).backend("java").run();
+    Map<String, String> stock = choices(jvm(apis, "use").run());
+    // netlib-java keeps the class that it chose, which now forwards to netlib-java's own.
+    stock.replaceAll((type, name) -> name.replaceFirst("(fommil.netlib.)F2j", "$1Ferroblas"));
+    assertEquals(stock, choices(output));
+    assertOnce(STOCK_INSTEAD, output);
   }
 
   @Test

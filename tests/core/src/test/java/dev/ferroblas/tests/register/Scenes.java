@@ -21,6 +21,8 @@ final class Scenes {
   /** Nine types in each of netlib 2 and 3, and three in netlib-java. */
   static final int TYPES_IN_ALL_APIS = 21;
 
+  static final String STOCK_INSTEAD = "netlib's own code serves instead of ferroblas";
+
   static final String TOO_LATE = "netlib was initialised before ferroblas";
 
   private Scenes() {}
@@ -68,11 +70,16 @@ final class Scenes {
     Map<String, String> choices = choices(output);
     assertEquals(types, choices.size(), output);
     assertTrue(choices.values().stream().allMatch(name -> name.contains(".Ferro")), output);
+    assertFalse(output.contains(STOCK_INSTEAD), output);
     assertFalse(output.contains(TOO_LATE) || output.contains("cannot register"), output);
   }
 
   static void assertNoneOurs(String output) {
     assertTrue(choices(output).values().stream().noneMatch(name -> name.contains("Ferro")), output);
+  }
+
+  static void assertOnce(String text, String output) {
+    assertEquals(2, output.split(text, -1).length, output);
   }
 
   static int typesIn(String api) {
