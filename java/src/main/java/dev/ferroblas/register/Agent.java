@@ -21,5 +21,6 @@ public final class Agent {
   private static void watchChildLoaders(Instrumentation instrumentation) {
     AgentPlanter planter = new AgentPlanter(instrumentation);
     instrumentation.addTransformer(new ChildLoaderWatch(planter));
+    instrumentation.addTransformer(new TriggerWatch(planter));
   }
 }

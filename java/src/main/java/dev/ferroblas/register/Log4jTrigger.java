@@ -1,6 +1,7 @@
 package dev.ferroblas.register;
 
 import org.apache.logging.log4j.util.BiConsumer;
+import org.apache.logging.log4j.util.EnvironmentPropertySource;
 import org.apache.logging.log4j.util.PropertySource;
 
 /**
@@ -8,16 +9,19 @@ import org.apache.logging.log4j.util.PropertySource;
  * linear algebra. It supplies no properties.
  */
 public final class Log4jTrigger implements PropertySource {
-  /** Log4j keeps only one source of each priority, so this must be nobody else's. */
-  private static final int UNUSED_PRIORITY = 0xFE_B1A5;
+  private static final int PRIORITY = new EnvironmentPropertySource().getPriority();
 
   static {
     Registration.installSilently();
   }
 
+  /**
+   * That of a source which our service file lists earlier. Older Log4j keeps only the first of each
+   * priority, so it drops this object, which would keep a stopped application's loader alive.
+   */
   @Override
   public int getPriority() {
-    return UNUSED_PRIORITY;
+    return PRIORITY;
   }
 
   /** Abstract in Log4j's older versions. */
