@@ -1,8 +1,8 @@
 //! Gives idle memory back to the system, from a thread that lives only while some is held.
 
+use crate::thread::Thread;
 use crate::{POOL, lock};
 use std::sync::{Condvar, Mutex};
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// Memory goes back after one to two of these without use. Touching it again takes a fraction of
@@ -19,7 +19,7 @@ pub trait Holder: Sync {
 }
 
 struct Sweeper {
-    thread: Option<JoinHandle<()>>,
+    thread: Option<Thread>,
     running: bool,
     stopping: bool,
 }
@@ -37,9 +37,8 @@ pub fn register(holder: &'static dyn Holder) {
 pub fn watch() {
     let mut sweeper = lock(&SWEEPER);
     if !sweeper.running {
-        sweeper.thread.take().map(JoinHandle::join);
-        let builder = thread::Builder::new().name("ferroblas-idle".into()).stack_size(256 << 10);
-        sweeper.thread = builder.spawn(sweep).ok();
+        sweeper.thread.take().into_iter().for_each(Thread::join);
+        sweeper.thread = Thread::spawn(sweep);
         sweeper.running = sweeper.thread.is_some();
     }
 }
@@ -51,7 +50,7 @@ pub fn shut_down() {
     let thread = sweeper.thread.take();
     drop(sweeper);
     STOP.notify_all();
-    thread.map(JoinHandle::join);
+    thread.into_iter().for_each(Thread::join);
     lock(&SWEEPER).stopping = false;
     make_room();
     POOL.release_idle(Instant::now());

@@ -14,6 +14,7 @@ pub mod address_space;
 mod budget;
 pub mod idle;
 mod pool;
+mod thread;
 
 pub use pool::{Charge, Lease, Pool, Shortage};
 

@@ -33,6 +33,8 @@ class ScarcityTest {
     Path library = FaultyLibrary.compile("no_threads.c", folder.resolve("libnothreads.so"));
     Outcome.of(
             onTwoThreads(WithoutThreads.class)
+                // G1 hangs at exit once it has failed to start a thread of its own.
+                .options("-XX:+UseSerialGC")
                 .env("LD_PRELOAD", library)
                 .env("NO_THREADS", folder.resolve("full")))
         .warnedOnce("fewer threads");
