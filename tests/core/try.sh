@@ -2,7 +2,7 @@
 # Runs the spec-driven tests of a few routines without Gradle; see RECIPES.md.
 set -eu
 cd "$(dirname "$0")/../.."
-[ $# -gt 0 ] || { echo "usage: $0 PATTERN [f2j|agreement|refusal|fuzz [BACKEND [-Dname=value...]]]" >&2; exit 2; }
+[ $# -gt 0 ] || { echo "usage: $0 PATTERN [f2j|agreement|refusal|fuzz|differential [BACKEND [-Dname=value...]]]" >&2; exit 2; }
 tools=${FERROBLAS_TOOLS:-$PWD/.tools}
 libraries=$tools/test-libraries
 jar=${FERROBLAS_JAR:-${FERROBLAS_PREBUILT:-build/libs}/ferroblas.jar}
@@ -16,11 +16,20 @@ if [ ! -f $out/compiled ] || [ -n "$(find $sources -newer $out/compiled)" ]; the
   rm -rf $out/compiled $out/classes/dev
   [ -d $out/oracle/org ] || javac -d $out/oracle tests/core/src/oracle/java/org/netlib/err/Xerbla.java
   javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -proc:none -d $out/classes -cp "$jar:$libraries/*" \
-    -sourcepath tests/core/src/test/java $sources/sweep/Supervisor.java $sources/recipes/*.java
+    -sourcepath tests/core/src/test/java $sources/sweep/Supervisor.java $sources/recipes/*.java \
+    $sources/differential/Differential.java
   touch $out/compiled
+fi
+if [ "${2:-}" = differential ]; then
+  pattern=$1 backend=${3:-auto}
+  shift $(($# < 3 ? $# : 3))
+  set -- -XX:-DontCompileHugeMethods -Dferroblas.backend="$backend" "$@" \
+    dev.ferroblas.tests.differential.Differential "$pattern"
+else
+  set -- dev.ferroblas.tests.sweep.Supervisor "$@"
 fi
 exec java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$out/classes:$jar:$libraries/*" \
   -Dferroblas.test.model=$out/model.json \
   -Dferroblas.test.oracle="$out/oracle:$libraries/arpack_combined_all-0.1.jar" \
   -Dferroblas.test.reference="$tools/reference/liblapack.so.3" \
-  dev.ferroblas.tests.sweep.Supervisor "$@"
+  "$@"

@@ -4,6 +4,8 @@ import dev.ferroblas.tests.spec.Argument.Kind;
 import dev.ferroblas.tests.spec.Argument.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -46,6 +48,15 @@ public final class Routine {
   /** Whether any of its reals has single precision. */
   public final boolean single;
 
+  /** Roughly a call's operations; 0 if the spec leaves that to the extents. */
+  public final Formula cost;
+
+  /** The costs at which a call moves to another tier. */
+  public final SortedSet<Double> crossovers = new TreeSet<>();
+
+  public final boolean iterates;
+  public final boolean tiled;
+
   Routine(Node node) {
     name = node.text("name");
     inF2j = !"new".equals(node.text("signature"));
@@ -62,11 +73,20 @@ public final class Routine {
             || node.list("java").stream().anyMatch(rule -> rule.get("when") == null);
     hasKernel = node.get("crossover") != null && node.get("crossover").get("library") != null;
     answers = "true".equals(node.text("answers"));
+    iterates = node.get("iterates") != null;
+    tiled = "true".equals(node.text("tiled"));
+    Node crossover = node.get("crossover");
+    for (String tier : new String[] {"scalar", "vector", "library"}) {
+      if (crossover != null && crossover.get(tier) != null) {
+        crossovers.add(Double.parseDouble(crossover.text(tier)));
+      }
+    }
 
     List<Node> nodes = node.list("arguments");
     List<String> names = nodes.stream().map(n -> n.text("name")).collect(Collectors.toList());
     Formulas formulas = new Formulas(names);
     empty = formulas.read(node, "empty", 0);
+    cost = formulas.read(node, "cost", 0);
     starts =
         node.get("resumes") == null
             ? values -> 1
