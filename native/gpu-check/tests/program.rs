@@ -23,7 +23,7 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
 fn assert_run(arguments: &[&str], variables: &[(&str, &str)], status: i32, texts: &[&str]) {
     // SAFETY: NVIDIA's driver does nothing until it is called.
     if unsafe { cudarc::driver::sys::is_culib_present() } {
-        return eprintln!("SKIPPED: the real driver would mix with the stand-ins");
+        return ferroblas_standins::skip("the real driver would mix with the stand-ins");
     }
     let ended = Command::new(FOLDER.join("gpu-check"))
         .args(arguments)

@@ -22,7 +22,7 @@ fn handlers() -> [(usize, i32); 5] {
 fn the_driver_never_holds_a_handler_not_even_for_a_moment() {
     if env::var_os("FERROBLAS_TEST_OPENCL").is_none() {
         let why = env::var("FERROBLAS_TEST_OPENCL_MISSING");
-        return eprintln!("SKIPPED: {}", why.unwrap_or("only `make test` provides PoCL".into()));
+        return ferroblas_standins::skip(&why.unwrap_or("only `make test` provides PoCL".into()));
     }
     // Rust's runtime has the first two.
     for signal in &WATCHED[2..] {

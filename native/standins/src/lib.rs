@@ -23,6 +23,7 @@ mod nvblas;
 mod status;
 mod streams;
 
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
@@ -36,4 +37,12 @@ pub fn lay_out(folder: &Path, names: &[&str]) {
         .args(names)
         .status();
     assert!(status.expect("lay-out.sh starts").success(), "lay-out.sh failed");
+}
+
+/// Declares that the calling test cannot run here. Rust counts it as passed, so `make test` reads
+/// this line, which goes past the test's captured output, and counts it as skipped.
+pub fn skip(reason: &str) {
+    let thread = std::thread::current();
+    let test = thread.name().expect("a test's thread has its name");
+    writeln!(std::io::stdout(), "SKIPPED {test}: {reason}").expect("stdout is open");
 }

@@ -42,7 +42,7 @@ pub fn scenario(body: impl FnOnce(&str)) -> Option<Parent> {
     if let Some(real) =
         ["libcuda.so.1", "libcublas.so.12", "libcublas.so.13"].into_iter().find(loads)
     {
-        eprintln!("SKIPPED {test}: the real {real} would mix with the stand-ins");
+        ferroblas_standins::skip(&format!("the real {real} would mix with the stand-ins"));
         return None;
     }
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(test.replace("::", "-"));

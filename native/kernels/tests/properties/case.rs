@@ -3,6 +3,7 @@
 use crate::dense::Dense;
 use crate::operand::{Layout, Operand};
 use ferroblas_kernels::{Diagonal, Half, InstructionSet, Kernels, Real};
+use std::io::Write;
 
 pub struct Case<T: 'static> {
     pub kernels: &'static Kernels<T>,
@@ -11,13 +12,23 @@ pub struct Case<T: 'static> {
 
 pub fn on_every_instruction_set<T: Real>(property: fn(&mut Case<T>)) {
     for set in InstructionSet::ALL {
-        match set.kernels::<T>() {
-            Some(kernels) => {
-                println!("{} in {}", set.name(), std::any::type_name::<T>());
-                property(&mut Case { kernels, random: fastrand::Rng::with_seed(7) });
-            }
-            None => println!("skipped {}: this CPU lacks it", set.name()),
+        if let Some(kernels) = set.kernels::<T>() {
+            println!("{} in {}", set.name(), std::any::type_name::<T>());
+            property(&mut Case { kernels, random: fastrand::Rng::with_seed(7) });
         }
+    }
+}
+
+/// Names what every property leaves out here, in a line that `make test` counts as a skip.
+#[test]
+fn the_instruction_sets_are_there() {
+    let (present, absent): (Vec<_>, Vec<_>) =
+        InstructionSet::ALL.into_iter().partition(|set| set.kernels::<f64>().is_some());
+    assert!(!present.is_empty(), "the properties test nothing");
+    if !absent.is_empty() {
+        let names = absent.iter().map(|set| set.name()).collect::<Vec<_>>().join(", ");
+        // `println!` would be captured.
+        writeln!(std::io::stdout(), "SKIPPED kernels::properties: this CPU lacks {names}").unwrap();
     }
 }
 
