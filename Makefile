@@ -5,7 +5,7 @@ GRADLE := gradle/run.sh --console=plain
 .PHONY: jar slim demo test bench crossovers format lint docs fuzz test-jdks test-vendors test-neon bench-native clean
 .PHONY: bench-endurance soak example-breeze example-hadoop example-yarn
 .PHONY: release publish test-platforms test-install lint-platforms
-.PHONY: gpu-check test-nvidia test-opencl
+.PHONY: gpu-check test-nvidia test-opencl memcheck
 .NOTPARALLEL:
 
 jar:
@@ -56,6 +56,11 @@ docs:
 
 fuzz:
 	$(GRADLE) :tests:core:fuzz $(ARGS)
+
+# Needs valgrind, which hides AVX-512 from the kernels.
+memcheck:
+	cargo test -p ferroblas-kernels -p ferroblas-builtin --tests \
+		--config "target.'cfg(unix)'.runner = 'valgrind --quiet --error-exitcode=1'" -- $(ARGS)
 
 test-jdks:
 	$(GRADLE) :tests:core:testJava8 :tests:core:testJava25
