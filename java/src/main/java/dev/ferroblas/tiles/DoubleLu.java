@@ -18,6 +18,7 @@ public final class DoubleLu {
   /** A library would pack the whole factor for fewer right-hand sides than this. */
   private static final int LIBRARY_FROM_COLUMNS = 32;
 
+  private static final int TALL_PANEL_WEIGHT = 16;
   private static final int SWAPS_PER_PART = 1 << 16;
 
   private DoubleLu() {}
@@ -116,7 +117,9 @@ public final class DoubleLu {
   /** Returns {@code info}. */
   private static int factor(int m, int n, Operand a, int[] pivots, int offset) {
     int steps = Math.min(m, n);
-    if (steps == 0 || Shapes.isOneTile((long) m * n * (float) steps * 2 / 3, (long) m * n)) {
+    // A tall panel is cut sooner, as other cores have nothing to do during it.
+    float flops = (float) m * n * steps * (m < 2 * n ? 1 : TALL_PANEL_WEIGHT) * 2 / 3;
+    if (steps == 0 || Shapes.isOneTile(flops, (long) m * n)) {
       intW info = new intW(0);
       Dgetrf.tile(Dgetrf.kernel(), m, n, a.doubles(), a.offset, a.ld, pivots, offset, info);
       return info.val;

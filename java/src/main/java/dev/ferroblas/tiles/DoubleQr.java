@@ -6,7 +6,10 @@ import dev.ferroblas.routines.lapack.Dorgqr;
 import java.util.Arrays;
 import org.netlib.util.intW;
 
-/** QR, and forming its Q, in tiles. Only narrow panels go to the library's own routine. */
+/**
+ * QR, and forming its Q, in tiles. Only small matrices and narrow panels go to the library's own
+ * routine.
+ */
 public final class DoubleQr {
   /** Wider blocks make better products, and cost more to combine. */
   private static final int BLOCK = 96;
@@ -14,7 +17,7 @@ public final class DoubleQr {
   /** A library factors so few columns one by one, at the speed of its cache. */
   private static final int PANEL = 16;
 
-  private static final long PANEL_ELEMENTS = 1 << 18;
+  private static final long CACHED_ELEMENTS = 1 << 18;
 
   private final double[] tau;
   private final double[] panelWork = new double[BLOCK];
@@ -37,6 +40,11 @@ public final class DoubleQr {
       int offsetwork,
       int lwork,
       intW info) {
+    if (isSmall(m, n)) {
+      Dgeqrf.tile(
+          Dgeqrf.binding(), m, n, a, offseta, lda, tau, offsettau, work, offsetwork, lwork, info);
+      return;
+    }
     new DoubleQr(n, tau).factor(m, n, new Operand(a, offseta, lda), offsettau);
     work[offsetwork] = Math.max(1, n);
   }
@@ -54,6 +62,23 @@ public final class DoubleQr {
       int offsetwork,
       int lwork,
       intW info) {
+    if (isSmall(m, n)) {
+      Dorgqr.tile(
+          Dorgqr.binding(),
+          m,
+          n,
+          k,
+          a,
+          offseta,
+          lda,
+          tau,
+          offsettau,
+          work,
+          offsetwork,
+          lwork,
+          info);
+      return;
+    }
     DoubleQr qr = new DoubleQr(n, tau);
     Operand matrix = new Operand(a, offseta, lda);
     clear(m, n - k, matrix.from(0, k));
@@ -118,7 +143,12 @@ public final class DoubleQr {
   }
 
   private static boolean isPanel(int m, int n) {
-    return n == 1 || n <= PANEL && (long) m * n <= PANEL_ELEMENTS && isPinnable(m, n);
+    return n == 1 || n <= PANEL && isSmall(m, n);
+  }
+
+  /** Whether it stays in a core's cache, where the library's own routine is as fast. */
+  private static boolean isSmall(int m, int n) {
+    return (long) m * n <= CACHED_ELEMENTS && isPinnable(m, n);
   }
 
   private static boolean isPinnable(int m, int n) {

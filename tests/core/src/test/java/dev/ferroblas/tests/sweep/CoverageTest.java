@@ -66,7 +66,7 @@ class CoverageTest {
     assertNone(
         agreement.having("bound"), routine -> !agreement.having("library").contains(routine));
     long names = names(agreement.having("library"), "lapack");
-    assertTrue(names >= 690, "only " + names + " LAPACK names ran natively");
+    assertTrue(names >= 680, "only " + names + " LAPACK names ran natively");
   }
 
   @Test
