@@ -145,8 +145,6 @@ routine ?spsv
   info   info
   @java  "LAPACK writes outside the arrays if the last pivot is NaN"
   @cost  n * n * n / 3 + 2 * n * n * nrhs
-  @java  "Today's LAPACK reports NaN as singular, where F2J spreads it"
-      if !all(i, 1, packed(n), finite(ap[i]))
 
 routine ?spsvx
   fact   flag NF
@@ -169,8 +167,6 @@ routine ?spsvx
   @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
   @java  "LAPACK writes outside the arrays if the last pivot is NaN" if fact == 'N'
   @cost  (fact == 'F' ? 0 : n * n * n / 3) + expert_cost(2 * n * n, nrhs)
-  @java  "Today's LAPACK reports NaN as singular, where F2J spreads it"
-      if !all(i, 1, packed(n), finite(ap[i]))
 
 routine ?sptrf
   uplo   flag UL
@@ -180,8 +176,6 @@ routine ?sptrf
   info   info
   @java  "LAPACK writes outside the arrays if the last pivot is NaN"
   @cost  n * n * n / 3
-  @java  "Today's LAPACK reports NaN as singular, where F2J spreads it"
-      if !all(i, 1, packed(n), finite(ap[i]))
 
 routine ?sptrs
   uplo   flag UL

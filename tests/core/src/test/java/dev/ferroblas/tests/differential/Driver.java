@@ -63,6 +63,8 @@ final class Driver {
   /** Whether F2J's {@code info} is promised on NaN: not by what screens or estimates. */
   boolean propagatesNan() {
     Routine routine = routine(Precision.DOUBLE);
-    return routine.info() != null && !routine.iterates && routine.find("rcond") == null;
+    // F2J's sptrf can step outside its arrays on NaN, so our repair of it reports NaN instead.
+    boolean isRepaired = routine.name.equals("dspsv");
+    return routine.info() != null && !routine.iterates && routine.find("rcond") == null && !isRepaired;
   }
 }
