@@ -104,9 +104,9 @@ final class F2jLoader extends ClassLoader {
 
   private byte[] bytesOf(String name) throws ClassNotFoundException {
     String path = name.replace('.', '/');
-    if (path.startsWith(Forwarder.PACKAGE)) {
-      String original = path.substring(Forwarder.PACKAGE.length()).replace('/', '.');
-      return Forwarder.of(loadClass("org.netlib." + original));
+    if (path.startsWith(Repairs.FORWARDERS)) {
+      String original = path.substring(Repairs.FORWARDERS.length()).replace('/', '.');
+      return Repairs.forwarder(path, loadClass("org.netlib." + original));
     }
     Class<?> neighbour = name.startsWith(ISOLATED) ? F2jLoader.class : intW.class;
     try (InputStream in = neighbour.getResourceAsStream("/" + path + ".class")) {

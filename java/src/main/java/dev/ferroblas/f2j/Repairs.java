@@ -1,6 +1,8 @@
 package dev.ferroblas.f2j;
 
-import java.io.IOException;
+import dev.ferroblas.bytecode.Forwarder;
+import dev.ferroblas.bytecode.Rewriter;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +11,8 @@ import java.util.Map;
 /** What we change in F2J's classes, and why. */
 final class Repairs {
   private static final String ISOLATED = "dev/ferroblas/f2j/isolated/";
+  private static final String F2J = "org/netlib/";
+  static final String FORWARDERS = ISOLATED + "forwarded/";
   private static final String REPLACEMENTS = ISOLATED + "Replacements";
 
   /** Where LAPACK and ARPACK spend their time, so worth a trip through our routing. */
@@ -38,7 +42,7 @@ final class Repairs {
   private Repairs() {}
 
   /** The mended form of the class with this internal name. */
-  static byte[] apply(String name, byte[] original, boolean forwards) throws IOException {
+  static byte[] apply(String name, byte[] original, boolean forwards) {
     // Our stand-ins call the originals.
     if (name.startsWith(ISOLATED) && REDIRECTS.containsValue(name)) {
       return original;
@@ -46,10 +50,26 @@ final class Repairs {
     String simpleName = name.substring(name.lastIndexOf('/') + 1);
     Map<String, String> redirects =
         forwards && !NEVER_FORWARDING.contains(simpleName) ? WITH_FORWARDING : REDIRECTS;
-    return ClassPatcher.patch(
+    return Rewriter.rewrite(
         Errata.correct(simpleName, original),
-        reference -> reference.equals(name) ? name : redirects.getOrDefault(reference, reference),
+        redirects,
         ONE_AT_A_TIME.contains(simpleName.substring(1)));
+  }
+
+  /**
+   * The class through which F2J calls our routine. Our checks want whole operands, while F2J needs
+   * only the elements that it happens to touch. A refused call has changed nothing, so F2J's own
+   * routine has the last word on it.
+   */
+  static byte[] forwarder(String name, Class<?> original) {
+    String ours =
+        "dev/ferroblas/routines/" + (name.startsWith(FORWARDERS + "blas") ? "Blas" : "Lapack");
+    for (Method method : original.getDeclaredMethods()) {
+      if (method.getName().equalsIgnoreCase(original.getSimpleName())) {
+        return Forwarder.classFile(name, method, ours);
+      }
+    }
+    throw new IllegalStateException("ferroblas: unknown version of " + original.getName());
   }
 
   private static Map<String, String> redirects() {
@@ -80,7 +100,7 @@ final class Repairs {
     for (String routine : routines.split(" ")) {
       for (String precision : new String[] {"S", "D"}) {
         String path = family + precision + routine;
-        redirects.put(Forwarder.F2J + path, Forwarder.PACKAGE + path);
+        redirects.put(F2J + path, FORWARDERS + path);
       }
     }
   }

@@ -1,0 +1,2 @@
+/** Reads and rewrites class files, with a private copy of ASM. Knows nothing of Spark. */
+package dev.ferroblas.bytecode;
