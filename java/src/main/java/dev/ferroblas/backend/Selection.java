@@ -117,6 +117,7 @@ public final class Selection {
 
   /** Writes the warnings, and the one line that says what serves this JVM. */
   synchronized void announce() {
+    Log.begin();
     for (String problem : settings.problems()) {
       Log.warn(problem);
     }

@@ -18,6 +18,8 @@ public final class Settings {
           "log",
           "stats",
           "jni",
+          "mllib",
+          "mllib.exclude",
           "gpu.threshold",
           "gpu.devices",
           "gpu.memory",
@@ -44,6 +46,7 @@ public final class Settings {
   private final String tmpdir;
   private final String jni;
   private final GpuSettings gpu;
+  private final MllibSettings mllib;
 
   Settings(Source source, int cores) {
     request = BackendRequest.from(source);
@@ -53,6 +56,7 @@ public final class Settings {
     tmpdir = source.setting("tmpdir");
     jni = source.setting("jni");
     gpu = new GpuSettings(source, problems);
+    mllib = new MllibSettings(source, problems);
 
     int ownCap = ownThreadCap(source);
     String variable = threadVariable(source);
@@ -76,6 +80,7 @@ public final class Settings {
   /** The settings as they were when this was first called. */
   public static Settings current() {
     if (current == null) {
+      SparkProperties.adopt();
       synchronized (Settings.class) {
         if (current == null) {
           current = new Settings(Source.system(), Runtime.getRuntime().availableProcessors());
@@ -87,6 +92,9 @@ public final class Settings {
 
   /** Whether the backend is {@code off} at this moment; fixes nothing. */
   public static boolean isOff() {
+    if (current == null) {
+      SparkProperties.adopt();
+    }
     return "off".equalsIgnoreCase(Source.system().setting("backend"));
   }
 
@@ -143,6 +151,10 @@ public final class Settings {
 
   public GpuSettings gpu() {
     return gpu;
+  }
+
+  public MllibSettings mllib() {
+    return mllib;
   }
 
   /** One message for each bad value and each unknown name. */

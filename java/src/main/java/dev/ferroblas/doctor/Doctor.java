@@ -1,8 +1,12 @@
 package dev.ferroblas.doctor;
 
 import dev.ferroblas.load.BuildInfo;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** The jar's command line: {@code java -jar ferroblas.jar doctor}. */
 public final class Doctor {
@@ -14,10 +18,11 @@ public final class Doctor {
           System.lineSeparator(),
           "Usage: java [-Dferroblas.backend=NAME] -jar ferroblas.jar COMMAND",
           "",
-          "  doctor          show what loads, what does not and why; check and time it",
-          "  doctor --json   the same as one JSON object",
-          "  --version       print the version",
-          "  --help          print this text",
+          "  doctor                show what loads, what does not and why; check and time it",
+          "  doctor --json         the same as one JSON object",
+          "  doctor --spark HOME   show which of MLlib's loops are replaced in that Spark",
+          "  --version             print the version",
+          "  --help                print this text",
           "",
           "The exit status is 1 if the backend asked for cannot be had or computes wrongly,",
           "and 2 for a mistake on the command line.");
@@ -40,6 +45,11 @@ public final class Doctor {
       System.out.println("ferroblas " + BuildInfo.version());
       return 0;
     }
+    List<String> words = new ArrayList<>(args);
+    boolean json = words.remove("--json");
+    if (words.size() == 3 && words.subList(0, 2).equals(Arrays.asList("doctor", "--spark"))) {
+      return examineSpark(new File(words.get(2)), json);
+    }
     for (String arg : args) {
       if (!arg.equals("doctor") && !arg.equals("--json")) {
         String hint = arg.startsWith("-D") ? " (properties go before -jar)" : "";
@@ -50,8 +60,22 @@ public final class Doctor {
       return badUsage("no command given");
     }
     Findings findings = new Findings();
-    System.out.println(args.contains("--json") ? JsonReport.of(findings) : TextReport.of(findings));
+    System.out.println(json ? JsonReport.of(findings) : TextReport.of(findings));
     return findings.isHealthy() ? 0 : UNHEALTHY;
+  }
+
+  private static int examineSpark(File home, boolean json) {
+    try {
+      Map<String, String> states = SparkReport.of(home);
+      if (json) {
+        System.out.println(JsonReport.encode(states));
+      } else {
+        states.forEach((name, state) -> System.out.printf("%-14s %s%n", name, state));
+      }
+      return 0;
+    } catch (IOException e) {
+      return badUsage(e.getMessage());
+    }
   }
 
   private static int badUsage(String mistake) {

@@ -3,8 +3,10 @@ package dev.ferroblas.log;
 import dev.ferroblas.config.LogLevel;
 import dev.ferroblas.config.Source;
 import java.util.Collections;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Sends our few messages to the host's SLF4J if it has one, else to java.util.logging. */
 public final class Log {
@@ -13,7 +15,10 @@ public final class Log {
   private static final Set<String> WARNED =
       Collections.newSetFromMap(new ConcurrentHashMap<String, Boolean>());
 
+  private static final Queue<String> POSTPONED = new ConcurrentLinkedQueue<>();
+
   private static volatile Sink sink;
+  private static volatile boolean begun;
 
   private Log() {}
 
@@ -42,6 +47,22 @@ public final class Log {
   /** Warns unless there has been a warning with this key. */
   public static void warnOnce(String key, String message) {
     if (WARNED.add(key)) {
+      warn(message);
+    }
+  }
+
+  /** For start-up, when the host's logging must not be touched: waits for {@link #begin}. */
+  public static void warnWhenLogging(String message) {
+    POSTPONED.add(message);
+    if (begun) {
+      begin();
+    }
+  }
+
+  /** Says that the program is under way, and writes the warnings that have waited for that. */
+  public static void begin() {
+    begun = true;
+    for (String message = POSTPONED.poll(); message != null; message = POSTPONED.poll()) {
       warn(message);
     }
   }

@@ -2,6 +2,7 @@ package dev.ferroblas.register;
 
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.log.Log;
+import dev.ferroblas.mllib.Mllib;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.util.HashSet;
@@ -50,6 +51,12 @@ public final class Registration {
     }
     registration.registerFrom(Loaders.ours(), seen);
     registration.registerFrom(Thread.currentThread().getContextClassLoader(), seen);
+    try {
+      Mllib.startInstalling();
+    } catch (LinkageError missing) {
+      Log.warnWhenLogging(
+          "MLlib keeps its own loops, as a part of ferroblas is missing: " + missing);
+    }
     return registration;
   }
 

@@ -11,11 +11,15 @@ import org.apache.spark.api.plugin.PluginContext;
 /** The plugin's part on the driver. */
 public final class DriverSide implements DriverPlugin {
   private final Runnable register;
+  private final Runnable awaitMllib;
   private final BackendCensus census = new BackendCensus(Log::info, Log::warn);
 
-  /** Takes the step that registers ferroblas, to run once the settings are in place. */
-  public DriverSide(Runnable register) {
+  /**
+   * Takes the step that registers ferroblas once the settings are in place, and one that ends it.
+   */
+  public DriverSide(Runnable register, Runnable awaitMllib) {
     this.register = register;
+    this.awaitMllib = awaitMllib;
   }
 
   @Override
@@ -28,6 +32,7 @@ public final class DriverSide implements DriverPlugin {
 
   @Override
   public void registerMetrics(String appId, PluginContext context) {
+    awaitMllib.run();
     if (Settings.wantsStats()) {
       new CallMetrics(context.metricRegistry()).publishTotals();
     }

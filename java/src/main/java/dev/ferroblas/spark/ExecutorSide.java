@@ -12,13 +12,17 @@ import org.apache.spark.api.plugin.PluginContext;
 /** The plugin's part on an executor. It only watches: loading waits for the first BLAS call. */
 public final class ExecutorSide implements ExecutorPlugin {
   private final Runnable register;
+  private final Runnable awaitMllib;
   private PluginContext context;
   private CallMetrics metrics;
   private String reported;
 
-  /** Takes the step that registers ferroblas, to run once the settings are in place. */
-  public ExecutorSide(Runnable register) {
+  /**
+   * Takes the step that registers ferroblas once the settings are in place, and one that ends it.
+   */
+  public ExecutorSide(Runnable register, Runnable awaitMllib) {
     this.register = register;
+    this.awaitMllib = awaitMllib;
   }
 
   @Override
@@ -32,6 +36,11 @@ public final class ExecutorSide implements ExecutorPlugin {
       metrics.publishTotals();
     }
     report();
+  }
+
+  @Override
+  public void onTaskStart() {
+    awaitMllib.run();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.ferroblas.spark;
 
+import dev.ferroblas.mllib.Mllib;
 import dev.ferroblas.register.Loaders;
 import dev.ferroblas.register.Registration;
 import org.apache.spark.api.plugin.DriverPlugin;
@@ -32,8 +33,9 @@ public final class FerroblasPlugin implements SparkPlugin {
     ClassLoader spark = SparkPlugin.class.getClassLoader();
     try {
       return Class.forName(side.getName(), true, Loaders.serving(spark))
-          .getConstructor(Runnable.class)
-          .newInstance((Runnable) () -> Registration.install(spark));
+          .getConstructor(Runnable.class, Runnable.class)
+          .newInstance(
+              (Runnable) () -> Registration.install(spark), (Runnable) Mllib::awaitInstalled);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("cannot create " + side.getName(), e);
     }

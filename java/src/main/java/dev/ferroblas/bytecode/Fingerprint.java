@@ -1,0 +1,153 @@
+package dev.ferroblas.bytecode;
+
+import dev.ferroblas.bytecode.asm.ClassReader;
+import dev.ferroblas.bytecode.asm.ClassVisitor;
+import dev.ferroblas.bytecode.asm.Handle;
+import dev.ferroblas.bytecode.asm.Label;
+import dev.ferroblas.bytecode.asm.MethodVisitor;
+import dev.ferroblas.bytecode.asm.Opcodes;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+
+/** A hash of some methods' instructions. Line numbers, and the order of methods, do not count. */
+public final class Fingerprint {
+  private final List<String> methods = new ArrayList<>();
+
+  /** Adds the methods whose whole names match. */
+  public void add(byte[] classFile, Pattern names) {
+    ClassReader reader = new ClassReader(classFile);
+    reader.accept(
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String name, String type, String signature, String[] exceptions) {
+            boolean wanted = names.matcher(name).matches();
+            return wanted ? new Listing(reader.getClassName() + "." + name + type) : null;
+          }
+        },
+        ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+  }
+
+  /** Two checksums, which is enough against accidents. A digest would start the JVM's security. */
+  @Override
+  public String toString() {
+    Collections.sort(methods);
+    String text = String.join("\n", methods);
+    CRC32 checksum = new CRC32();
+    checksum.update(text.getBytes(StandardCharsets.UTF_8));
+    return Long.toUnsignedString(
+        checksum.getValue() << 32 | Integer.toUnsignedLong(text.hashCode()), 16);
+  }
+
+  /** One method as text. */
+  private final class Listing extends MethodVisitor {
+    private final StringBuilder text;
+    private final Map<Label, Integer> labels = new HashMap<>();
+
+    Listing(String head) {
+      super(Opcodes.ASM9);
+      text = new StringBuilder(head);
+    }
+
+    @Override
+    public void visitInsn(int opcode) {
+      list(opcode);
+    }
+
+    @Override
+    public void visitIntInsn(int opcode, int operand) {
+      list(opcode, operand);
+    }
+
+    @Override
+    public void visitVarInsn(int opcode, int variable) {
+      list(opcode, variable);
+    }
+
+    @Override
+    public void visitIincInsn(int variable, int increment) {
+      list(Opcodes.IINC, variable, increment);
+    }
+
+    @Override
+    public void visitTypeInsn(int opcode, String type) {
+      list(opcode, type);
+    }
+
+    @Override
+    public void visitMultiANewArrayInsn(String type, int dimensions) {
+      list(Opcodes.MULTIANEWARRAY, type, dimensions);
+    }
+
+    @Override
+    public void visitFieldInsn(int opcode, String owner, String name, String type) {
+      list(opcode, owner, name, type);
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String name, String type, boolean isInterface) {
+      list(opcode, owner, name, type);
+    }
+
+    @Override
+    public void visitInvokeDynamicInsn(
+        String name, String type, Handle linker, Object... constants) {
+      list(Opcodes.INVOKEDYNAMIC, name, type, linker, Arrays.toString(constants));
+    }
+
+    @Override
+    public void visitLdcInsn(Object constant) {
+      list(Opcodes.LDC, constant.getClass().getSimpleName(), constant);
+    }
+
+    @Override
+    public void visitLabel(Label label) {
+      list("at", label);
+    }
+
+    @Override
+    public void visitJumpInsn(int opcode, Label label) {
+      list(opcode, label);
+    }
+
+    @Override
+    public void visitTableSwitchInsn(int least, int most, Label otherwise, Label... cases) {
+      list(Opcodes.TABLESWITCH, least, most, otherwise);
+      list((Object[]) cases);
+    }
+
+    @Override
+    public void visitLookupSwitchInsn(Label otherwise, int[] keys, Label[] cases) {
+      list(Opcodes.LOOKUPSWITCH, Arrays.toString(keys), otherwise);
+      list((Object[]) cases);
+    }
+
+    @Override
+    public void visitTryCatchBlock(Label start, Label end, Label handler, String type) {
+      list("try", start, end, handler, type);
+    }
+
+    @Override
+    public void visitEnd() {
+      methods.add(text.toString());
+    }
+
+    private void list(Object... parts) {
+      text.append(';');
+      for (Object part : parts) {
+        if (part instanceof Label) {
+          labels.putIfAbsent((Label) part, labels.size());
+        }
+        text.append(' ').append(part instanceof Label ? labels.get(part) : part);
+      }
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.ferroblas.bytecode;
+
+import java.util.regex.Pattern;
+
+/** A place in a class, and the name of the code that takes over there. */
+public final class Hook {
+  final String name;
+
+  /** Matches a method's name and descriptor together. */
+  final Pattern method;
+
+  /** Null if the whole method is replaced. */
+  final String call;
+
+  private Hook(String name, String method, String call) {
+    this.name = name;
+    this.method = Pattern.compile(method);
+    this.call = call;
+  }
+
+  /** Replaces the body of each matching method. */
+  public static Hook around(String method, String name) {
+    return new Hook(name, method, null);
+  }
+
+  /** Replaces the virtual calls of {@code call}, such as {@code java/util/List.add}, in them. */
+  public static Hook atCall(String method, String call, String name) {
+    return new Hook(name, method, call);
+  }
+}

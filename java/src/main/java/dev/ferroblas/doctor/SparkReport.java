@@ -1,0 +1,56 @@
+package dev.ferroblas.doctor;
+
+import dev.ferroblas.config.Settings;
+import dev.ferroblas.mllib.Replacement;
+import dev.ferroblas.mllib.SparkCode;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Which of MLlib's loops would be replaced in a Spark installation. Runs none of its code. */
+final class SparkReport {
+  private SparkReport() {}
+
+  /** For each replacement, its state and the reason. */
+  static Map<String, String> of(File home) throws IOException {
+    File folder = new File(home, "jars").isDirectory() ? new File(home, "jars") : home;
+    File[] jars =
+        folder.listFiles((parent, name) -> name.startsWith("spark-") && name.endsWith(".jar"));
+    if (jars == null || jars.length == 0) {
+      throw new FileNotFoundException("there are no jars of Spark's in " + folder);
+    }
+    List<URL> classpath = new ArrayList<>();
+    for (File jar : jars) {
+      classpath.add(jar.toURI().toURL());
+    }
+    Map<String, String> states = new LinkedHashMap<>();
+    try (URLClassLoader spark = new URLClassLoader(classpath.toArray(new URL[0]), null)) {
+      SparkCode code = new SparkCode(spark);
+      for (Replacement replacement : Replacement.ALL) {
+        states.put(replacement.name, state(replacement, code));
+      }
+    }
+    return states;
+  }
+
+  private static String state(Replacement replacement, SparkCode code) {
+    if (!Settings.current().mllib().allows(replacement.name)) {
+      return "inactive: the settings turn it off";
+    }
+    try {
+      String fingerprint = code.fingerprint(replacement);
+      String releases = code.testedIn(fingerprint);
+      return releases == null
+          ? "inactive: our tests have not run the code " + fingerprint
+          : "active: the code is that of Spark " + releases;
+    } catch (IOException | IllegalArgumentException unreadable) {
+      return "inactive: " + unreadable;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.ferroblas.mllib;
+
+import dev.ferroblas.bytecode.HookLink;
+import dev.ferroblas.log.Log;
+import java.io.IOException;
+import java.lang.invoke.CallSite;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Defines MLlib's classes with their hooks, ahead of Spark. */
+final class Installer {
+  private final ClassLoader spark;
+  private final ProtectionDomain domain;
+  private final Method lockOf = opened("getClassLoadingLock", String.class);
+  private final Method findLoaded = opened("findLoadedClass", String.class);
+  private final Method define =
+      opened(
+          "defineClass", String.class, byte[].class, int.class, int.class, ProtectionDomain.class);
+
+  /** Takes a class from MLlib's jar that has no hooks. */
+  Installer(Class<?> neighbour) throws NoSuchMethodException {
+    spark = neighbour.getClassLoader();
+    domain = neighbour.getProtectionDomain();
+  }
+
+  void install() throws IOException, ReflectiveOperationException {
+    SparkCode code = new SparkCode(spark);
+    MethodType request =
+        MethodType.methodType(CallSite.class, MethodType.class, String.class, MethodHandle.class);
+    MethodHandle linker = MethodHandles.lookup().findStatic(Linker.class, "link", request);
+    Class<?> link = defineFirst(HookLink.NAME, HookLink.classFile());
+    if (link == null) {
+      return; // Another copy of ferroblas serves this Spark.
+    }
+    link.getField(HookLink.FIELD).set(null, linker);
+    List<String> left = new ArrayList<>();
+    for (Replacement replacement : Replacement.ALL) {
+      String obstacle = install(replacement, code);
+      if (obstacle != null) {
+        left.add(replacement.estimators + " (" + obstacle + ")");
+      }
+    }
+    if (!left.isEmpty()) {
+      Log.warnWhenLogging("MLlib keeps its own, slower loops in " + String.join("; ", left));
+    }
+  }
+
+  /** Returns why not, if it is not installed. Each class is right without the others. */
+  private String install(Replacement replacement, SparkCode code)
+      throws ReflectiveOperationException {
+    try {
+      if (code.testedIn(code.fingerprint(replacement)) == null) {
+        return "this Spark's code is not one that we have tested";
+      }
+      String obstacle = null;
+      for (Map.Entry<String, byte[]> type : code.edit(replacement).entrySet()) {
+        if (defineFirst(type.getKey(), type.getValue()) == null) {
+          obstacle = "it was loaded before ferroblas; put our jar in Spark's jars/ directory";
+        }
+      }
+      return obstacle;
+    } catch (IOException | IllegalArgumentException | IllegalStateException unreadable) {
+      return unreadable.toString();
+    }
+  }
+
+  /**
+   * Null if the class is loaded already. Without the lock, Spark's own thread could lose a race.
+   */
+  private Class<?> defineFirst(String name, byte[] bytes) throws ReflectiveOperationException {
+    synchronized (lockOf.invoke(spark, name)) {
+      if (findLoaded.invoke(spark, name) != null) {
+        return null;
+      }
+      return (Class<?>) define.invoke(spark, name, bytes, 0, bytes.length, domain);
+    }
+  }
+
+  private static Method opened(String name, Class<?>... parameters) throws NoSuchMethodException {
+    Method method = ClassLoader.class.getDeclaredMethod(name, parameters);
+    method.setAccessible(true);
+    return method;
+  }
+}

@@ -1,0 +1,18 @@
+package dev.ferroblas.mllib;
+
+import dev.ferroblas.call.Routine;
+
+/**
+ * Counts in the statistics the rows that a replacement has taken. Their time is BLAS's to count.
+ */
+final class Uses {
+  private final Routine routine;
+
+  Uses(String replacement) {
+    routine = new Routine("mllib-" + replacement, 0, false);
+  }
+
+  void count() {
+    routine.record(Routine.NO_BINDING, 0, Routine.now());
+  }
+}

@@ -1,0 +1,140 @@
+package dev.ferroblas.tests.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.ferroblas.examples.jobs.Report;
+import dev.ferroblas.examples.launch.Provided;
+import dev.ferroblas.examples.launch.SparkRun;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnNode;
+
+/** MLlib's replaced loops give stock Spark's models and errors, and only known code is replaced. */
+class ReplacementsTest {
+  private static final String PROBE = ReplacementProbe.class.getName();
+  private static final String FEW = "kmeans/ties|gramian/mixed.*|als/explicit";
+
+  static String[] versions() {
+    return System.getProperty("versions.replacements").split(",");
+  }
+
+  @ParameterizedTest(name = "on Spark {0}")
+  @MethodSource("versions")
+  void agreeWithStock(String version) throws IOException {
+    Report stock = Sparks.stock(version, "unreplaced").main(PROBE, ".*");
+    Report ours = Sparks.withJarCopied(version, "replaced").main(PROBE, ".*");
+    assertAgree(stock, ours);
+
+    // Several versions mean the long run.
+    if (versions().length > 1) {
+      SparkRun cluster = Sparks.withPlugin(version, "replaced-on-executors");
+      cluster.options("--jars", Provided.ferroblas().toString());
+      cluster.conf("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
+      String withoutFailures = "(?!.*a (short|long) row).*";
+      assertAgree(stock, cluster.main(PROBE, withoutFailures));
+    }
+  }
+
+  @Test
+  void anAlteredMethodAndAnExcludedEstimatorAreLeftAlone() throws IOException {
+    SparkRun run = Sparks.withJarCopied(Sparks.NEWEST, "altered");
+    Path link = run.home().jars("spark-mllib_.*").get(0);
+    Path jar = Files.copy(link.toRealPath(), run.folder().resolve(link.getFileName()));
+    alter(jar, "org/apache/spark/mllib/linalg/Vectors$.class", "sqdist");
+    Files.delete(link);
+    run.home().add(jar);
+
+    Report report = run.conf("spark.ferroblas.mllib.exclude", " ALS, nonesuch").main(PROBE, FEW);
+    assertEquals("0", report.get("kmeans/ties.replaced"));
+    assertEquals("0", report.get("als/explicit.replaced"));
+    assertTrue(Long.parseLong(report.get("gramian/mixed rows.replaced")) > 0);
+    List<String> warnings =
+        run.log().stream()
+            .filter(line -> line.contains("WARN") && line.contains("ferroblas"))
+            .collect(Collectors.toList());
+    assertEquals(2, warnings.size(), warnings::toString);
+    assertTrue(
+        warnings.toString().contains("slower loops in KMeans (this Spark's code"),
+        warnings::toString);
+    assertTrue(warnings.toString().contains("names nonesuch"), warnings::toString);
+
+    List<String> states = doctor(run.folder().resolve("spark"));
+    assertTrue(
+        states.get(0).matches("kmeans +inactive: .* kmeans\\.\\p{XDigit}+"), states::toString);
+    assertTrue(
+        states.get(1).matches("gramian +active: .*" + Sparks.NEWEST + ".*"), states::toString);
+  }
+
+  private static void assertAgree(Report stock, Report ours) {
+    assertAll(
+        Arrays.stream(ours.get("cases").split(";"))
+            .map(name -> () -> assertAgree(stock, ours, name)));
+  }
+
+  private static void assertAgree(Report stock, Report ours, String name) {
+    assertEquals("0", stock.get(name + ".replaced"), name);
+    if (name.matches(".*a (short|long) row")) {
+      // netlib-java lets F2J run into the end of an array, where we check its length first.
+      String failure = stock.get(name + ".failure").replace("ArrayIndexOut", "IndexOut");
+      assertEquals(failure, ours.get(name + ".failure"), name);
+      return;
+    }
+    assertEquals(
+        !name.endsWith("declined"), Long.parseLong(ours.get(name + ".replaced")) > 0, name);
+    double difference = ours.differenceFrom(stock, name);
+    // KMeans adds its partitions up in the order of their arrival, which for two is all the same.
+    double tolerance = name.startsWith("kmeans") ? 0 : name.startsWith("als") ? 1e-4 : 1e-10;
+    assertTrue(difference <= tolerance, name + " differs by " + difference);
+  }
+
+  private static void alter(Path jar, String type, String method) throws IOException {
+    try (FileSystem entries = FileSystems.newFileSystem(jar, (ClassLoader) null)) {
+      ClassNode node = new ClassNode();
+      new ClassReader(Files.readAllBytes(entries.getPath(type))).accept(node, 0);
+      node.methods.stream()
+          .filter(each -> each.name.equals(method))
+          .findFirst()
+          .get()
+          .instructions
+          .insert(new InsnNode(Opcodes.NOP));
+      ClassWriter writer = new ClassWriter(0);
+      node.accept(writer);
+      Files.write(entries.getPath(type), writer.toByteArray());
+    }
+  }
+
+  private static List<String> doctor(Path home) throws IOException {
+    Path java = Provided.path("jdk." + Sparks.NEWEST).resolve("bin/java");
+    Process doctor =
+        new ProcessBuilder(
+                java.toString(),
+                "-jar",
+                Provided.ferroblas().toString(),
+                "doctor",
+                "--spark",
+                home.toString())
+            .start();
+    try (BufferedReader lines =
+        new BufferedReader(new InputStreamReader(doctor.getInputStream(), UTF_8))) {
+      return lines.lines().collect(Collectors.toList());
+    }
+  }
+}
