@@ -65,6 +65,9 @@ final class Driver {
     Routine routine = routine(Precision.DOUBLE);
     // F2J's sptrf can step outside its arrays on NaN, so our repair of it reports NaN instead.
     boolean isRepaired = routine.name.equals("dspsv");
-    return routine.info() != null && !routine.iterates && routine.find("rcond") == null && !isRepaired;
+    return routine.info() != null
+        && !routine.iterates
+        && routine.find("rcond") == null
+        && !isRepaired;
   }
 }
