@@ -33,6 +33,7 @@ pub(crate) struct Loops<T> {
     pub cholesky: unsafe fn(Triangle<T>, *mut T) -> bool,
     pub lu: unsafe fn(Matrix<T>, Vector<i32>) -> Option<usize>,
     pub tiles: Tiles<T>,
+    pub tiles_in_order: Tiles<T>,
     pub lanes: usize,
 }
 
@@ -59,7 +60,8 @@ impl<T> Kernels<T> {
             trmm: substitute::apply::<V, false>,
             cholesky: cholesky::factor::<V>,
             lu: lu::factor_panel::<V>,
-            tiles: Tiles::of::<V>(),
+            tiles: Tiles::of::<V, false>(),
+            tiles_in_order: Tiles::of::<V, true>(),
             lanes: V::COUNT,
         };
         Self { loops }

@@ -387,7 +387,6 @@ impl<T: Real> Kernels<T> {
             depth: a.cols,
             alpha,
             beta,
-            in_order,
             a: a.ptr,
             a_col_stride: a.col_stride,
             b: b.ptr,
@@ -396,8 +395,9 @@ impl<T: Real> Kernels<T> {
             c: c.ptr,
             c_col_stride: c.col_stride,
         };
+        let tiles = if in_order { &self.loops.tiles_in_order } else { &self.loops.tiles };
         // SAFETY: the callers in this file cut matching views, and pack or copy what is strided.
-        unsafe { self.loops.tiles.with_rows(c.rows)[c.cols - 1](&tile) }
+        unsafe { tiles.with_rows(c.rows)[c.cols - 1](&tile) }
     }
 }
 

@@ -17,8 +17,6 @@ pub(crate) struct Tile<T> {
     pub depth: usize,
     pub alpha: T,
     pub beta: T,
-    /// Whether the sums start from `-c` instead of zero. Then `alpha` is -1 and `beta` is unused.
-    pub in_order: bool,
     pub a: *const T,
     pub a_col_stride: isize,
     pub b: *const T,
@@ -41,13 +39,14 @@ pub(crate) struct Tiles<T> {
 }
 
 impl<T> Tiles<T> {
-    pub(crate) const fn of<V: Lanes<Real = T>>() -> Self {
+    /// With `IN_ORDER` the sums start from `-c`, not zero. Then `alpha` is -1 and `beta` is unused.
+    pub(crate) const fn of<V: Lanes<Real = T>, const IN_ORDER: bool>() -> Self {
         let shapes = [
-            widths::<V, 1, true>(),
-            widths::<V, 1, false>(),
-            widths::<V, 2, false>(),
-            widths::<V, 3, false>(),
-            widths::<V, 4, false>(),
+            widths::<V, 1, true, IN_ORDER>(),
+            widths::<V, 1, false, IN_ORDER>(),
+            widths::<V, 2, false, IN_ORDER>(),
+            widths::<V, 3, false, IN_ORDER>(),
+            widths::<V, 4, false, IN_ORDER>(),
         ];
         Self { shapes, log2_lanes: V::COUNT.ilog2(), rows: V::GEMM_VECTORS * V::COUNT }
     }
@@ -60,25 +59,32 @@ impl<T> Tiles<T> {
     }
 }
 
-const fn widths<V: Lanes, const HIGH: usize, const MASKED: bool>() -> [Multiply<V::Real>; COLUMNS] {
+const fn widths<V: Lanes, const HIGH: usize, const MASKED: bool, const IN_ORDER: bool>()
+-> [Multiply<V::Real>; COLUMNS] {
     [
-        multiply::<V, HIGH, 1, MASKED>,
-        multiply::<V, HIGH, 2, MASKED>,
-        multiply::<V, HIGH, 3, MASKED>,
-        multiply::<V, HIGH, 4, MASKED>,
-        multiply::<V, HIGH, 5, MASKED>,
-        multiply::<V, HIGH, 6, MASKED>,
+        multiply::<V, HIGH, 1, MASKED, IN_ORDER>,
+        multiply::<V, HIGH, 2, MASKED, IN_ORDER>,
+        multiply::<V, HIGH, 3, MASKED, IN_ORDER>,
+        multiply::<V, HIGH, 4, MASKED, IN_ORDER>,
+        multiply::<V, HIGH, 5, MASKED, IN_ORDER>,
+        multiply::<V, HIGH, 6, MASKED, IN_ORDER>,
     ]
 }
 
-unsafe fn multiply<V: Lanes, const HIGH: usize, const WIDE: usize, const MASKED: bool>(
+unsafe fn multiply<
+    V: Lanes,
+    const HIGH: usize,
+    const WIDE: usize,
+    const MASKED: bool,
+    const IN_ORDER: bool,
+>(
     tile: &Tile<V::Real>,
 ) {
     // The constant condition keeps unused shapes from being compiled.
     if const { HIGH <= V::GEMM_VECTORS } {
         V::enable(
             #[inline(always)]
-            move || multiply_in_registers::<V, HIGH, WIDE, MASKED>(tile),
+            move || multiply_in_registers::<V, HIGH, WIDE, MASKED, IN_ORDER>(tile),
         );
     } else {
         unreachable!("the tile is higher than the registers allow");
@@ -91,6 +97,7 @@ unsafe fn multiply_in_registers<
     const HIGH: usize,
     const WIDE: usize,
     const MASKED: bool,
+    const IN_ORDER: bool,
 >(
     tile: &Tile<V::Real>,
 ) {
@@ -104,7 +111,7 @@ unsafe fn multiply_in_registers<
     if tile.depth >= PREFETCH_FROM_DEPTH {
         for j in 0..WIDE {
             // Sums that start from `c` need it at once, so each tile fetches for the one below.
-            let below = if tile.in_order { tile.rows } else { 0 };
+            let below = if IN_ORDER { tile.rows } else { 0 };
             let column = tile.c.offset(j as isize * tile.c_col_stride).wrapping_add(below);
             for line in 0..(HIGH * size_of::<V>()).div_ceil(64) {
                 prefetch(column.wrapping_byte_add(64 * line));
@@ -114,7 +121,7 @@ unsafe fn multiply_in_registers<
     }
 
     let mut sums = [[V::zero(); HIGH]; WIDE];
-    if tile.in_order {
+    if IN_ORDER {
         for j in 0..WIDE {
             for v in 0..HIGH {
                 let old =
@@ -147,7 +154,7 @@ unsafe fn multiply_in_registers<
         }
     }
     // All loads come before all stores, since the vectors may overlap.
-    if tile.beta != V::Real::ZERO && !tile.in_order {
+    if tile.beta != V::Real::ZERO && !IN_ORDER {
         for j in 0..WIDE {
             for v in 0..HIGH {
                 let old = V::read(c.offset(j as isize * ldc).add(starts[v]), mask);
