@@ -149,8 +149,9 @@ unsafe fn multiply_in_registers<
         (tile.c, tile.c_col_stride, V::splat(tile.alpha), V::splat(tile.beta));
     for j in 0..WIDE {
         for v in 0..HIGH {
-            // Adding zero keeps a negative `alpha` from making zeros negative.
-            sums[j][v] = sums[j][v].mul_add(alpha, V::zero());
+            // Adding zero keeps a difference that has cancelled from being negative zero.
+            sums[j][v] =
+                if IN_ORDER { sums[j][v].mul_add(alpha, V::zero()) } else { sums[j][v].mul(alpha) };
         }
     }
     // All loads come before all stores, since the vectors may overlap.
