@@ -38,8 +38,11 @@ final class CentreSearch {
 
   /** Spark puts new centres into the array that held the old. */
   private boolean isKnown(VectorWithNorm[] centres) {
+    if (known.length != centres.length) {
+      return false;
+    }
     for (int i = 0; i < centres.length; i++) {
-      if (known.length != centres.length || known[i] != centres[i]) {
+      if (known[i] != centres[i]) {
         return false;
       }
     }

@@ -33,8 +33,7 @@ final class KMeansHooks {
       VectorWithNorm[] centres,
       VectorWithNorm point)
       throws Throwable {
-    CentreSearch search = searchFor(centres);
-    Object found = search == null ? null : find(search, measure, centres, point);
+    Object found = find(measure, centres, point);
     return found != null ? found : original.invokeExact(measure, centres, point);
   }
 
@@ -45,8 +44,7 @@ final class KMeansHooks {
       double[] statistics,
       VectorWithNorm point)
       throws Throwable {
-    CentreSearch search = searchFor(centres);
-    Object found = search == null ? null : find(search, measure, centres, point);
+    Object found = find(measure, centres, point);
     return found != null ? found : original.invokeExact(measure, centres, statistics, point);
   }
 
@@ -70,16 +68,11 @@ final class KMeansHooks {
     return (double[]) original.invokeExact(measure, context, broadcast);
   }
 
-  private static CentreSearch searchFor(VectorWithNorm[] centres) {
-    return centres.length < LEAST_CENTRES ? null : SEARCH.get();
-  }
-
+  /** Null if Spark's own code must search. */
   private static Object find(
-      CentreSearch search,
-      DistanceMeasure measure,
-      VectorWithNorm[] centres,
-      VectorWithNorm point) {
-    int nearest = search.nearest(centres, point);
+      DistanceMeasure measure, VectorWithNorm[] centres, VectorWithNorm point) {
+    CentreSearch search = centres.length < LEAST_CENTRES ? null : SEARCH.get();
+    int nearest = search == null ? -1 : search.nearest(centres, point);
     if (nearest < 0) {
       return null;
     }
