@@ -26,7 +26,7 @@ pub(crate) struct Flag<'call>(&'call u8);
 
 impl Flag<'_> {
     #[inline(always)]
-    fn is(self, letter: u8) -> bool {
+    pub(crate) fn is(self, letter: u8) -> bool {
         *self.0 == letter
     }
 
@@ -95,6 +95,11 @@ impl<T: Copy> Array<T> {
     #[inline(always)]
     pub(crate) fn triangle(&self, uplo: Flag, n: &i32, ld: &i32) -> Triangle<'_, T> {
         self.matrix(n, n, ld).triangle(uplo.half())
+    }
+
+    #[inline(always)]
+    pub(crate) fn packed_upper(&self, n: &i32) -> Triangle<'_, T> {
+        self.packed(Flag(&b'U'), n)
     }
 
     #[inline(always)]

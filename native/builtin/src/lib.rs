@@ -5,6 +5,7 @@
 //! |---|---|
 //! | this one | Routine names to addresses |
 //! | `blas`, `lapack` | One entry point for each routine, generic over the precision |
+//! | `own` | The same for the routines that netlib lacks |
 //! | `fortran` | Fortran arguments to views |
 //!
 //! Every entry point is `unsafe extern "C-unwind"`, with 32-bit integers and all scalars by
@@ -15,6 +16,7 @@
 mod blas;
 mod fortran;
 mod lapack;
+mod own;
 
 /// The instruction set that the routines use, with a remark if a better one had to be passed over.
 pub use ferroblas_kernels::instruction_set;
@@ -37,7 +39,7 @@ macro_rules! by_name {
 pub fn kernel(name: &str) -> Option<*const ()> {
     // Choosing allocates and may wait for another thread, which a call on pinned arrays must not.
     instruction_set();
-    by_name! { name;
+    own::kernel(name).or(by_name! { name;
         sdot ddot => blas::dot,
         saxpy daxpy => blas::axpy,
         sscal dscal => blas::scal,
@@ -80,7 +82,7 @@ pub fn kernel(name: &str) -> Option<*const ()> {
         strtrs dtrtrs => lapack::trtrs,
         sgemm_in_order dgemm_in_order => blas::gemm_in_order,
         strsm_in_order dtrsm_in_order => blas::trsm_in_order,
-    }
+    })
 }
 
 /// The `builtin` backend's routine of this name. It may need 256 KB of stack.

@@ -27,16 +27,19 @@ pub enum Family {
     Blas,
     Lapack,
     Arpack,
+    /// Routines that netlib lacks. No library has them, so they run on our kernels or in our Java.
+    Own,
 }
 
 impl Family {
-    pub const ALL: [Self; 3] = [Self::Blas, Self::Lapack, Self::Arpack];
+    pub const ALL: [Self; 4] = [Self::Blas, Self::Lapack, Self::Arpack, Self::Own];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Blas => "blas",
             Self::Lapack => "lapack",
             Self::Arpack => "arpack",
+            Self::Own => "own",
         }
     }
 }
@@ -113,11 +116,12 @@ impl Routine {
     }
 
     pub fn is_in_f2j(&self) -> bool {
-        self.signature != Some(Signature::New)
+        self.signature != Some(Signature::New) && self.family != Family::Own
     }
 
     pub fn has_kernel(&self) -> bool {
-        self.crossover.is_some_and(|crossover| crossover.library.is_some())
+        self.family == Family::Own
+            || self.crossover.is_some_and(|crossover| crossover.library.is_some())
     }
 
     /// Whether it has a JNI entry of its own beside the general one, to spare short calls its cost.

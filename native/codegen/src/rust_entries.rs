@@ -1,11 +1,11 @@
 //! The JNI entries of the routines that have their own. `native/jni/src/direct.rs` includes them.
 
 use crate::java::signature::{class_name, package};
-use crate::model::{Kind, Routine, Scalar, Spec};
+use crate::model::{Family, Kind, Routine, Scalar, Spec};
 use crate::source_text::SourceText;
 use anyhow::{Result, bail, ensure};
 
-/// As many as `Routing.sameArrays` compares.
+/// As many as `Routing.sameArrays` compares. Own routines pin an array as often as it is passed.
 const MOST_ARRAYS: usize = 3;
 
 pub fn source(spec: &Spec) -> Result<String> {
@@ -54,7 +54,8 @@ fn entry(routine: &Routine) -> Result<String> {
             _ => bail!("{} cannot have an entry of its own, because of `{name}`", routine.name),
         }
     }
-    ensure!(pinned.len() <= MOST_ARRAYS, "{} has too many arrays for an entry", routine.name);
+    let fits = pinned.len() <= MOST_ARRAYS || routine.family == Family::Own;
+    ensure!(fits, "{} has too many arrays for an entry", routine.name);
     let (types, values): (Vec<_>, Vec<_>) = fortran.into_iter().chain(hidden).unzip();
     let returns =
         routine.returns.map_or(String::new(), |scalar| format!(" -> {}", rust_type(scalar)));

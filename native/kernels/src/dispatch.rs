@@ -92,6 +92,7 @@ impl Precisions {
 }
 
 pub(crate) struct Choice {
+    pub(crate) set: InstructionSet,
     pub(crate) kernels: Precisions,
     description: String,
 }
@@ -121,7 +122,8 @@ fn choose(cap: &str, trusted: fn(InstructionSet, &Precisions) -> bool) -> Choice
     for set in &InstructionSet::ALL[best_allowed.unwrap_or(0)..] {
         match set.precisions() {
             Some(kernels) if trusted(*set, &kernels) => {
-                return Choice { kernels, description: format!("{}{remarks}", set.name()) };
+                let description = format!("{}{remarks}", set.name());
+                return Choice { set: *set, kernels, description };
             }
             Some(_) => remarks += &format!(" ({} failed its self-check)", set.name()),
             None => {}

@@ -5,6 +5,7 @@
 //! | `lanes` | One vector type per instruction set and precision | |
 //! | `simd` | The inner loops, written once over those types | per instruction set and precision |
 //! | `routines` | Shape checks, blocking and recursion: the methods of [`Kernels`] | per precision |
+//! | [`own`] | Routines beyond BLAS and LAPACK, checks and loops together | per instruction set |
 //!
 //! Two things stand between a caller and the `unsafe` below: a view, whose constructor vouches for
 //! the memory, and a [`Kernels`], which exists only for an instruction set that this CPU has.
@@ -30,6 +31,7 @@
 
 mod dispatch;
 mod lanes;
+pub mod own;
 mod real;
 mod routines;
 mod self_check;

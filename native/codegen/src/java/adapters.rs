@@ -16,14 +16,18 @@ pub fn classes(spec: &Spec, family: Family) -> Vec<(String, String)> {
         routines.iter().map(|routine| method(routine)).collect::<Vec<_>>().join("\n")
     };
     let base = format!("dev.ferroblas.routines.{title}Methods");
+    let statics = class(
+        &format!("dev.ferroblas.routines.{title}"),
+        &format!("The family `{lower}` as static methods, with no netlib interface needed."),
+        "final class",
+        "",
+        &format!("private {title}() {{}}\n{}", each(&all, &static_method)),
+    );
+    if family == Family::Own {
+        return vec![statics];
+    }
     let mut classes = vec![
-        class(
-            &format!("dev.ferroblas.routines.{title}"),
-            &format!("{upper} as static methods, with no netlib interface needed."),
-            "final class",
-            "",
-            &format!("private {title}() {{}}\n{}", each(&all, &static_method)),
-        ),
+        statics,
         class(
             &base,
             &format!("The methods that every version of dev.ludovic.netlib's {upper} shares."),

@@ -3,6 +3,7 @@
 mod f2j;
 mod gpu;
 mod native;
+mod own;
 
 use super::checks::Checks;
 use super::expressions::{Translator, query};
@@ -39,14 +40,10 @@ pub fn source(spec: &Spec, routine: &Routine) -> Result<String> {
     };
     class.constants();
     class.call();
-    class.in_f2j("inF2j", routine.family.name())?;
-    if routine.has_factor() {
-        class.in_f2j("asStock", "stockLapack")?;
-    }
-    if routine.java_reason().is_none() {
-        class.in_java();
-        class.leave_java()?;
-        class.on_gpu()?;
+    if routine.family == Family::Own {
+        class.own_tiers()?;
+    } else {
+        class.netlib_tiers()?;
     }
     class.screening();
     let RoutineClass { translator, mut out, .. } = class;
@@ -68,6 +65,19 @@ struct RoutineClass<'spec> {
 }
 
 impl<'spec> RoutineClass<'spec> {
+    fn netlib_tiers(&mut self) -> Result<()> {
+        self.in_f2j("inF2j", self.routine.family.name())?;
+        if self.routine.has_factor() {
+            self.in_f2j("asStock", "stockLapack")?;
+        }
+        if self.routine.java_reason().is_none() {
+            self.in_java();
+            self.leave_java()?;
+            self.on_gpu()?;
+        }
+        Ok(())
+    }
+
     fn constants(&mut self) {
         let (routine, class) = (self.routine, class_name(self.routine));
         self.out.add(format!("package {};\n", signature::package(routine)));
@@ -227,8 +237,9 @@ impl<'spec> RoutineClass<'spec> {
 
     fn java_tier(&self) -> String {
         if self.routine.crossover.is_some_and(|crossover| crossover.java_kernel) {
-            let call =
-                format!("dev.ferroblas.kernels.JavaKernels.{}({})", self.routine.name, self.passed);
+            let class = if self.routine.family == Family::Own { "Own" } else { "Java" };
+            let (name, passed) = (&self.routine.name, &self.passed);
+            let call = format!("dev.ferroblas.kernels.{class}Kernels.{name}({passed})");
             self.recorded("Routine.NO_BINDING", &self.keep_result(&call))
         } else if self.routine.has_factor() {
             let [as_stock, in_f2j] =
@@ -258,12 +269,11 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     fn tier_method(&mut self, name: &str, body: &str) {
-        let head = format!(
-            "\nprivate static {} {name}({})",
-            return_type(self.routine),
-            declare(&self.costed)
-        );
-        self.out.block(Some(head), body);
+        self.out.block(Some(self.tier_head(name)), body);
+    }
+
+    fn tier_head(&self, name: &str) -> String {
+        format!("\nprivate static {} {name}({})", return_type(self.routine), declare(&self.costed))
     }
 
     /// Makes the call, and returns from the method.

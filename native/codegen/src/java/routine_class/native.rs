@@ -10,7 +10,7 @@ impl RoutineClass<'_> {
     pub(super) fn leave_java(&mut self) -> Result<()> {
         let routine = self.routine;
         let head = format!("private static {}", return_type(routine));
-        self.out.add(format!("\n{head} leaveJava({}) {{", declare(&self.costed)));
+        self.out.add(format!("{} {{", self.tier_head("leaveJava")));
         self.offer_to_gpu();
         let in_java = self.tier("inJava", "callCost");
         if routine.family == Family::Blas && !routine.tiled {
@@ -64,13 +64,13 @@ impl RoutineClass<'_> {
     }
 
     /// Statements that use the routine's own entry and return, unless its pins would be copies.
-    fn directly(&mut self, condition: &str, statements: &str) {
+    pub(super) fn directly(&mut self, condition: &str, statements: &str) {
         self.out.add(format!(
             "if ({condition}) {{
             try {{
             {statements}
             }} catch (dev.ferroblas.call.CopiedArraysException theCopies) {{
-            // Nothing has changed, and the general entry copies just what it should.
+            // Nothing has changed, and what follows does not need a pin to be the array.
             }}
             }}"
         ));
@@ -92,7 +92,7 @@ impl RoutineClass<'_> {
     }
 
     /// The routine's own JNI entry, which takes no `info` but returns it.
-    fn entry(&mut self) {
+    pub(super) fn entry(&mut self) {
         let routine = self.routine;
         let returns = if routine.info().is_some() { "int" } else { return_type(routine) };
         let declared = declare(&self.entry_parameters());
@@ -125,7 +125,7 @@ impl RoutineClass<'_> {
         self.out.add(format!("inFrame(theBinding, Routine.TILE, {});\n}}", self.passed));
     }
 
-    fn entry_parameters(&self) -> Vec<(String, String)> {
+    pub(super) fn entry_parameters(&self) -> Vec<(String, String)> {
         let arguments =
             self.routine.arguments.iter().filter(|argument| !matches!(argument.kind, Kind::Info));
         arguments.flat_map(|argument| signature::parameters_of(argument, Form::Checked)).collect()

@@ -13,26 +13,36 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 
 /** A hash of some methods' instructions. Line numbers, and the order of methods, do not count. */
 public final class Fingerprint {
+  private static final String LAMBDA = "$anonfun$";
+
   private final List<String> methods = new ArrayList<>();
 
-  /** Adds the methods whose whole names match. */
-  public void add(byte[] classFile, Pattern names) {
+  /** Adds the methods of those names, with the lambdas and helpers that Scala makes for them. */
+  public void add(byte[] classFile, List<String> names) {
     ClassReader reader = new ClassReader(classFile);
     reader.accept(
         new ClassVisitor(Opcodes.ASM9) {
           @Override
           public MethodVisitor visitMethod(
               int access, String name, String type, String signature, String[] exceptions) {
-            boolean wanted = names.matcher(name).matches();
+            boolean wanted = names.contains(inSource(name));
             return wanted ? new Listing(reader.getClassName() + "." + name + type) : null;
           }
         },
         ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+  }
+
+  /** Finds {@code fit} in {@code $anonfun$fit$2}, {@code fit$default$1} and {@code a$B$$fit}. */
+  private static String inSource(String name) {
+    int start = name.startsWith(LAMBDA) ? LAMBDA.length() : 0;
+    int mangled = name.lastIndexOf("$$");
+    start = mangled < 0 ? start : mangled + 2;
+    int end = name.indexOf('$', start);
+    return name.substring(start, end < 0 ? name.length() : end);
   }
 
   /** Two checksums, which is enough against accidents. A digest would start the JVM's security. */

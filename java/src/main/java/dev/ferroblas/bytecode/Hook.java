@@ -23,7 +23,10 @@ public final class Hook {
     return new Hook(name, method, null);
   }
 
-  /** Replaces the virtual calls of {@code call}, such as {@code java/util/List.add}, in them. */
+  /**
+   * Replaces the virtual calls of {@code call}, such as {@code java/util/List.add}, in them. With
+   * {@code <init>} for a name, it replaces each {@code new}, whose arguments must not branch.
+   */
   public static Hook atCall(String method, String call, String name) {
     return new Hook(name, method, call);
   }

@@ -16,6 +16,8 @@ import java.util.List;
  * are added, which leaves the class's {@code serialVersionUID} as it was.
  */
 public final class HookEditor extends ClassVisitor {
+  private static final String CONSTRUCTOR = ".<init>";
+
   private final String owner;
   private final List<Hook> hooks;
   private final List<Hook> unused;
@@ -51,7 +53,7 @@ public final class HookEditor extends ClassVisitor {
       if (hook.call == null) {
         return wrap(hook, method, access, name, type);
       }
-      method = redirect(hook, method);
+      method = hook.call.endsWith(CONSTRUCTOR) ? construct(hook, method) : redirect(hook, method);
     }
     return method;
   }
@@ -64,7 +66,7 @@ public final class HookEditor extends ClassVisitor {
     Handle body = new Handle(kind, owner, "ferroblas$" + name, type, false);
     method.visitCode();
     int slots = 0;
-    for (Type argument : Type.getArgumentTypes(withReceiver(body))) {
+    for (Type argument : Type.getArgumentTypes(asStatic(body))) {
       method.visitVarInsn(argument.getOpcode(Opcodes.ILOAD), slots);
       slots += argument.getSize();
     }
@@ -92,16 +94,56 @@ public final class HookEditor extends ClassVisitor {
     };
   }
 
+  /** Drops the {@code new} and its {@code dup}: the hook returns a finished object. */
+  private MethodVisitor construct(Hook hook, MethodVisitor method) {
+    return new MethodVisitor(Opcodes.ASM9, method) {
+      private boolean followsNew;
+
+      @Override
+      public void visitTypeInsn(int opcode, String type) {
+        followsNew = opcode == Opcodes.NEW && hook.call.equals(type + CONSTRUCTOR);
+        if (!followsNew) {
+          super.visitTypeInsn(opcode, type);
+        }
+      }
+
+      @Override
+      public void visitInsn(int opcode) {
+        if (!(followsNew && opcode == Opcodes.DUP)) {
+          super.visitInsn(opcode);
+        }
+        followsNew = false;
+      }
+
+      @Override
+      public void visitMethodInsn(
+          int opcode, String target, String name, String type, boolean isInterface) {
+        if (hook.call.equals(target + "." + name)) {
+          call(hook, method, new Handle(Opcodes.H_NEWINVOKESPECIAL, target, name, type, false));
+        } else {
+          super.visitMethodInsn(opcode, target, name, type, isInterface);
+        }
+      }
+    };
+  }
+
   private void call(Hook hook, MethodVisitor method, Handle original) {
     unused.remove(hook);
     method.visitInvokeDynamicInsn(
-        "hook", withReceiver(original), HookLink.BOOTSTRAP, hook.name, original);
+        "hook", asStatic(original), HookLink.BOOTSTRAP, hook.name, original);
   }
 
-  private static String withReceiver(Handle method) {
-    boolean isStatic = method.getTag() == Opcodes.H_INVOKESTATIC;
-    return isStatic
-        ? method.getDesc()
-        : "(L" + method.getOwner() + ";" + method.getDesc().substring(1);
+  /** The descriptor of a static method that does the same. */
+  private static String asStatic(Handle method) {
+    String type = method.getDesc();
+    String owner = "L" + method.getOwner() + ";";
+    switch (method.getTag()) {
+      case Opcodes.H_INVOKESTATIC:
+        return type;
+      case Opcodes.H_NEWINVOKESPECIAL:
+        return type.substring(0, type.length() - 1) + owner;
+      default:
+        return "(" + owner + type.substring(1);
+    }
   }
 }

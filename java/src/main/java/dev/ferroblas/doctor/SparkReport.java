@@ -45,6 +45,9 @@ final class SparkReport {
     }
     try {
       String fingerprint = code.fingerprint(replacement);
+      if (code.absentIn(fingerprint) != null) {
+        return "inactive: the loop that it replaces is not in Spark " + code.absentIn(fingerprint);
+      }
       String releases = code.testedIn(fingerprint);
       return releases == null
           ? "inactive: our tests have not run the code " + fingerprint

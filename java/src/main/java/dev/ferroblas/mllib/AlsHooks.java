@@ -1,42 +1,59 @@
 package dev.ferroblas.mllib;
 
 import java.lang.invoke.MethodHandle;
-import org.apache.spark.ml.recommendation.ALS.NormalEquation;
+import org.apache.spark.ml.recommendation.ALS.CholeskySolver;
+import org.apache.spark.ml.recommendation.ALS.UncompressedInBlock;
+import scala.math.Ordering;
 
-/** Each user's or item's normal equations, from all of its ratings at once. */
+/**
+ * ALS's training: each user's or item's equations from all its ratings at once, and a radix sort.
+ */
 final class AlsHooks {
-  /** A few dozen ratings repay a product only from this rank on. */
-  private static final int LEAST_RANK = 48;
-
   private static final Uses USES = new Uses("als");
+  private static final MethodHandle ORDERING = Members.field(UncompressedInBlock.class, "ord");
 
   private AlsHooks() {}
 
-  static NormalEquation addRating(
-      MethodHandle original, NormalEquation equation, float[] factor, double target, double weight)
-      throws Throwable {
-    if (equation.k() >= LEAST_RANK && factor != null && weight >= 0) {
-      double[] row = new double[factor.length];
-      for (int i = 0; i < row.length; i++) {
-        row[i] = factor[i];
-      }
-      if (OuterProducts.add(weight, row, equation.ata())) {
-        double[] side = equation.atb();
-        for (int i = 0; i < row.length; i++) {
-          side[i] += target * row[i];
-        }
-        USES.count();
-        return equation;
-      }
+  /** Where the hooks go. */
+  static final class Sites {
+    static Replacement describe() {
+      String als = "ml/recommendation/ALS$";
+      String lambda = Replacement.lambdaIn("computeFactors") + ".*";
+      return new Replacement("als", "ALS", Sites.class)
+          .atCall(als, lambda, als + "NormalEquation.<init>", "newEquation")
+          .atCall(als, lambda, als + "LeastSquaresNESolver.solve", "solve")
+          .around(als + "UncompressedInBlock", ".*\\$\\$sort\\(\\)V", "sort")
+          .reliesOn(als, "computeFactors")
+          .reliesOn(als + "NormalEquation", "<init>", "add", "copyToDouble", "merge", "reset")
+          .reliesOn(als + "CholeskySolver", "solve")
+          .reliesOn(als + "UncompressedInBlock", "sort")
+          .reliesOn(als + "UncompressedInBlockSort", "getKey", "swap")
+          .reliesOn(als + "KeyWrapper", "compare");
     }
-    return (NormalEquation) original.invokeExact(equation, factor, target, weight);
   }
 
-  static float[] solve(MethodHandle original, Object solver, NormalEquation equation, double lambda)
+  static Object newEquation(MethodHandle original, int rank) {
+    return new BatchedEquation(rank);
+  }
+
+  static float[] solve(
+      MethodHandle original, Object solver, BatchedEquation equation, double lambda)
       throws Throwable {
-    if (equation.k() >= LEAST_RANK) {
-      OuterProducts.flush();
+    USES.count();
+    float[] solution = solver instanceof CholeskySolver ? equation.solveDual(lambda) : null;
+    if (solution != null) {
+      return solution;
     }
+    equation.flush();
     return (float[]) original.invokeExact(solver, equation, lambda);
+  }
+
+  static void sort(MethodHandle original, UncompressedInBlock<?> block) throws Throwable {
+    Object ordering = (Ordering<?>) ORDERING.invokeExact(block);
+    if (block.srcIds() instanceof int[] && ordering == Ordering.Int$.MODULE$) {
+      RatingSort.sort((int[]) block.srcIds(), block.dstEncodedIndices(), block.ratings());
+    } else {
+      original.invokeExact(block);
+    }
   }
 }

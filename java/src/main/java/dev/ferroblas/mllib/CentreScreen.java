@@ -1,6 +1,8 @@
 package dev.ferroblas.mllib;
 
 import dev.ferroblas.routines.Blas;
+import dev.ferroblas.routines.Own;
+import java.util.Arrays;
 import org.apache.spark.mllib.clustering.VectorWithNorm;
 import org.apache.spark.mllib.linalg.DenseVector;
 
@@ -9,126 +11,256 @@ import org.apache.spark.mllib.linalg.DenseVector;
  * more than every error together: ours, and those of Spark's distances and pruning.
  *
  * <p>Coordinates count from the centres' mean, so data far from the origin loses nothing, and are
- * scaled by a power of two, so that single precision neither overflows nor underflows.
+ * scaled by a power of two, so that single precision neither overflows nor underflows. For cosine
+ * distance, vectors are first brought to length one, where the two measures rank alike.
+ *
+ * <p>A centre c's score for a point x is 2xc - cc, plus a bound on its own error. The further terms
+ * are extra features, so the product gives the whole score.
  */
 final class CentreScreen {
-  private static final int MOST_ELEMENTS = 1 << 22;
+  private static final int MOST_ELEMENTS = 1 << 23;
+  private static final int MOST_BLOCK_ELEMENTS = 1 << 19;
+  private static final int MOST_BLOCK_ROWS = 256;
 
   /** Beyond this scale, either way, Spark's own squares lose their accuracy. */
   private static final int EXTREME_EXPONENT = 400;
 
-  private final int features;
+  /** The extra features: -cc, cc and |c|, and for a sparse x, which stays unshifted, -2 mean c. */
+  private static final int DENSE_EXTRAS = 3;
+
+  private static final int SPARSE_EXTRAS = 4;
+
+  private final VectorWithNorm[] centres;
+  private final boolean isCosine;
   private final int count;
+  private final int features;
   private final double[] mean;
   private final double scale;
-  private final float[] centres;
-  private final double[] squares;
-  private final double[] lengths;
-
-  /** Of the centres as they are given. Spark prunes by them. */
-  private final double[] norms;
-
-  private final float[] shifted;
-  private final float[] products;
-
-  /** What a distance can be off by, for each unit of the two lengths' product. */
-  private final double singleError;
-
+  private final double meanLength;
   private final double doubleError;
 
-  private CentreScreen(VectorWithNorm[] given, double[] mean, double scale) {
-    features = mean.length;
-    count = given.length;
+  /** A row for each centre, in column-major order. */
+  private final float[] table;
+
+  private final double[] lengths;
+  private double longest;
+  private boolean areAllDense = true;
+
+  private float[] points = {};
+  private float[] scores = {};
+  private int[] indices = {};
+  private final int[] starts = new int[2];
+  private final double[] squares = new double[MOST_BLOCK_ROWS];
+  private final int[] winners = new int[MOST_BLOCK_ROWS];
+  private final float[] top = new float[2 * MOST_BLOCK_ROWS];
+
+  private CentreScreen(VectorWithNorm[] centres, boolean isCosine, double[] mean, double scale) {
+    this.centres = centres;
+    this.isCosine = isCosine;
     this.mean = mean;
     this.scale = scale;
-    centres = new float[count * features];
-    squares = new double[count];
-    lengths = new double[count];
-    norms = new double[count];
-    shifted = new float[features];
-    products = new float[count];
-    singleError = 2.0 * (features + 8) * Math.ulp(1f);
+    count = centres.length;
+    features = mean.length;
+    meanLength = scale * Blas.dnrm2(features, mean, 0, 1);
     doubleError = 16.0 * (features + 8) * Math.ulp(1.0);
+    table = new float[count * (features + SPARSE_EXTRAS)];
+    lengths = new double[count];
     for (int j = 0; j < count; j++) {
-      squares[j] = shift(valuesOf(given[j]));
-      lengths[j] = Math.sqrt(squares[j]);
-      norms[j] = given[j].norm();
-      System.arraycopy(shifted, 0, centres, j * features, features);
+      tabulate(j);
     }
   }
 
-  /** Null unless the centres are dense, finite and of one size. */
-  static CentreScreen of(VectorWithNorm[] centres) {
+  /** Null unless the centres are finite, of one size and not too many. */
+  static CentreScreen of(VectorWithNorm[] centres, boolean isCosine) {
     int features = centres[0].vector().size();
-    if (features == 0 || (long) features * centres.length > MOST_ELEMENTS) {
+    if (features == 0 || (features + (long) SPARSE_EXTRAS) * centres.length > MOST_ELEMENTS) {
       return null;
     }
     double[] mean = new double[features];
     for (VectorWithNorm centre : centres) {
-      if (!(centre.vector() instanceof DenseVector
-          && centre.vector().size() == features
-          && centre.norm() >= 0)) {
+      if (!suits(centre, features, isCosine) || !Entries.of(centre.vector()).isWellFormed()) {
         return null;
       }
-      Blas.daxpy(features, 1.0 / centres.length, valuesOf(centre), 0, 1, mean, 0, 1);
+      double share = unit(centre, isCosine) / centres.length;
+      Blas.daxpy(features, share, centre.vector().toArray(), 0, 1, mean, 0, 1);
     }
     double spread = 0;
     for (VectorWithNorm centre : centres) {
-      double[] values = valuesOf(centre);
+      double[] values = centre.vector().toArray();
+      double unit = unit(centre, isCosine);
       for (int i = 0; i < features; i++) {
-        spread = Math.max(spread, Math.abs(values[i] - mean[i]));
+        spread = Math.max(spread, Math.abs(values[i] * unit - mean[i]));
       }
     }
     int exponent = Math.getExponent(spread);
     return Math.abs(exponent) > EXTREME_EXPONENT
         ? null
-        : new CentreScreen(centres, mean, Math.scalb(1.0, -exponent));
+        : new CentreScreen(centres, isCosine, mean, Math.scalb(1.0, -exponent));
+  }
+
+  static int blockRows(VectorWithNorm[] centres) {
+    long widest = Math.max(centres.length, centres[0].vector().size() + (long) DENSE_EXTRAS);
+    return (int) Math.max(1, Math.min(MOST_BLOCK_ROWS, MOST_BLOCK_ELEMENTS / widest));
+  }
+
+  static boolean isDense(VectorWithNorm point) {
+    return point.vector() instanceof DenseVector;
   }
 
   /** The nearest centre's index, or -1 if it is not certain. */
-  int nearest(double[] point, double norm) {
-    if (point.length != features || !(norm >= 0)) {
+  int nearest(VectorWithNorm point) {
+    reserve(1, point.vector().numActives() + SPARSE_EXTRAS);
+    if (!isDense(point)) {
+      return nearestToSparse(point);
+    }
+    if (!load(point, 0)) {
       return -1;
     }
-    double square = shift(point);
-    double length = Math.sqrt(square);
-    if (!(length < Math.sqrt(Float.MAX_VALUE))) {
+    Blas.sgemv(
+        "N", count, features + DENSE_EXTRAS, 1, table, 0, count, points, 0, 1, 0, scores, 0, 1);
+    Own.stoptwo(count, 1, scores, 0, winners, 0, top, 0);
+    return verdict(point, 0, Math.sqrt(squares[0]));
+  }
+
+  /** The same for each dense point of a block; -1 for the others. */
+  void nearest(VectorWithNorm[] block, int rows, int[] nearest) {
+    int width = features + DENSE_EXTRAS;
+    reserve(rows, width);
+    int loaded = 0;
+    for (int row = 0; row < rows; row++) {
+      nearest[row] = isDense(block[row]) && load(block[row], loaded) ? loaded++ : -1;
+    }
+    Blas.sgemm(
+        "N", "N", count, loaded, width, 1, table, 0, count, points, 0, width, 0, scores, 0, count);
+    Own.stoptwo(count, loaded, scores, 0, winners, 0, top, 0);
+    for (int row = 0; row < rows; row++) {
+      int column = nearest[row];
+      nearest[row] = column < 0 ? -1 : verdict(block[row], column, Math.sqrt(squares[column]));
+    }
+  }
+
+  private int nearestToSparse(VectorWithNorm point) {
+    Entries entries = Entries.of(point.vector());
+    if (!suits(point, features, isCosine) || !entries.isWellFormed()) {
       return -1;
     }
-    Blas.sgemv("T", features, count, 1, centres, 0, features, shifted, 0, 1, 0, products, 0, 1);
+    int stored = entries.values.length;
+    if (indices.length < stored + SPARSE_EXTRAS) {
+      indices = new int[points.length];
+    }
+    double factor = unit(point, isCosine) * scale;
+    double square = 0;
+    double alongMean = 0;
+    for (int entry = 0; entry < stored; entry++) {
+      double value = entries.values[entry] * factor;
+      indices[entry] = entries.indices[entry];
+      points[entry] = (float) value;
+      square += value * value;
+      alongMean += value * mean[entries.indices[entry]];
+    }
+    squares[0] = square - 2 * scale * alongMean + meanLength * meanLength;
+    double length = Math.sqrt(square) + meanLength;
+    if (!addExtras(stored, stored, length)) {
+      return -1;
+    }
+    points[stored + DENSE_EXTRAS] = 1;
+    for (int extra = 0; extra < SPARSE_EXTRAS; extra++) {
+      indices[stored + extra] = features + extra;
+    }
+    starts[1] = stored + SPARSE_EXTRAS;
+    Arrays.fill(scores, 0, count, 0);
+    Own.sgather(
+        count, 1, features + SPARSE_EXTRAS, starts, 0, indices, 0, points, 0, table, 0, scores, 0);
+    Own.stoptwo(count, 1, scores, 0, winners, 0, top, 0);
+    return verdict(point, 0, length);
+  }
+
+  /** Puts a dense point into that column of {@link #points}, unless it cannot be screened. */
+  private boolean load(VectorWithNorm point, int column) {
+    if (!suits(point, features, isCosine)) {
+      return false;
+    }
+    double[] values = point.vector().toArray();
+    double unit = unit(point, isCosine);
+    int first = column * (features + DENSE_EXTRAS);
+    for (int i = 0; i < features; i++) {
+      points[first + i] = (float) ((values[i] * unit - mean[i]) * scale);
+    }
+    squares[column] = Blas.sdot(features, points, first, 1, points, first, 1);
+    return addExtras(first + features, features, Math.sqrt(squares[column]));
+  }
+
+  private boolean addExtras(int at, int terms, double length) {
+    points[at] = 1;
+    points[at + 1] = (float) singleError(terms);
+    points[at + 2] = (float) (singleError(terms) * length);
+    return length < Math.sqrt(Float.MAX_VALUE);
+  }
+
+  private int verdict(VectorWithNorm point, int column, double length) {
+    int best = winners[column];
+    double square = squares[column];
+    double singleError = singleError(point.vector().numActives());
+    double error = singleError * lengths[best] * (lengths[best] + length);
     // Spark's errors, and whatever underflows here, whichever the centre.
     double slack =
-        doubleError * (square + 4.0 * features) + features * (1 + length) * Float.MIN_NORMAL;
-    int best = 0;
-    double least = Double.POSITIVE_INFINITY;
-    double second = Double.POSITIVE_INFINITY;
-    for (int j = 0; j < count; j++) {
-      double atLeast = squares[j] - 2.0 * products[j] - error(j, length);
-      if (atLeast < second) {
-        second = Math.max(atLeast, least);
-        best = atLeast < least ? j : best;
-        least = Math.min(atLeast, least);
-      }
+        doubleError * (square + longest * longest) + features * (1 + length) * Float.MIN_NORMAL;
+    if (isCosine || !areAllDense || !isDense(point)) {
+      // Spark then works from norms and products, whose errors grow with the way from the origin.
+      double reach = length + longest + 2 * meanLength;
+      slack += 8 * doubleError * reach * reach;
     }
-    double bound = (norms[best] - norm) * scale;
-    boolean wins = least + 2 * error(best, length) + 2 * slack < second;
-    boolean survivesPruning = bound * bound < (1 - singleError) * square + second - slack;
+    double runnerUp = top[2 * column + 1];
+    boolean wins = top[2 * column] - 2 * (error + slack) > runnerUp;
+    double bound = (centres[best].norm() - point.norm()) * scale;
+    boolean survivesPruning =
+        isCosine || bound * bound < (1 - singleError) * square - runnerUp - slack;
     return wins && survivesPruning ? best : -1;
   }
 
-  private double error(int centre, double length) {
-    return singleError * lengths[centre] * (lengths[centre] + length);
-  }
-
-  /** Fills {@link #shifted}, and returns its squared length. */
-  private double shift(double[] values) {
+  private void tabulate(int centre) {
+    double[] values = centres[centre].vector().toArray();
+    double unit = unit(centres[centre], isCosine);
+    double square = 0;
+    double alongMean = 0;
     for (int i = 0; i < features; i++) {
-      shifted[i] = (float) ((values[i] - mean[i]) * scale);
+      double shifted = (values[i] * unit - mean[i]) * scale;
+      table[i * count + centre] = (float) (2 * shifted);
+      square += shifted * shifted;
+      alongMean += shifted * mean[i];
     }
-    return Blas.sdot(features, shifted, 0, 1, shifted, 0, 1);
+    lengths[centre] = Math.sqrt(square);
+    longest = Math.max(longest, lengths[centre]);
+    areAllDense &= isDense(centres[centre]);
+    double[] extras = {-square, square, lengths[centre], -2 * scale * alongMean};
+    for (int extra = 0; extra < SPARSE_EXTRAS; extra++) {
+      table[(features + extra) * count + centre] = (float) extras[extra];
+    }
   }
 
-  private static double[] valuesOf(VectorWithNorm centre) {
-    return ((DenseVector) centre.vector()).values();
+  private void reserve(int rows, int width) {
+    if (points.length < rows * width) {
+      points = new float[rows * width];
+    }
+    if (scores.length < rows * count) {
+      scores = new float[rows * count];
+    }
+  }
+
+  /** What a score of that many terms can be off by, for each unit of the two lengths' product. */
+  private static double singleError(int terms) {
+    return 2.0 * (terms + 8) * Math.ulp(1f);
+  }
+
+  private static boolean suits(VectorWithNorm vector, int features, boolean isCosine) {
+    boolean hasNorm =
+        isCosine
+            ? Math.abs(Math.getExponent(vector.norm())) <= EXTREME_EXPONENT
+            : vector.norm() >= 0;
+    return hasNorm && vector.vector().size() == features;
+  }
+
+  private static double unit(VectorWithNorm vector, boolean isCosine) {
+    return isCosine ? 1 / vector.norm() : 1;
   }
 }

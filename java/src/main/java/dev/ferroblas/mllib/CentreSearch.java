@@ -1,67 +1,144 @@
 package dev.ferroblas.mllib;
 
-import java.util.Arrays;
+import java.util.Iterator;
+import org.apache.spark.mllib.clustering.DistanceMeasure;
+import org.apache.spark.mllib.clustering.EuclideanDistanceMeasure;
 import org.apache.spark.mllib.clustering.VectorWithNorm;
-import org.apache.spark.mllib.linalg.DenseVector;
+import scala.Tuple2;
 
-/**
- * One task's searches for the nearest centre. Spark prunes its search, and on some data that is
- * faster than ours. Both give the same answer, so we time each for a few rows now and then.
- */
+/** One task's searches for the nearest centre: decides when a {@link CentreScreen} pays. */
 final class CentreSearch {
-  private static final int TRIAL_ROWS = 16;
-  private static final int FIRST_PERIOD = 256;
-  private static final int LONGEST_PERIOD = 4096;
+  /** With fewer centres, Spark measures hardly more distances than we must. */
+  private static final int LEAST_CENTRES = 6;
 
-  private VectorWithNorm[] known = {};
+  /** Multiplications for which a lone row repays the calls that screen it. */
+  private static final int LEAST_WORK = 400;
+
+  /** Building a screen takes about as long as Spark's search for this many dense rows. */
+  private static final int BUILT_AFTER_ROWS = 4;
+
+  /** Spark's pruning of cosine distances is unreliable between nearly opposite centres. */
+  private static final double LARGEST_COSINE_STATISTIC = 0.9;
+
+  private static final Uses USES = new Uses("kmeans");
+
+  private DistanceMeasure measure;
+  private VectorWithNorm[] centres;
+  private long elementsUntilBuilt;
   private CentreScreen screen;
 
-  private int row;
-  private int period = FIRST_PERIOD;
-  private long trialBegan;
-  private long sparksNanos;
-  private boolean screens = true;
+  /** Spark prunes its search, and on some data that beats screening rows one by one. */
+  private final Race race = new Race();
 
-  /** The index of the nearest centre, or -1 if Spark's own code must find it. */
-  int nearest(VectorWithNorm[] centres, VectorWithNorm point) {
-    if (!(point.vector() instanceof DenseVector) || !takesThisRow()) {
-      return -1;
+  private double[] checkedStatistics;
+  private boolean prunesSoundly;
+
+  private VectorWithNorm screenedPoint;
+  private int screenedNearest;
+
+  /** The nearest centre and the cost, or null if Spark's own code must find them. */
+  Tuple2<Object, Object> find(
+      DistanceMeasure measure,
+      VectorWithNorm[] centres,
+      double[] statistics,
+      VectorWithNorm point) {
+    if (centres.length < LEAST_CENTRES) {
+      return null;
     }
-    if (!isKnown(centres)) {
-      known = Arrays.copyOf(centres, centres.length);
-      screen = CentreScreen.of(centres);
+    turnTo(measure, centres);
+    int nearest = point == screenedPoint ? screenedNearest : screenAlone(point);
+    if (nearest < 0 || !prunesSoundly(statistics)) {
+      return null;
     }
-    return screen == null
-        ? -1
-        : screen.nearest(((DenseVector) point.vector()).values(), point.norm());
+    USES.count();
+    return new Tuple2<Object, Object>(nearest, measure.cost(centres[nearest], point));
   }
 
-  /** Spark puts new centres into the array that held the old. */
-  private boolean isKnown(VectorWithNorm[] centres) {
-    if (known.length != centres.length) {
-      return false;
+  /** The same points. Dense ones are screened a block at a time, ready for {@link #find}. */
+  Iterator<VectorWithNorm> readAhead(
+      DistanceMeasure measure,
+      VectorWithNorm[] centres,
+      scala.collection.Iterator<VectorWithNorm> points) {
+    int capacity = CentreScreen.blockRows(centres);
+    return new Iterator<VectorWithNorm>() {
+      private final VectorWithNorm[] block = new VectorWithNorm[capacity];
+      private final int[] nearest = new int[capacity];
+      private int count;
+      private int next;
+      private boolean isScreened;
+
+      @Override
+      public boolean hasNext() {
+        return next < count || points.hasNext();
+      }
+
+      @Override
+      public VectorWithNorm next() {
+        if (next == count) {
+          fill();
+        }
+        screenedPoint = isScreened && CentreScreen.isDense(block[next]) ? block[next] : null;
+        screenedNearest = nearest[next];
+        return block[next++];
+      }
+
+      private void fill() {
+        long elements = 0;
+        next = 0;
+        count = 0;
+        do {
+          block[count] = points.next();
+          elements += CentreScreen.isDense(block[count]) ? block[count].vector().size() : 0;
+        } while (++count < capacity && points.hasNext());
+        turnTo(measure, centres);
+        isScreened = centres.length >= LEAST_CENTRES && elements > 0 && hasScreenFor(elements);
+        if (isScreened) {
+          screen.nearest(block, count, nearest);
+        }
+      }
+    };
+  }
+
+  private int screenAlone(VectorWithNorm point) {
+    int elements = point.vector().numActives();
+    boolean pays = (elements + 4L) * centres.length >= LEAST_WORK;
+    return pays && hasScreenFor(elements) && race.isOurTurn() ? screen.nearest(point) : -1;
+  }
+
+  /** No task changes an array of centres. */
+  private void turnTo(DistanceMeasure measure, VectorWithNorm[] centres) {
+    if (measure != this.measure || centres != this.centres) {
+      this.measure = measure;
+      this.centres = centres;
+      elementsUntilBuilt = (long) BUILT_AFTER_ROWS * centres[0].vector().size() + 1;
+      screen = null;
+      screenedPoint = null;
     }
-    for (int i = 0; i < centres.length; i++) {
-      if (known[i] != centres[i]) {
-        return false;
+  }
+
+  private boolean hasScreenFor(long elements) {
+    if (elementsUntilBuilt > 0) {
+      elementsUntilBuilt -= elements;
+      screen = elementsUntilBuilt > 0 ? null : CentreScreen.of(centres, isCosine());
+    }
+    return screen != null;
+  }
+
+  private boolean prunesSoundly(double[] statistics) {
+    if (statistics == null || !isCosine()) {
+      return true;
+    }
+    if (statistics != checkedStatistics) {
+      checkedStatistics = statistics;
+      prunesSoundly = true;
+      for (double statistic : statistics) {
+        prunesSoundly &= statistic <= LARGEST_COSINE_STATISTIC;
       }
     }
-    return true;
+    return prunesSoundly;
   }
 
-  /** Each period ends with a trial of Spark's way, and then one of ours. */
-  private boolean takesThisRow() {
-    int left = period - row++;
-    if (left == 2 * TRIAL_ROWS) {
-      trialBegan = System.nanoTime();
-    } else if (left == TRIAL_ROWS) {
-      sparksNanos = System.nanoTime() - trialBegan;
-      trialBegan += sparksNanos;
-    } else if (left == 0) {
-      screens = System.nanoTime() - trialBegan <= sparksNanos;
-      row = 0;
-      period = Math.min(2 * period, LONGEST_PERIOD);
-    }
-    return left > 2 * TRIAL_ROWS ? screens : left <= TRIAL_ROWS;
+  private boolean isCosine() {
+    return !(measure instanceof EuclideanDistanceMeasure);
   }
 }

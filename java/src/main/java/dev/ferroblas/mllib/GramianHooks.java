@@ -10,6 +10,20 @@ final class GramianHooks {
 
   private GramianHooks() {}
 
+  /** Where the hooks go. */
+  static final class Sites {
+    static Replacement describe() {
+      String matrix = "mllib/linalg/distributed/RowMatrix";
+      String lambda = Replacement.lambdaIn("computeGramianMatrix|computeDenseVectorCovariance");
+      return new Replacement("gramian", "PCA, SVD by Gramian, covariance, Correlation", Sites.class)
+          .atCall(matrix, lambda + "I.*", "mllib/linalg/BLAS$.spr", "addRow")
+          .around(matrix, lambda + "(Lbreeze/linalg/DenseVector;){2}\\).*", "merge")
+          .reliesOn(matrix, "computeGramianMatrix", "computeDenseVectorCovariance")
+          .reliesOn("mllib/linalg/BLAS$", "spr")
+          .reliesOnTreeAggregate();
+    }
+  }
+
   static void addRow(MethodHandle original, Object blas, double weight, Vector row, double[] sums)
       throws Throwable {
     if (row instanceof DenseVector

@@ -51,11 +51,17 @@ final class Installer {
     }
   }
 
-  /** Returns why not, if it is not installed. Each class is right without the others. */
+  /**
+   * Returns why not, if it should be installed and is not. Each class is right without the others.
+   */
   private String install(Replacement replacement, SparkCode code)
       throws ReflectiveOperationException {
     try {
-      if (code.testedIn(code.fingerprint(replacement)) == null) {
+      String fingerprint = code.fingerprint(replacement);
+      if (code.absentIn(fingerprint) != null) {
+        return null;
+      }
+      if (code.testedIn(fingerprint) == null) {
         return "this Spark's code is not one that we have tested";
       }
       String obstacle = null;

@@ -1,21 +1,19 @@
 package dev.ferroblas.mllib;
 
 import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.mllib.clustering.DistanceMeasure;
 import org.apache.spark.mllib.clustering.EuclideanDistanceMeasure;
 import org.apache.spark.mllib.clustering.VectorWithNorm;
 import scala.Tuple2;
+import scala.collection.Iterator;
+import scala.collection.JavaConverters;
 
-/** Euclidean KMeans on dense rows. Every assignment and distance has the bits that Spark's has. */
+/** KMeans. Every assignment is Spark's own, and Spark's code measures the distance. */
 final class KMeansHooks {
-  /** With fewer centres, Spark measures hardly more distances than we must. */
-  private static final int LEAST_CENTRES = 6;
-
   /** About half a second of the driver's time, where Spark would launch a task for each centre. */
   private static final double MOST_LOCAL_WORK = 1e9;
-
-  private static final Uses USES = new Uses("kmeans");
 
   private static final TaskLocal<CentreSearch> SEARCH =
       new TaskLocal<CentreSearch>() {
@@ -27,13 +25,45 @@ final class KMeansHooks {
 
   private KMeansHooks() {}
 
+  /** Where the hooks go. */
+  static final class Sites {
+    static Replacement describe() {
+      String measure = "mllib/clustering/DistanceMeasure";
+      String euclidean = "mllib/clustering/EuclideanDistanceMeasure";
+      String cosine = "mllib/clustering/CosineDistanceMeasure";
+      String local = "mllib/clustering/LocalKMeans$";
+      String plain = "findClosest\\([^;]*;L[^;]*;\\).*";
+      String pruned = "findClosest\\(.*;\\[D.*";
+      String partition = Replacement.lambdaIn("runAlgorithmWithWeight") + ".*/Iterator;\\).*";
+      return new Replacement("kmeans", "KMeans", Sites.class)
+          .around(measure, "computeStatisticsDistributedly\\(.*", "statistics")
+          .around(measure, plain, "closest")
+          .around(euclidean, plain, "closest")
+          .around(euclidean, pruned, "closestWithStatistics")
+          .around(cosine, pruned, "closestWithStatistics")
+          .around("mllib/clustering/KMeans", partition, "trainOnPartition")
+          .atCall(local, "kMeansPlusPlus\\(.*", euclidean + ".<init>", "measureOnDriver")
+          .reliesOn(
+              measure, "computeStatistics", "computeStatisticsDistributedly", "findClosest", "cost")
+          .reliesOn(euclidean, "findClosest", "cost", "distance", "computeStatistics")
+          .reliesOn(cosine, "findClosest", "cost", "distance", "computeStatistics")
+          .reliesOn(euclidean + "$", "fastSquaredDistance")
+          .reliesOn("mllib/clustering/KMeans", "runAlgorithmWithWeight")
+          .reliesOn(local, "kMeansPlusPlus")
+          .reliesOn("mllib/util/MLUtils$", "fastSquaredDistance")
+          .reliesOn("mllib/linalg/Vectors$", "sqdist", "norm")
+          .reliesOn("mllib/linalg/BLAS$", "dot");
+    }
+  }
+
   static Object closest(
       MethodHandle original,
       DistanceMeasure measure,
       VectorWithNorm[] centres,
       VectorWithNorm point)
       throws Throwable {
-    Object found = find(measure, centres, point);
+    CentreSearch search = SEARCH.get();
+    Object found = search == null ? null : search.find(measure, centres, null, point);
     return found != null ? found : original.invokeExact(measure, centres, point);
   }
 
@@ -44,8 +74,25 @@ final class KMeansHooks {
       double[] statistics,
       VectorWithNorm point)
       throws Throwable {
-    Object found = find(measure, centres, point);
+    CentreSearch search = SEARCH.get();
+    Object found = search == null ? null : search.find(measure, centres, statistics, point);
     return found != null ? found : original.invokeExact(measure, centres, statistics, point);
+  }
+
+  static Object trainOnPartition(
+      MethodHandle original,
+      Broadcast<VectorWithNorm[]> centres,
+      Object statistics,
+      DistanceMeasure measure,
+      Object cost,
+      Iterator<VectorWithNorm> points)
+      throws Throwable {
+    CentreSearch search = SEARCH.get();
+    Iterator<VectorWithNorm> screened =
+        search == null
+            ? points
+            : JavaConverters.asScalaIterator(search.readAhead(measure, centres.value(), points));
+    return original.invokeExact(centres, statistics, measure, cost, screened);
   }
 
   static double[] statistics(
@@ -55,28 +102,36 @@ final class KMeansHooks {
       Broadcast<VectorWithNorm[]> broadcast)
       throws Throwable {
     VectorWithNorm[] centres = broadcast.value();
-    if (measure instanceof EuclideanDistanceMeasure
-        && centres.length > 0
+    if (centres.length > 0
         && (double) centres.length * centres.length * centres[0].vector().size()
             <= MOST_LOCAL_WORK) {
       try {
         return measure.computeStatistics(centres);
-      } catch (IllegalArgumentException badCentre) {
+      } catch (IllegalArgumentException | AssertionError badCentre) {
         // Spark's own way meets it too, and reports it as a failed job.
       }
     }
     return (double[]) original.invokeExact(measure, context, broadcast);
   }
 
-  /** Null if Spark's own code must search. */
-  private static Object find(
-      DistanceMeasure measure, VectorWithNorm[] centres, VectorWithNorm point) {
-    CentreSearch search = centres.length < LEAST_CENTRES ? null : SEARCH.get();
-    int nearest = search == null ? -1 : search.nearest(centres, point);
-    if (nearest < 0) {
-      return null;
+  static Object measureOnDriver(MethodHandle original) {
+    return new DriverMeasure();
+  }
+
+  /** For clustering the first candidates, which happens outside any task. It is never sent. */
+  @SuppressWarnings("serial")
+  private static final class DriverMeasure extends EuclideanDistanceMeasure {
+    private final CentreSearch search = new CentreSearch();
+    private VectorWithNorm[] known = {};
+
+    @Override
+    public Tuple2<Object, Object> findClosest(VectorWithNorm[] centres, VectorWithNorm point) {
+      // Spark puts each round's centres into the same array.
+      if (!Arrays.equals(known, centres)) {
+        known = centres.clone();
+      }
+      Tuple2<Object, Object> found = search.find(this, known, null, point);
+      return found != null ? found : super.findClosest(known, point);
     }
-    USES.count();
-    return new Tuple2<>(nearest, measure.cost(point, centres[nearest]));
   }
 }

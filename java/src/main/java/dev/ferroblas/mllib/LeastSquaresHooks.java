@@ -10,6 +10,23 @@ final class LeastSquaresHooks {
 
   private LeastSquaresHooks() {}
 
+  /** Where the hooks go. */
+  static final class Sites {
+    static Replacement describe() {
+      String sums = "ml/optim/WeightedLeastSquares$Aggregator";
+      return new Replacement(
+              "least-squares",
+              "LinearRegression (normal), GeneralizedLinearRegression",
+              Sites.class)
+          .atCall(sums, "add\\(.*", "ml/linalg/BLAS$.spr", "addRow")
+          .around(sums, "merge\\(.*", "merge")
+          .reliesOn(sums, "add", "merge")
+          .reliesOn("ml/optim/WeightedLeastSquares", "fit")
+          .reliesOn("ml/linalg/BLAS$", "spr")
+          .reliesOnTreeAggregate();
+    }
+  }
+
   static void addRow(
       MethodHandle original, Object blas, double weight, Vector row, DenseVector sums)
       throws Throwable {

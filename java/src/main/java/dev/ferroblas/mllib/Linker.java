@@ -43,9 +43,11 @@ final class Linker {
   /** Null if Spark's own code is to run. */
   private static synchronized Class<?> hooksOf(String name) {
     if (!HOOKS.containsKey(name)) {
-      HOOKS.put(name, null);
       MllibSettings settings = Settings.current().mllib();
-      warnOfUnknown(settings.excluded());
+      if (HOOKS.isEmpty()) {
+        warnOfUnknown(settings.excluded());
+      }
+      HOOKS.put(name, null);
       for (Replacement replacement : Replacement.ALL) {
         if (replacement.name.equals(name) && settings.allows(name)) {
           HOOKS.put(name, load(replacement));
@@ -73,9 +75,7 @@ final class Linker {
         String names =
             String.join(
                 ", ", Replacement.ALL.stream().map(known -> known.name).toArray(String[]::new));
-        Log.warnOnce(
-            "exclude " + name,
-            "ferroblas.mllib.exclude names " + name + ", which is none of " + names);
+        Log.warn("ferroblas.mllib.exclude names " + name + ", which is none of " + names);
       }
     }
   }

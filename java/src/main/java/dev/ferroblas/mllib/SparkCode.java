@@ -4,33 +4,37 @@ import dev.ferroblas.bytecode.Fingerprint;
 import dev.ferroblas.bytecode.Hook;
 import dev.ferroblas.bytecode.HookEditor;
 import dev.ferroblas.load.Streams;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
-import java.util.regex.Pattern;
 
 /** The class files of one Spark, and whether they are code that our tests have run. */
 public final class SparkCode {
   private final ClassLoader loader;
   private final Properties tested = new Properties();
+  private final Map<String, byte[]> classFiles = new HashMap<>();
 
   public SparkCode(ClassLoader loader) throws IOException {
     this.loader = loader;
     try (InputStream list =
-        open(SparkCode.class.getClassLoader(), "dev/ferroblas/mllib/tested.properties")) {
-      tested.load(list);
+        SparkCode.class.getResourceAsStream("/dev/ferroblas/mllib/tested.properties")) {
+      tested.load(Objects.requireNonNull(list, "our jar has lost tested.properties"));
     }
   }
 
   /** The key under which {@code tested.properties} lists this code. */
   public String fingerprint(Replacement replacement) throws IOException {
     Fingerprint fingerprint = new Fingerprint();
-    for (Map.Entry<String, String> methods : replacement.reliesOn.entrySet()) {
-      fingerprint.add(read(methods.getKey()), Pattern.compile(methods.getValue()));
+    for (Map.Entry<String, List<String>> methods : replacement.reliesOn.entrySet()) {
+      byte[] classFile = read(methods.getKey());
+      if (classFile != null) {
+        fingerprint.add(classFile, methods.getValue());
+      }
     }
     return replacement.name + "." + fingerprint;
   }
@@ -38,6 +42,11 @@ public final class SparkCode {
   /** The releases in which our tests have run the code with that fingerprint, or null. */
   public String testedIn(String fingerprint) {
     return tested.getProperty(fingerprint);
+  }
+
+  /** The releases with that code, if it is known to lack the loop that we replace; or null. */
+  public String absentIn(String fingerprint) {
+    return tested.getProperty("absent." + fingerprint);
   }
 
   /** The replacement's classes by name, with their hooks. */
@@ -50,17 +59,13 @@ public final class SparkCode {
     return classes;
   }
 
+  /** Null if this Spark has no such class. */
   private byte[] read(String type) throws IOException {
-    try (InputStream bytes = open(loader, type + ".class")) {
-      return Streams.readAll(bytes);
+    if (!classFiles.containsKey(type)) {
+      try (InputStream bytes = loader.getResourceAsStream(type + ".class")) {
+        classFiles.put(type, bytes == null ? null : Streams.readAll(bytes));
+      }
     }
-  }
-
-  private static InputStream open(ClassLoader loader, String resource) throws IOException {
-    InputStream bytes = loader.getResourceAsStream(resource);
-    if (bytes == null) {
-      throw new FileNotFoundException(resource);
-    }
-    return bytes;
+    return classFiles.get(type);
   }
 }

@@ -10,8 +10,10 @@ abstract class TaskLocal<T> {
 
   abstract T create();
 
-  /** Called when a task has succeeded. An exception fails it. */
-  void verify(T value) {}
+  /** Whether it still has a part of the task's result, which must then fail rather than lose it. */
+  boolean holdsResults(T value) {
+    return false;
+  }
 
   /** Null outside a task. */
   final T get() {
@@ -46,8 +48,9 @@ abstract class TaskLocal<T> {
     @Override
     public void onTaskCompletion(TaskContext ended) {
       T last = drop();
-      if (last != null) {
-        verify(last);
+      if (last != null && holdsResults(last)) {
+        throw new IllegalStateException(
+            "ferroblas still holds a part of this task's result; set ferroblas.mllib=off");
       }
     }
 

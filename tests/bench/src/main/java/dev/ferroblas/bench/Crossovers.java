@@ -44,7 +44,7 @@ public final class Crossovers {
     Crossovers crossovers = new Crossovers();
     for (String line : Files.readAllLines(Paths.get(args[0]))) {
       String[] row = line.split("\t");
-      if (line.startsWith("#") || row[0].matches("routine|lapack")) {
+      if (line.startsWith("#") || row[0].matches("routine|lapack|own")) {
         System.out.println(line);
       } else if (only == null || Arrays.asList(only.split(", *")).contains(row[0])) {
         String routine = row[0].equals("blas") ? OTHER_BLAS : row[0];

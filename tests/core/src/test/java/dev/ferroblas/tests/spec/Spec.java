@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Every routine of the generator's JSON model; {@code spec/README.md} gives the meanings. */
+/** Netlib's routines in the generator's JSON model; {@code spec/README.md} gives the meanings. */
 public final class Spec {
   private static final Map<String, Routine> BY_ID = read();
 
@@ -32,8 +32,11 @@ public final class Spec {
     try (Reader reader = Files.newBufferedReader(Provided.path("model"))) {
       JsonElement model = JsonParser.parseReader(reader);
       for (JsonElement json : model.getAsJsonObject().getAsJsonArray("routines")) {
-        Routine routine = new Routine(new Node(json));
-        routines.put(routine.id, routine);
+        Node node = new Node(json);
+        if (!node.text("family").equals("own")) {
+          Routine routine = new Routine(node);
+          routines.put(routine.id, routine);
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -3,11 +3,13 @@ package dev.ferroblas.tests.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.examples.jobs.Report;
 import dev.ferroblas.examples.launch.Provided;
 import dev.ferroblas.examples.launch.SparkRun;
+import dev.ferroblas.tests.spark.replacements.ReplacementProbe;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -16,9 +18,12 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.objectweb.asm.ClassReader;
@@ -31,25 +36,50 @@ import org.objectweb.asm.tree.InsnNode;
 class ReplacementsTest {
   private static final String PROBE = ReplacementProbe.class.getName();
   private static final String FEW = "kmeans/ties|gramian/mixed.*|als/explicit";
+  private static final String ONE_OF_EACH =
+      "(?!.*refused)("
+          + FEW
+          + "|.*/(retried.*|weights.*|poisson|.*sparse.*|LinearSVC|extreme.*|best"
+          + " five|wide|implicit))";
 
   static String[] versions() {
     return System.getProperty("versions.replacements").split(",");
   }
 
+  @TempDir Path folder;
+
   @ParameterizedTest(name = "on Spark {0}")
   @MethodSource("versions")
   void agreeWithStock(String version) throws IOException {
-    Report stock = Sparks.stock(version, "unreplaced").main(PROBE, ".*");
-    Report ours = Sparks.withJarCopied(version, "replaced").main(PROBE, ".*");
-    assertAgree(stock, ours);
+    SparkRun served = Sparks.withJarCopied(version, "replaced");
+    String all = allIn(version);
+    Report ours = probe(served, all);
+    assertEquals(Collections.emptyList(), warnings(served));
+    Report stock = probe(Sparks.stock(version, "unreplaced"), all);
+    assertAgree(stock, ours, true);
 
     // Several versions mean the long run.
     if (versions().length > 1) {
       SparkRun cluster = Sparks.withPlugin(version, "replaced-on-executors");
       cluster.options("--jars", Provided.ferroblas().toString());
       cluster.conf("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
-      String withoutFailures = "(?!.*a (short|long) row).*";
-      assertAgree(stock, cluster.main(PROBE, withoutFailures));
+      assertAgree(stock, probe(cluster, "(?=" + all + ")(" + ONE_OF_EACH + ")"), true);
+    }
+  }
+
+  @Test
+  @Tag("several-versions")
+  void driverAndExecutorsNeedNotBothBeServed() throws IOException {
+    Report stock = probe(Sparks.stock(Sparks.NEWEST, "neither-served"), ONE_OF_EACH);
+    for (String side : new String[] {"driver", "executor"}) {
+      SparkRun run = Sparks.stock(Sparks.NEWEST, side + "-served").onTwoExecutors();
+      run.conf("spark." + side + ".extraClassPath", Provided.ferroblas())
+          .javaOption("-Dferroblas.stats=true");
+      Report ours = probe(run, ONE_OF_EACH);
+      assertAgree(stock, ours, false);
+      assertEquals(
+          side.equals("driver"), wasReplaced(ours, "validation/extreme values, an empty row"));
+      assertEquals(side.equals("executor"), wasReplaced(ours, "als/explicit"));
     }
   }
 
@@ -62,14 +92,11 @@ class ReplacementsTest {
     Files.delete(link);
     run.home().add(jar);
 
-    Report report = run.conf("spark.ferroblas.mllib.exclude", " ALS, nonesuch").main(PROBE, FEW);
+    Report report = probe(run.conf("spark.ferroblas.mllib.exclude", " ALS, nonesuch"), FEW);
     assertEquals("0", report.get("kmeans/ties.replaced"));
     assertEquals("0", report.get("als/explicit.replaced"));
-    assertTrue(Long.parseLong(report.get("gramian/mixed rows.replaced")) > 0);
-    List<String> warnings =
-        run.log().stream()
-            .filter(line -> line.contains("WARN") && line.contains("ferroblas"))
-            .collect(Collectors.toList());
+    assertTrue(wasReplaced(report, "gramian/mixed rows"));
+    List<String> warnings = warnings(run);
     assertEquals(2, warnings.size(), warnings::toString);
     assertTrue(
         warnings.toString().contains("slower loops in KMeans (this Spark's code"),
@@ -83,25 +110,45 @@ class ReplacementsTest {
         states.get(1).matches("gramian +active: .*" + Sparks.NEWEST + ".*"), states::toString);
   }
 
-  private static void assertAgree(Report stock, Report ours) {
-    assertAll(
-        Arrays.stream(ours.get("cases").split(";"))
-            .map(name -> () -> assertAgree(stock, ours, name)));
+  /** Older releases lack some of the loops. */
+  private static String allIn(String version) {
+    String absent = version.startsWith("3.1.") ? "validation|logistic|recommend" : "validation";
+    return version.startsWith("3.") ? "(?!(" + absent + ")/).*" : ".*";
   }
 
-  private static void assertAgree(Report stock, Report ours, String name) {
-    assertEquals("0", stock.get(name + ".replaced"), name);
-    if (name.matches(".*a (short|long) row")) {
+  private Report probe(SparkRun run, String cases) throws IOException {
+    return run.main(PROBE, cases, folder.resolve("model").toString());
+  }
+
+  private static List<String> warnings(SparkRun run) throws IOException {
+    return run.log().stream()
+        .filter(line -> line.contains("WARN") && line.contains(" ferroblas"))
+        .collect(Collectors.toList());
+  }
+
+  private static boolean wasReplaced(Report report, String name) {
+    return Long.parseLong(report.get(name + ".replaced")) > 0;
+  }
+
+  private static void assertAgree(Report stock, Report ours, boolean allServed) {
+    assertAll(
+        Arrays.stream(ours.get("cases").split(";"))
+            .map(name -> () -> assertAgree(stock, ours, allServed, name)));
+  }
+
+  private static void assertAgree(Report stock, Report ours, boolean allServed, String name) {
+    assertFalse(wasReplaced(stock, name), name);
+    if (name.endsWith("refused")) {
       // netlib-java lets F2J run into the end of an array, where we check its length first.
       String failure = stock.get(name + ".failure").replace("ArrayIndexOut", "IndexOut");
       assertEquals(failure, ours.get(name + ".failure"), name);
       return;
     }
-    assertEquals(
-        !name.endsWith("declined"), Long.parseLong(ours.get(name + ".replaced")) > 0, name);
+    if (allServed) {
+      assertEquals(!name.endsWith("declined"), wasReplaced(ours, name), name);
+    }
     double difference = ours.differenceFrom(stock, name);
-    // KMeans adds its partitions up in the order of their arrival, which for two is all the same.
-    double tolerance = name.startsWith("kmeans") ? 0 : name.startsWith("als") ? 1e-4 : 1e-10;
+    double tolerance = Double.parseDouble(stock.get(name + ".tolerance"));
     assertTrue(difference <= tolerance, name + " differs by " + difference);
   }
 

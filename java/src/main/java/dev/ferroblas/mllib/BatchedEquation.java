@@ -1,0 +1,109 @@
+package dev.ferroblas.mllib;
+
+import dev.ferroblas.routines.Blas;
+import dev.ferroblas.routines.Lapack;
+import org.apache.spark.ml.recommendation.ALS.NormalEquation;
+import org.netlib.util.intW;
+
+/**
+ * Normal equations that gather their ratings first. They never leave the method that makes them.
+ */
+@SuppressWarnings("serial")
+final class BatchedEquation extends NormalEquation {
+  /** Up to this condition number, the dual system's answer has Spark's single-precision digits. */
+  private static final double WORST_CONDITION = 1e7;
+
+  private final int rank;
+  private final PackedUpdate update;
+  private final double[] factors;
+  private final double[] weights;
+  private final double[] targets;
+  private final double[] solution;
+  private final intW info = new intW(0);
+  private double[] products = {};
+  private int count;
+  private boolean areSumsZero = true;
+
+  BatchedEquation(int rank) {
+    super(rank);
+    this.rank = rank;
+    update = new PackedUpdate(rank);
+    factors = new double[update.capacity * rank];
+    weights = new double[update.capacity];
+    targets = new double[update.capacity];
+    solution = new double[rank];
+  }
+
+  @Override
+  public NormalEquation add(float[] factor, double target, double weight) {
+    if (!(weight > 0) || factor.length != rank) {
+      areSumsZero = false;
+      return super.add(factor, target, weight);
+    }
+    if (count == update.capacity) {
+      flush();
+    }
+    int first = count * rank;
+    for (int i = 0; i < rank; i++) {
+      factors[first + i] = factor[i];
+    }
+    weights[count] = weight;
+    targets[count++] = target;
+    return this;
+  }
+
+  @Override
+  public NormalEquation merge(NormalEquation other) {
+    areSumsZero = false;
+    return super.merge(other);
+  }
+
+  @Override
+  public void reset() {
+    if (!areSumsZero) {
+      super.reset();
+    }
+    areSumsZero = true;
+    count = 0;
+  }
+
+  /** Adds the gathered ratings to the sums that a solver reads. */
+  void flush() {
+    update.add(factors, weights, 0, count, ata());
+    Blas.dgemv("N", rank, count, 1, factors, 0, Math.max(rank, 1), targets, 0, 1, 1, atb(), 0, 1);
+    areSumsZero = false;
+    count = 0;
+  }
+
+  /**
+   * With fewer ratings than the rank, Y (Y'Y + lambda)^-1 b is the same answer from a smaller
+   * system. Null, with nothing changed, where that does not apply.
+   */
+  float[] solveDual(double lambda) {
+    if (!areSumsZero || count == 0 || count >= rank) {
+      return null;
+    }
+    if (products.length < count * count) {
+      products = new double[count * count];
+    }
+    Blas.dsyrk("U", "T", count, rank, 1, factors, 0, rank, 0, products, 0, count);
+    double trace = 0;
+    boolean isPlain = true;
+    for (int i = 0; i < count; i++) {
+      trace += products[i * (count + 1)];
+      products[i * (count + 1)] += lambda;
+      isPlain &= weights[i] == 1 && Double.isFinite(targets[i]);
+    }
+    if (!(isPlain && trace < WORST_CONDITION * lambda && Double.isFinite(lambda))) {
+      return null;
+    }
+    Lapack.dposv("U", count, 1, products, 0, count, targets, 0, count, info);
+    Blas.dgemv("N", rank, count, 1, factors, 0, rank, targets, 0, 1, 0, solution, 0, 1);
+    float[] rounded = new float[rank];
+    for (int i = 0; i < rank; i++) {
+      rounded[i] = (float) solution[i];
+    }
+    count = 0;
+    return rounded;
+  }
+}

@@ -1,0 +1,174 @@
+package dev.ferroblas.mllib;
+
+import dev.ferroblas.routines.Blas;
+import java.lang.invoke.MethodHandle;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.ml.clustering.ExpectationAggregator;
+import org.apache.spark.ml.impl.Utils;
+import org.apache.spark.ml.linalg.DenseMatrix;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.stat.distribution.MultivariateGaussian;
+import scala.Tuple2;
+import scala.Tuple3;
+
+/** A partition's sums, which gather rows and add them before each reading. They are never sent. */
+@SuppressWarnings("serial")
+final class BatchedExpectation extends ExpectationAggregator {
+  private static final Uses USES = new Uses("gaussian-mixture");
+  private static final MethodHandle GAUSSIANS =
+      Members.method(ExpectationAggregator.class, "gaussians");
+
+  /** A matrix that whitens, the logarithm of the density at the mean, and the whitened mean. */
+  private static final MethodHandle CONSTANTS = Members.method(MultivariateGaussian.class, "tuple");
+
+  private final int features;
+  private final double[] priors;
+  private final PackedUpdate update;
+  private final double[] rows;
+  private final double[] rowWeights;
+  private final double[] whitened;
+
+  /** A column for each component: first its densities, then its shares of the rows. */
+  private final double[] shares;
+
+  private int gathered;
+  private long count;
+  private double logLikelihood;
+
+  BatchedExpectation(
+      int features,
+      Broadcast<double[]> weights,
+      Broadcast<Tuple2<DenseVector, DenseVector>[]> gaussians) {
+    super(features, weights, gaussians);
+    this.features = features;
+    priors = weights.value();
+    update = new PackedUpdate(features);
+    rows = new double[update.capacity * features];
+    whitened = new double[rows.length];
+    rowWeights = new double[update.capacity];
+    shares = new double[update.capacity * priors.length];
+  }
+
+  @Override
+  public ExpectationAggregator add(Tuple2<Vector, Object> instance) {
+    Vector row = instance._1();
+    if (row == null
+        || row.size() != features
+        || row.numActives() <= features / PackedUpdate.SPARSE_FROM) {
+      return super.add(instance);
+    }
+    Entries.of(row).copyTo(rows, gathered * features);
+    rowWeights[gathered++] = instance._2$mcD$sp();
+    if (gathered == update.capacity) {
+      flush();
+    }
+    return this;
+  }
+
+  @Override
+  public long count() {
+    flush();
+    return super.count() + count;
+  }
+
+  @Override
+  public double logLikelihood() {
+    flush();
+    return super.logLikelihood() + logLikelihood;
+  }
+
+  @Override
+  public double[] weights() {
+    flush();
+    return super.weights();
+  }
+
+  @Override
+  public DenseVector[] means() {
+    flush();
+    return super.means();
+  }
+
+  @Override
+  public DenseVector[] covs() {
+    flush();
+    return super.covs();
+  }
+
+  private void flush() {
+    if (gathered == 0) {
+      return;
+    }
+    USES.count();
+    for (int component = 0; component < priors.length; component++) {
+      findDensities(component);
+    }
+    for (int row = 0; row < gathered; row++) {
+      double density = 0;
+      for (int at = row; at < priors.length * gathered; at += gathered) {
+        density += shares[at];
+      }
+      logLikelihood += Math.log(density) * rowWeights[row];
+      for (int component = 0, at = row; component < priors.length; component++, at += gathered) {
+        shares[at] = shares[at] / density * rowWeights[row];
+        super.weights()[component] += shares[at];
+      }
+    }
+    for (int component = 0, at = 0; component < priors.length; component++, at += gathered) {
+      double[] mean = super.means()[component].values();
+      Blas.dgemv("N", features, gathered, 1, rows, 0, features, shares, at, 1, 1, mean, 0, 1);
+      update.add(rows, shares, at, gathered, super.covs()[component].values());
+    }
+    count += gathered;
+    gathered = 0;
+  }
+
+  private void findDensities(int component) {
+    Tuple3<?, ?, ?> constants = constantsOf(component);
+    DenseMatrix whitening = (DenseMatrix) constants._1();
+    double logPeak = (Double) constants._2();
+    double[] centre = ((DenseVector) constants._3()).values();
+    for (int row = 0; row < gathered; row++) {
+      System.arraycopy(centre, 0, whitened, row * features, features);
+    }
+    Blas.dgemm(
+        whitening.isTransposed() ? "T" : "N",
+        "N",
+        features,
+        gathered,
+        features,
+        -1,
+        whitening.values(),
+        0,
+        features,
+        rows,
+        0,
+        features,
+        1,
+        whitened,
+        0,
+        features);
+    for (int row = 0, at = 0; row < gathered; row++, at += features) {
+      double square = Blas.ddot(features, whitened, at, 1, whitened, at, 1);
+      shares[component * gathered + row] =
+          Utils.EPSILON() + priors[component] * Math.exp(logPeak - 0.5 * square);
+    }
+  }
+
+  private Tuple3<?, ?, ?> constantsOf(int component) {
+    try {
+      MultivariateGaussian[] all =
+          (MultivariateGaussian[]) GAUSSIANS.invokeExact((ExpectationAggregator) this);
+      return (Tuple3<?, ?, ?>) CONSTANTS.invokeExact(all[component]);
+    } catch (Throwable sparks) {
+      throw BatchedExpectation.<RuntimeException>unchecked(sparks);
+    }
+  }
+
+  /** Scala throws checked exceptions undeclared, and callers must get the same ones. */
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> T unchecked(Throwable thrown) throws T {
+    throw (T) thrown;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.ferroblas.mllib;
+
+import java.util.Arrays;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.linalg.SparseVector;
+import org.apache.spark.ml.linalg.Vector;
+import scala.Function2;
+
+/** The stored elements of a vector from either of Spark's packages, dense or sparse. */
+final class Entries {
+  final int size;
+
+  /** Null if the vector is dense. */
+  final int[] indices;
+
+  final double[] values;
+
+  Entries(int size, int[] indices, double[] values) {
+    this.size = size;
+    this.indices = indices;
+    this.values = values;
+  }
+
+  static Entries of(Vector vector) {
+    if (vector instanceof DenseVector) {
+      return new Entries(vector.size(), null, ((DenseVector) vector).values());
+    }
+    SparseVector sparse = (SparseVector) vector;
+    return new Entries(sparse.size(), sparse.indices(), sparse.values());
+  }
+
+  static Entries of(org.apache.spark.mllib.linalg.Vector vector) {
+    if (vector instanceof org.apache.spark.mllib.linalg.DenseVector) {
+      return new Entries(vector.size(), null, vector.toArray());
+    }
+    org.apache.spark.mllib.linalg.SparseVector sparse =
+        (org.apache.spark.mllib.linalg.SparseVector) vector;
+    return new Entries(sparse.size(), sparse.indices(), sparse.values());
+  }
+
+  int index(int entry) {
+    return indices == null ? entry : indices[entry];
+  }
+
+  /** Whether the indices ascend within the size, which the older package does not check. */
+  boolean isWellFormed() {
+    int last = -1;
+    for (int entry = 0; indices != null && entry < indices.length; entry++) {
+      if (indices[entry] <= last) {
+        return false;
+      }
+      last = indices[entry];
+    }
+    return last < size;
+  }
+
+  /** Spark's own makes a pair of boxes for each element. */
+  void forEachNonZero(Function2<?, ?, ?> action) {
+    for (int entry = 0; entry < values.length; entry++) {
+      if (values[entry] != 0) {
+        action.apply$mcVID$sp(index(entry), values[entry]);
+      }
+    }
+  }
+
+  /** Writes all {@link #size} elements. */
+  void copyTo(double[] target, int offset) {
+    if (indices == null) {
+      System.arraycopy(values, 0, target, offset, size);
+      return;
+    }
+    Arrays.fill(target, offset, offset + size, 0);
+    for (int entry = 0; entry < values.length; entry++) {
+      target[offset + indices[entry]] = values[entry];
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.ferroblas.mllib;
+
+import dev.ferroblas.routines.Own;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import org.apache.spark.ml.regression.BaseFactorizationMachinesGradient;
+import org.apache.spark.mllib.linalg.DenseVector;
+import org.apache.spark.mllib.linalg.Vector;
+import scala.Function2;
+
+/**
+ * Factorization machines. The coefficients are a column of factors for each feature, then perhaps a
+ * linear weight for each, then perhaps the intercept.
+ */
+final class FmHooks {
+  private static final Uses USES = new Uses("fm");
+
+  private static final Class<?> GRADIENT = BaseFactorizationMachinesGradient.class;
+  private static final MethodHandle FACTORS = Members.field(GRADIENT, "factorSize");
+  private static final MethodHandle FEATURES = Members.field(GRADIENT, "numFeatures");
+  private static final MethodHandle HAS_LINEAR = Members.field(GRADIENT, "fitLinear");
+  private static final MethodHandle HAS_INTERCEPT = Members.field(GRADIENT, "fitIntercept");
+
+  private FmHooks() {}
+
+  /** Where the hooks go. */
+  static final class Sites {
+    static Replacement describe() {
+      String gradient = "ml/regression/BaseFactorizationMachinesGradient";
+      String model = "ml/regression/FactorizationMachines$";
+      String prediction = Replacement.lambdaIn("getRawPrediction") + ".*";
+      return new Replacement("fm", "FMClassifier, FMRegressor", Sites.class)
+          .around(gradient, "compute\\(.*\\)D", "addGradient")
+          .atCall(model, prediction, "ml/linalg/Vector.foreachNonZero", "forEachNonZero")
+          .reliesOn(gradient, "compute", "getRawPrediction", "getRawGradient")
+          .reliesOn(model, "getRawPrediction")
+          .reliesOn("ml/linalg/Vector", "nonZeroIterator", "foreachNonZero");
+    }
+  }
+
+  /** Returns the row's loss. */
+  static double addGradient(
+      MethodHandle original,
+      BaseFactorizationMachinesGradient model,
+      Vector row,
+      double label,
+      Vector weights,
+      Vector sums)
+      throws Throwable {
+    int factors = (int) FACTORS.invokeExact(model);
+    int features = (int) FEATURES.invokeExact(model);
+    if (!(weights instanceof DenseVector
+        && sums instanceof DenseVector
+        && row.size() == features)) {
+      return (double) original.invokeExact(model, row, label, weights, sums);
+    }
+    boolean hasLinear = (boolean) HAS_LINEAR.invokeExact(model);
+    boolean hasIntercept = (boolean) HAS_INTERCEPT.invokeExact(model);
+    Entries entries = Entries.of(row);
+    double[] x = entries.values;
+    int[] indices = entries.indices == null ? upTo(features) : entries.indices;
+    double[] w = weights.toArray();
+    int linear = factors * features;
+
+    double[] factorSums = new double[factors];
+    double prediction = hasIntercept ? w[w.length - 1] : 0;
+    for (int entry = 0; hasLinear && entry < x.length; entry++) {
+      prediction += w[linear + indices[entry]] * x[entry];
+    }
+    prediction += Own.dpairsum(factors, features, x.length, indices, 0, x, 0, w, 0, factorSums, 0);
+    double slope = model.getMultiplier(prediction, label);
+    if (!Double.isFinite(prediction * slope)) {
+      // Spark's own code decides how far NaN spreads.
+      return (double) original.invokeExact(model, row, label, weights, sums);
+    }
+
+    double[] gradient = sums.toArray();
+    Own.dpairgrad(
+        factors, features, x.length, indices, 0, x, 0, w, 0, factorSums, 0, slope, gradient, 0);
+    for (int entry = 0; hasLinear && entry < x.length; entry++) {
+      gradient[linear + indices[entry]] += slope * x[entry];
+    }
+    if (hasIntercept) {
+      gradient[w.length - 1] += slope;
+    }
+    USES.count();
+    return model.getLoss(prediction, label);
+  }
+
+  static void forEachNonZero(
+      MethodHandle original, org.apache.spark.ml.linalg.Vector row, Function2<?, ?, ?> action) {
+    Entries.of(row).forEachNonZero(action);
+  }
+
+  private static int[] upTo(int size) {
+    int[] indices = new int[size];
+    Arrays.setAll(indices, index -> index);
+    return indices;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.ferroblas.mllib;
+
+import java.lang.invoke.MethodHandle;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.ml.feature.InstanceBlock;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.optim.aggregator.BinaryLogisticBlockAggregator;
+import org.apache.spark.ml.optim.aggregator.MultinomialLogisticBlockAggregator;
+
+/** Logistic regression's loss and gradient. Every partition's sum ends in a merge. */
+final class LogisticHooks {
+  private static final Class<?> BINARY = BinaryLogisticBlockAggregator.class;
+  private static final MethodHandle BINARY_COEFFICIENTS =
+      Members.method(BINARY, "coefficientsArray");
+  private static final MethodHandle BINARY_FEATURES = Members.field(BINARY, "numFeatures");
+  private static final MethodHandle BINARY_HAS_INTERCEPT = Members.field(BINARY, "fitIntercept");
+  private static final MethodHandle BINARY_IS_CENTRED = Members.field(BINARY, "fitWithMean");
+  private static final MethodHandle BINARY_OFFSET = Members.field(BINARY, "marginOffset");
+  private static final MethodHandle BINARY_MEANS = Members.field(BINARY, "bcScaledMean");
+
+  private static final Class<?> MULTI = MultinomialLogisticBlockAggregator.class;
+  private static final MethodHandle COEFFICIENTS = Members.method(MULTI, "coefficientsArray");
+  private static final MethodHandle FEATURES = Members.field(MULTI, "numFeatures");
+  private static final MethodHandle CLASSES = Members.field(MULTI, "numClasses");
+  private static final MethodHandle INTERCEPTS = Members.method(MULTI, "intercept");
+  private static final MethodHandle IS_CENTRED = Members.field(MULTI, "fitWithMean");
+  private static final MethodHandle OFFSETS = Members.method(MULTI, "marginOffset");
+  private static final MethodHandle MEANS = Members.field(MULTI, "bcScaledMean");
+
+  private static final TaskLocal<LogisticLoss> LOSS =
+      new TaskLocal<LogisticLoss>() {
+        @Override
+        LogisticLoss create() {
+          return new LogisticLoss();
+        }
+
+        @Override
+        boolean holdsResults(LogisticLoss loss) {
+          return loss.owesCentring();
+        }
+      };
+
+  private LogisticHooks() {}
+
+  /** Where the hooks go. */
+  static final class Sites {
+    static Replacement describe() {
+      String binary = "ml/optim/aggregator/BinaryLogisticBlockAggregator";
+      String multinomial = "ml/optim/aggregator/MultinomialLogisticBlockAggregator";
+      String add = "add\\(L[^;]*/InstanceBlock;.*";
+      return new Replacement("logistic", "LogisticRegression", Sites.class)
+          .around(binary, add, "addBinary")
+          .around(binary, "merge\\(.*", "merge")
+          .around(multinomial, add, "addMultinomial")
+          .around(multinomial, "merge\\(.*", "merge")
+          .reliesOn(binary, "<init>", "add", "merge", "coefficientsArray")
+          .reliesOn(
+              multinomial,
+              "<init>",
+              "add",
+              "merge",
+              "coefficientsArray",
+              "linear",
+              "intercept",
+              "marginOffset")
+          .reliesOn("ml/optim/loss/RDDLossFunction", "calculate")
+          .reliesOn("ml/impl/Utils$", "softmax", "log1pExp")
+          .reliesOn("ml/linalg/BLAS$", "gemm", "gemmImpl", "gemv", "gemvImpl")
+          .reliesOnTreeAggregate();
+    }
+  }
+
+  static Object addBinary(
+      MethodHandle original, BinaryLogisticBlockAggregator sums, InstanceBlock block)
+      throws Throwable {
+    LogisticLoss loss = LOSS.get();
+    if (loss == null || !LogisticLoss.suits(block, (int) BINARY_FEATURES.invokeExact(sums), 2)) {
+      return original.invokeExact(sums, block);
+    }
+    double[] coefficients = (double[]) BINARY_COEFFICIENTS.invokeExact(sums);
+    double[] means = null;
+    double[] offset = null;
+    if ((boolean) BINARY_IS_CENTRED.invokeExact(sums)) {
+      means = (double[]) ((Broadcast<?>) BINARY_MEANS.invokeExact(sums)).value();
+      offset = new double[] {(double) BINARY_OFFSET.invokeExact(sums)};
+    } else if ((boolean) BINARY_HAS_INTERCEPT.invokeExact(sums)) {
+      offset = new double[] {coefficients[coefficients.length - 1]};
+    }
+    loss.add(block, 1, coefficients, offset, means, sums);
+    return sums;
+  }
+
+  static Object addMultinomial(
+      MethodHandle original, MultinomialLogisticBlockAggregator sums, InstanceBlock block)
+      throws Throwable {
+    LogisticLoss loss = LOSS.get();
+    int classes = (int) CLASSES.invokeExact(sums);
+    if (loss == null
+        || classes < 2
+        || !LogisticLoss.suits(block, (int) FEATURES.invokeExact(sums), classes)) {
+      return original.invokeExact(sums, block);
+    }
+    boolean isCentred = (boolean) IS_CENTRED.invokeExact(sums);
+    DenseVector offsets = (DenseVector) (isCentred ? OFFSETS : INTERCEPTS).invokeExact(sums);
+    // From 3.4 on, Spark leaves the last block's numbers where an offset is zero. Its models hang
+    // on that.
+    if (offsets != null && offsets.numNonzeros() < classes) {
+      return original.invokeExact(sums, block);
+    }
+    double[] means = isCentred ? (double[]) ((Broadcast<?>) MEANS.invokeExact(sums)).value() : null;
+    double[] coefficients = (double[]) COEFFICIENTS.invokeExact(sums);
+    loss.add(block, classes, coefficients, offsets == null ? null : offsets.values(), means, sums);
+    return sums;
+  }
+
+  static Object merge(MethodHandle original, Object sums, Object more) throws Throwable {
+    LogisticLoss loss = LOSS.get();
+    if (loss != null) {
+      loss.centre();
+    }
+    return original.invokeExact(sums, more);
+  }
+}

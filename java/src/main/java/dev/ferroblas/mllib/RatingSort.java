@@ -1,0 +1,62 @@
+package dev.ferroblas.mllib;
+
+/** A radix sort of ratings by id. It is stable, as Spark's is, so the order is the same. */
+final class RatingSort {
+  private static final int DIGIT_BITS = 11;
+  private static final int DIGITS = 1 << DIGIT_BITS;
+
+  private final int[] ids;
+  private final int[] partners;
+  private final float[] ratings;
+
+  private RatingSort(int[] ids, int[] partners, float[] ratings) {
+    this.ids = ids;
+    this.partners = partners;
+    this.ratings = ratings;
+  }
+
+  static void sort(int[] ids, int[] partners, float[] ratings) {
+    int length = ids.length;
+    int least = Integer.MAX_VALUE;
+    int most = Integer.MIN_VALUE;
+    boolean isSorted = true;
+    for (int id : ids) {
+      isSorted &= id >= most;
+      least = Math.min(least, id);
+      most = Math.max(most, id);
+    }
+    if (isSorted) {
+      return;
+    }
+    RatingSort from = new RatingSort(ids, partners, ratings);
+    RatingSort to = new RatingSort(new int[length], new int[length], new float[length]);
+    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(most - least);
+    for (int shift = 0; shift < bits; shift += DIGIT_BITS) {
+      from.deal(to, least, shift);
+      RatingSort dealt = to;
+      to = from;
+      from = dealt;
+    }
+    if (from.ids != ids) {
+      System.arraycopy(from.ids, 0, ids, 0, length);
+      System.arraycopy(from.partners, 0, partners, 0, length);
+      System.arraycopy(from.ratings, 0, ratings, 0, length);
+    }
+  }
+
+  private void deal(RatingSort to, int least, int shift) {
+    int[] places = new int[DIGITS + 1];
+    for (int id : ids) {
+      places[((id - least) >>> shift & DIGITS - 1) + 1]++;
+    }
+    for (int digit = 0; digit < DIGITS; digit++) {
+      places[digit + 1] += places[digit];
+    }
+    for (int i = 0; i < ids.length; i++) {
+      int place = places[(ids[i] - least) >>> shift & DIGITS - 1]++;
+      to.ids[place] = ids[i];
+      to.partners[place] = partners[i];
+      to.ratings[place] = ratings[i];
+    }
+  }
+}

@@ -1,0 +1,86 @@
+//! The entry points of the routines in `spec/own.spec`.
+
+use crate::fortran::{Array, Flag, Length, size};
+use ferroblas_kernels::own::{Own, Path, Sigmoid, Sparse};
+
+/// Declares the entry points, and `kernel` to look them up.
+macro_rules! named_entry_points {
+    ($(fn $name:ident($($argument:tt)*) $(-> $result:ty)? $body:block)*) => {
+        $(unsafe extern "C-unwind" fn $name($($argument)*) $(-> $result)? $body)*
+
+        pub(crate) fn kernel(name: &str) -> Option<*const ()> {
+            match name {
+                $(stringify!($name) => Some($name as *const ()),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+fn sparse<'a, T: Copy>(
+    m: &i32,
+    starts: &'a Array<i32>,
+    indices: &'a Array<i32>,
+    values: &'a Array<T>,
+) -> Sparse<'a, T> {
+    let starts = starts.list(&(m + 1));
+    let entries = starts.get(size(m)) - starts.get(0);
+    Sparse { starts, indices: indices.list(&entries), values: values.list(&entries) }
+}
+
+named_entry_points! {
+    fn dsprk(n: &i32, m: &i32, a: Array<f64>, w: Array<f64>, ap: Array<f64>) {
+        Own::best().sprk(a.matrix(n, m, n), w.list(m), ap.packed_upper(n));
+    }
+
+    fn sgather(k: &i32, m: &i32, n: &i32, starts: Array<i32>, indices: Array<i32>, values: Array<f32>,
+               w: Array<f32>, y: Array<f32>) {
+        Own::best().sgather(sparse(m, &starts, &indices, &values), w.matrix(k, n, k), y.matrix(k, m, k));
+    }
+
+    fn dgather(k: &i32, m: &i32, n: &i32, starts: Array<i32>, indices: Array<i32>, values: Array<f64>,
+               w: Array<f64>, y: Array<f64>) {
+        Own::best().dgather(sparse(m, &starts, &indices, &values), w.matrix(k, n, k), y.matrix(k, m, k));
+    }
+
+    fn dscatter(k: &i32, m: &i32, n: &i32, starts: Array<i32>, indices: Array<i32>, values: Array<f64>,
+                y: Array<f64>, w: Array<f64>) {
+        Own::best().scatter(sparse(m, &starts, &indices, &values), y.matrix(k, m, k), w.matrix(k, n, k));
+    }
+
+    fn dsoftmax(k: &i32, m: &i32, labels: Array<i32>, weights: Array<f64>, margins: Array<f64>) -> f64 {
+        Own::best().softmax(labels.list(m), weights.list(m), margins.matrix(k, m, k))
+    }
+
+    fn dlogistic(m: &i32, labels: Array<i32>, weights: Array<f64>, margins: Array<f64>) -> f64 {
+        Own::best().logistic(labels.list(m), weights.list(m), margins.list(m))
+    }
+
+    fn stoptwo(k: &i32, m: &i32, a: Array<f32>, rows: Array<i32>, top: Array<f32>) {
+        Own::best().top_two(a.matrix(k, m, k), rows.list(m), top.matrix(&2, m, &2));
+    }
+
+    fn ddirichlet(job: Flag, n: &i32, x: Array<f64>, y: Array<f64>, _: Length) {
+        Own::best().dirichlet(job.is(b'E'), x.list(n), y.list(n));
+    }
+
+    fn dpairsum(k: &i32, n: &i32, entries: &i32, indices: Array<i32>, values: Array<f64>, v: Array<f64>,
+                sums: Array<f64>) -> f64 {
+        Own::best().pair_sum(indices.list(entries), values.list(entries), v.matrix(k, n, k), sums.list(k))
+    }
+
+    fn dpairgrad(k: &i32, n: &i32, entries: &i32, indices: Array<i32>, values: Array<f64>, v: Array<f64>,
+                 sums: Array<f64>, alpha: &f64, g: Array<f64>) {
+        let (indices, values) = (indices.list(entries), values.list(entries));
+        Own::best().pair_gradient(indices, values, v.matrix(k, n, k), sums.list(k), *alpha, g.matrix(k, n, k));
+    }
+
+    fn sskipgram(k: &i32, n: &i32, count: &i32, contexts: Array<i32>, depth: &i32, path: Array<i32>,
+                 codes: Array<i32>, rate: &f64, limit: &f32, steps: &f64, size: &i32, sigmoid: Array<f32>,
+                 words: Array<f32>, nodes: Array<f32>, updates: Array<i32>) {
+        let path = Path { nodes: path.list(depth), codes: codes.list(depth) };
+        let sigmoid = Sigmoid { limit: *limit, steps: *steps, table: sigmoid.list(size) };
+        let (words, nodes) = (words.matrix(k, n, k), nodes.matrix(k, n, k));
+        Own::best().skip_gram(contexts.list(count), path, *rate, sigmoid, words, nodes, updates.list(n));
+    }
+}

@@ -1,0 +1,31 @@
+//! The tiers of a routine that netlib lacks: our Rust kernel on pinned arrays, or else our Java.
+//! These touch a few columns of large arrays, so they never work on a copy.
+
+use super::RoutineClass;
+use crate::java::signature::pass;
+use anyhow::{Result, ensure};
+
+impl RoutineClass<'_> {
+    pub(super) fn own_tiers(&mut self) -> Result<()> {
+        let routine = self.routine;
+        let is_plain = routine.java.is_empty() && routine.empty.is_none() && !routine.tiled;
+        ensure!(
+            is_plain && !routine.gpu,
+            "{} can only have @let, @cost and @returns",
+            routine.name
+        );
+        let has_java = routine.crossover.is_some_and(|crossover| crossover.java_kernel);
+        ensure!(has_java, "crossovers.tsv must give {} a Java kernel", routine.name);
+        self.in_java();
+        self.out.add("\nprivate static final long KERNEL = ROUTINE.bindKernel();");
+        self.out.add(format!("{} {{", self.tier_head("leaveJava")));
+        let call = format!("enter(KERNEL, 0, {})", pass(&self.entry_parameters()));
+        self.directly(
+            "Routing.DIRECT && KERNEL != Routine.NO_BINDING && callCost < Routing.LONGEST_UNTILED",
+            &self.recorded("KERNEL", &self.keep_result(&call)),
+        );
+        self.out.add(format!("{}\n}}", self.leave(&self.tier("inJava", "callCost"))));
+        self.entry();
+        Ok(())
+    }
+}

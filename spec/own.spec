@@ -1,0 +1,124 @@
+# Routines that netlib lacks, for MLlib's loops. Indices count from 0, as Spark's do.
+
+define indexes(array, n, size) = within(array, n, 0, size - 1)
+define ascends(array, n) = all(i, 1, n, array[i] >= 0 && array[i] <= array[i + 1])
+
+# AP += A * diag(w) * A', in the packed upper triangle.
+routine dsprk
+  n        int; >= 0
+  m        int; >= 0
+  a        double[] in matrix(n, m, n)
+  w        double[] in [m]
+  ap       double[] inout [packed(n)]
+  @cost    n * (n + 1) * m
+
+# Y += W * X. Column j of X has the entries from starts[j] up to starts[j + 1], and `indices` and
+# `values` begin with the entry starts[1].
+routine ?gather
+  k        int; >= 0
+  m        int; >= 0
+  n        int; >= 0
+  starts   int[] in [m + 1]; require ascends(starts, m)
+  indices  int[] in [entries]; require indexes(indices, entries, n)
+  values   real[] in [entries]
+  w        real[] in matrix(k, n, k)
+  y        real[] inout matrix(k, m, k)
+  @let     entries = starts[m + 1] - starts[1]
+  @cost    2 * k * entries
+
+# W += Y * X', with X as in ?gather.
+routine dscatter
+  k        int; >= 0
+  m        int; >= 0
+  n        int; >= 0
+  starts   int[] in [m + 1]; require ascends(starts, m)
+  indices  int[] in [entries]; require indexes(indices, entries, n)
+  values   double[] in [entries]
+  y        double[] in matrix(k, m, k)
+  w        double[] inout matrix(k, n, k)
+  @let     entries = starts[m + 1] - starts[1]
+  @cost    2 * k * entries
+
+# The weighted cross-entropy of the softmax of each column of margins, which become its gradient.
+routine dsoftmax
+  k        int; >= 1
+  m        int; >= 0
+  labels   int[] in [m]; require indexes(labels, m, k)
+  weights  double[] in [m]
+  margins  double[] inout matrix(k, m, k)
+  @returns double
+  @cost    40 * (k + 1) * m
+
+# The same for two classes, with one margin for each label.
+routine dlogistic
+  m        int; >= 0
+  labels   int[] in [m]; require indexes(labels, m, 2)
+  weights  double[] in [m]
+  margins  double[] inout [m]
+  @returns double
+  @cost    120 * m
+
+# For each column of A: the row of its largest element, that element, and the largest of the others.
+routine stoptwo
+  k        int; >= 1
+  m        int; >= 0
+  a        float[] in matrix(k, m, k)
+  rows     int[] out [m]
+  top      float[] out matrix(2, m, 2)
+  @cost    6 * k * m
+
+# y = digamma(x) - digamma(sum(x)) for positive x: the mean logarithm of a Dirichlet variable.
+# With job E, its exponential.
+routine ddirichlet
+  job      flag LE
+  n        int; >= 0
+  x        double[] in [n]
+  y        double[] out [n]
+  @cost    120 * n
+
+# The sum of x[i] * x[j] * V[:, i]' * V[:, j] over all pairs i < j of a sparse x; and sums = V * x.
+routine dpairsum
+  k        int; >= 0
+  n        int; >= 0
+  entries  int; >= 0
+  indices  int[] in [entries]; require indexes(indices, entries, n)
+  values   double[] in [entries]
+  v        double[] in matrix(k, n, k)
+  sums     double[] out [k]
+  @returns double
+  @cost    4 * k * entries
+
+# G += alpha * the gradient of dpairsum with respect to V.
+routine dpairgrad
+  k        int; >= 0
+  n        int; >= 0
+  entries  int; >= 0
+  indices  int[] in [entries]; require indexes(indices, entries, n)
+  values   double[] in [entries]
+  v        double[] in matrix(k, n, k)
+  sums     double[] in [k]
+  alpha    double
+  g        double[] inout matrix(k, n, k)
+  @cost    4 * k * entries
+
+# One step of skip-gram with hierarchical softmax for each context in turn: its column of `words`
+# learns to predict the `codes` at the distinct columns `path` of `nodes`, which learn too.
+# The logistic function of a product p is sigmoid[(p + limit) * steps]. From `limit` on, either way,
+# a node is left alone; `updates` counts the other times.
+routine sskipgram
+  k        int; >= 0
+  n        int; >= 0
+  count    int; >= 0
+  contexts int[] in [count]; require indexes(contexts, count, n)
+  depth    int; >= 0; <= 64
+  path     int[] in [depth]; require indexes(path, depth, n)
+  codes    int[] in [depth]
+  rate     double
+  limit    float; > 0
+  steps    double; > 0
+  size     int; require size > 2 * limit * steps
+  sigmoid  float[] in [size]
+  words    float[] inout matrix(k, n, k)
+  nodes    float[] inout matrix(k, n, k)
+  updates  int[] inout [n]
+  @cost    6 * k * depth * count
