@@ -26,6 +26,16 @@ final class Data {
   /** Two partial sums add up alike in either order, so results do not depend on scheduling. */
   static final int PARTITIONS = 2;
 
+  static final StructType LABELLED =
+      new StructType()
+          .add("label", DataTypes.DoubleType)
+          .add("features", SQLDataTypes.VectorType());
+  static final StructType RATINGS =
+      new StructType()
+          .add("user", DataTypes.IntegerType)
+          .add("item", DataTypes.IntegerType)
+          .add("rating", DataTypes.FloatType);
+
   private final SparkSession spark;
   private final JavaSparkContext context;
 
@@ -37,9 +47,7 @@ final class Data {
   /** Dense points in overlapping clusters, each labelled with its cluster. */
   Dataset<Row> points(int rows, int columns, int clusters) {
     return table(
-        new StructType()
-            .add("label", DataTypes.DoubleType)
-            .add("features", SQLDataTypes.VectorType()),
+        LABELLED,
         rows,
         row -> {
           long cluster = row % clusters;
@@ -50,10 +58,7 @@ final class Data {
   /** Ratings from 1 to 5: each user rates {@code perUser} different items. */
   Dataset<Row> ratings(int users, int items, int perUser) {
     return table(
-        new StructType()
-            .add("user", DataTypes.IntegerType)
-            .add("item", DataTypes.IntegerType)
-            .add("rating", DataTypes.FloatType),
+        RATINGS,
         users * perUser,
         row -> {
           SplittableRandom random = new SplittableRandom(row);
@@ -91,7 +96,7 @@ final class Data {
   }
 
   /** The first columns vary most, which keeps the leading eigenvalues well apart. */
-  private static double[] point(long row, long cluster, int columns) {
+  static double[] point(long row, long cluster, int columns) {
     SplittableRandom noise = new SplittableRandom(row);
     SplittableRandom centre = new SplittableRandom(-1 - cluster);
     double[] values = new double[columns];
@@ -102,7 +107,8 @@ final class Data {
     return values;
   }
 
-  private Dataset<Row> table(StructType schema, int rows, Function<Long, Row> row) {
+  /** Caches the rows that a function makes of their indices. */
+  Dataset<Row> table(StructType schema, int rows, Function<Long, Row> row) {
     Dataset<Row> table = spark.createDataFrame(generate(rows, row), schema).cache();
     table.count();
     return table;

@@ -5,19 +5,34 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** The MLlib jobs that the demo, the tests and the benchmark share. {@link Workloads} has each. */
+/** The MLlib jobs that the demo, the tests and the benchmark share. */
 public enum Job {
   // ALS keeps its factors in single precision; the iterative fits amplify rounding at each step.
-  ALS10("ALS, rank 10, 2M ratings", 1e-4),
-  ALS100("ALS, rank 100, 400k ratings", 1e-4),
-  LOGISTIC("Logistic regression, 30k x 500, 50 classes", 1e-7),
-  MLP("MLP 500-300-10, 10k rows", 1e-7),
-  PCA("PCA, 10k x 1000", 1e-8),
-  LINEAR("Least squares, 20k x 1000", 1e-8),
-  GMM("Gaussian mixture, 10k x 100, k = 8", 1e-7),
-  KMEANS("KMeans, 40k x 200, k = 100", 1e-8),
-  SVD("Truncated SVD by ARPACK, 4k x 3000", 1e-8),
-  PRODUCT("BlockMatrix product, order 3072", 1e-12);
+  ALS10(JobSet.SMALL, "ALS, rank 10, 2M ratings", 1e-4),
+  ALS100(JobSet.SMALL, "ALS, rank 100, 400k ratings", 1e-4),
+  LOGISTIC(JobSet.SMALL, "Logistic regression, 30k x 500, 50 classes", 1e-7),
+  MLP(JobSet.SMALL, "MLP 500-300-10, 10k rows", 1e-7),
+  PCA(JobSet.SMALL, "PCA, 10k x 1000", 1e-8),
+  LINEAR(JobSet.SMALL, "Least squares, 20k x 1000", 1e-8),
+  GMM(JobSet.SMALL, "Gaussian mixture, 10k x 100, k = 8", 1e-7),
+  KMEANS(JobSet.SMALL, "KMeans, 40k x 200, k = 100", 1e-8),
+  SVD(JobSet.SMALL, "Truncated SVD by ARPACK, 4k x 3000", 1e-8),
+  PRODUCT(JobSet.SMALL, "BlockMatrix product, order 3072", 1e-12),
+
+  LARGE_PCA(JobSet.LARGE, "PCA, 65k x 1000", 1e-8),
+  LARGE_GLM(JobSet.LARGE, "Poisson GLM, 60k x 500", 1e-8),
+  LARGE_ALS(JobSet.LARGE, "ALS, rank 64, 750k ratings, and top 10", 1e-4),
+  LARGE_KMEANS(JobSet.LARGE, "KMeans, 80k x 128, k = 300", 1e-8),
+  LARGE_LOGISTIC(JobSet.LARGE, "Logistic regression, sparse 80k x 20k, 20 classes", 1e-6),
+  LARGE_GMM(JobSet.LARGE, "Gaussian mixture, 80k x 64, k = 16", 1e-7),
+  // Single precision and a tabulated sigmoid, over millions of steps that each build on the last.
+  LARGE_WORD2VEC(JobSet.LARGE, "Word2Vec, 3M words, 100 dimensions", 2e-2),
+  // A document's inference stops at a threshold, so rounding can add or spare a step.
+  LARGE_LDA(JobSet.LARGE, "Online LDA, sparse 40k x 10k, 50 topics", 1e-5),
+  LARGE_FM(JobSet.LARGE, "FM classifier, sparse 35k x 20k, 16 factors", 1e-6);
+
+  /** The set that the job belongs to. */
+  public final JobSet set;
 
   /** Describes the job at {@link Size#FULL}. */
   public final String title;
@@ -25,7 +40,8 @@ public enum Job {
   /** Two results agree when they differ by at most this share of their largest element. */
   public final double tolerance;
 
-  Job(String title, double tolerance) {
+  Job(JobSet set, String title, double tolerance) {
+    this.set = set;
     this.title = title;
     this.tolerance = tolerance;
   }

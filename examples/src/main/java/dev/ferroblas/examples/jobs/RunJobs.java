@@ -26,22 +26,34 @@ public final class RunJobs {
     List<Job> jobs = Job.parseList(args[2]);
     boolean profile = Arrays.asList(args).contains("profile");
 
+    PeakMemory memory = PeakMemory.watch();
     SparkSession spark = SparkSession.builder().getOrCreate();
     Data data = new Data(spark);
     Report report = new Report();
     for (Job job : jobs) {
       if (size == Size.FULL) {
         // Loads classes and compiles queries, which takes seconds and has nothing to do with BLAS.
-        new Workloads(data, Size.TINY).prepare(job).get();
+        prepare(job, data, Size.TINY).get();
       }
-      Supplier<double[]> work = new Workloads(data, size).prepare(job);
+      Supplier<double[]> work = prepare(job, data, size);
       measure(job, work, profile, report);
-      System.out.printf("%s%-45s %6.2f s%n", PROGRESS, job.title, report.seconds(job));
+      System.out.printf("%s%-52s %6.2f s%n", PROGRESS, job.title, report.seconds(job));
       data.clear();
     }
     report.putAll(Witness.describe(RunJobs.class.getClassLoader()));
+    memory.addTo(report);
     report.write(Paths.get(args[0]));
     spark.stop();
+  }
+
+  private static Supplier<double[]> prepare(Job job, Data data, Size size) {
+    switch (job.set) {
+      case SMALL:
+        return new Workloads(data, size).prepare(job);
+      case LARGE:
+        return new LargeWorkloads(data, size).prepare(job);
+    }
+    throw new AssertionError(job);
   }
 
   private static void measure(Job job, Supplier<double[]> work, boolean profile, Report report)

@@ -16,7 +16,7 @@ import org.apache.spark.mllib.linalg.distributed.RowMatrix;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** Each job as plain MLlib code. Nothing here knows of ferroblas. */
+/** Each job of {@link JobSet#SMALL} as plain MLlib code. Nothing here knows of ferroblas. */
 final class Workloads {
   private static final long SEED = 1;
   private static final int ITEMS_COMPARED = 40;
@@ -52,8 +52,9 @@ final class Workloads {
         return truncatedSvd();
       case PRODUCT:
         return blockProduct();
+      default:
+        throw new AssertionError(job);
     }
-    throw new AssertionError(job);
   }
 
   private Supplier<double[]> als(int rank, Dataset<Row> ratings) {

@@ -2,7 +2,10 @@ package dev.ferroblas.tests.spark.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ferroblas.examples.jobs.Job;
+import dev.ferroblas.examples.jobs.JobSet;
 import dev.ferroblas.examples.jobs.Report;
+import dev.ferroblas.examples.jobs.Size;
 import dev.ferroblas.examples.launch.Provided;
 import dev.ferroblas.examples.launch.SparkRun;
 import java.io.IOException;
@@ -13,7 +16,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
-/** Times the MLlib jobs in each {@link Configuration}, a fresh JVM for each run of them all. */
+/**
+ * Times the MLlib jobs in each {@link Configuration}, a fresh JVM for each run of a set. A job runs
+ * once in it: a repeat would find the code compiled, as a user's one fit does not.
+ */
 public final class Benchmark {
   private final Options options;
   private final Path folder;
@@ -24,7 +30,7 @@ public final class Benchmark {
   }
 
   /** Takes {@link Options}. Exits with 1 if any results disagree, and with 2 for a bad option. */
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
     Options options;
     try {
       options = new Options(args);
@@ -36,39 +42,48 @@ public final class Benchmark {
     System.exit(new Benchmark(options).run() ? 0 : 1);
   }
 
-  private boolean run() throws IOException {
+  private boolean run() throws IOException, InterruptedException {
     List<Results> versions = new ArrayList<>();
     for (String version : options.versions) {
       Provided.path("spark." + version); // a wrong version must fail before minutes of runs
-      Results results = new Results(version, folder.resolve(version));
-      if (!options.keep) {
-        results.clear();
-      }
-      versions.add(results);
+      versions.add(new Results(folder, version, options.keep));
+    }
+    Results scikitLearn = new Results(folder, "scikit-learn", options.keep);
+    if (options.scikitLearn && options.size == Size.FULL) {
+      System.out.println("scikit-learn");
+      scikitLearn.add(ScikitLearn.SERIES, ScikitLearn.measure(options.jobs));
     }
     List<Configuration> order = new ArrayList<>(options.configurations);
     for (int round = 1; round <= options.rounds; round++) {
       for (Results results : versions) {
-        for (Configuration configuration : order) {
-          results.add(configuration, measure("round " + round, results, configuration, false));
+        for (List<Job> jobs : options.jobsBySet()) {
+          for (Configuration configuration : order) {
+            results.add(
+                configuration, measure("round " + round, results.name, configuration, jobs, false));
+          }
         }
       }
       Collections.reverse(order); // so that a drift in the machine's speed favours none
     }
     if (options.profile) {
       for (Results results : versions) {
-        results.add(Results.PROFILE, measure("profile", results, Configuration.FERROBLAS, true));
+        for (List<Job> jobs : options.jobsBySet()) {
+          results.add(
+              Results.PROFILE,
+              measure("profile", results.name, Configuration.FERROBLAS, jobs, true));
+        }
       }
     }
-    return summarise(versions);
+    return summarise(versions, scikitLearn);
   }
 
-  private Report measure(String step, Results results, Configuration configuration, boolean profile)
+  private Report measure(
+      String step, String version, Configuration configuration, List<Job> jobs, boolean profile)
       throws IOException {
-    System.out.printf("Spark %s, %s, %s%n", results.version, lowerCase(configuration), step);
-    SparkRun run = new SparkRun(results.version, lowerCase(configuration));
+    System.out.printf("Spark %s, %s, %s%n", version, lowerCase(configuration), step);
+    SparkRun run = new SparkRun(version, lowerCase(configuration));
     configuration.apply(run);
-    Report report = run.jobs(options.size, options.jobs, profile);
+    Report report = run.jobs(options.size, jobs, profile);
     String served =
         report.get("blas") + ", " + report.get("lapack") + "; " + report.get("libraries");
     if (!configuration.tookEffect(report)) {
@@ -78,13 +93,14 @@ public final class Benchmark {
     return report;
   }
 
-  private boolean summarise(List<Results> versions) throws IOException {
-    StringBuilder markdown = new StringBuilder();
+  private boolean summarise(List<Results> versions, Results scikitLearn) throws IOException {
+    Markdown markdown = new Markdown();
+    markdown.paragraph(Tables.LEGEND);
     boolean allAgree = true;
     for (Results results : versions) {
-      Tables tables = new Tables(results);
-      markdown.append('\n').append(tables.markdown());
-      allAgree &= tables.allAgree();
+      for (JobSet set : Options.SETS) {
+        allAgree &= new Tables(set, results, scikitLearn, markdown).allAgree();
+      }
     }
     Path file = Files.write(folder.resolve("summary.md"), markdown.toString().getBytes(UTF_8));
     System.out.println(markdown + "\nWritten to " + file);

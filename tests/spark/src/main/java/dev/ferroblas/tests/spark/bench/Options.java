@@ -1,6 +1,7 @@
 package dev.ferroblas.tests.spark.bench;
 
 import dev.ferroblas.examples.jobs.Job;
+import dev.ferroblas.examples.jobs.JobSet;
 import dev.ferroblas.examples.jobs.Size;
 import java.util.Arrays;
 import java.util.List;
@@ -9,6 +10,8 @@ import java.util.stream.Collectors;
 
 /** The benchmark's command line. */
 final class Options {
+  static final List<JobSet> SETS = Arrays.asList(JobSet.SMALL, JobSet.LARGE);
+
   static final String USAGE =
       String.join(
           "\n",
@@ -16,7 +19,11 @@ final class Options {
           "  rounds=3                                runs of each configuration, alternated",
           "  spark=4.3.0,3.5.10",
           "  configurations=stock,tuned,ferroblas",
-          "  jobs=als10,als100,logistic,mlp,pca,linear,gmm,kmeans,svd,product",
+          "  set=all                                 or small, or large",
+          "  jobs=...                                instead of a set, some of",
+          "    " + names(JobSet.SMALL),
+          "    " + names(JobSet.LARGE),
+          "  sklearn=true                            one run of scikit-learn, at full size only",
           "  profile=true                            one more, untimed run of ferroblas",
           "  size=full                               or tiny, to try the benchmark itself",
           "  keep=false                              true adds to the earlier runs' results");
@@ -24,7 +31,8 @@ final class Options {
   int rounds = 3;
   List<String> versions = Arrays.asList("4.3.0", "3.5.10");
   List<Configuration> configurations = Arrays.asList(Configuration.values());
-  List<Job> jobs = Arrays.asList(Job.values());
+  List<Job> jobs = jobsOf("ALL");
+  boolean scikitLearn = true;
   boolean profile = true;
   Size size = Size.FULL;
   boolean keep;
@@ -38,6 +46,14 @@ final class Options {
       }
       set(parts[0], parts[1].toUpperCase(Locale.ROOT));
     }
+  }
+
+  /** The chosen jobs, in a list for each set that has any. */
+  List<List<Job>> jobsBySet() {
+    return SETS.stream()
+        .map(set -> jobs.stream().filter(job -> job.set == set).collect(Collectors.toList()))
+        .filter(chosen -> !chosen.isEmpty())
+        .collect(Collectors.toList());
   }
 
   private void set(String name, String value) {
@@ -54,8 +70,17 @@ final class Options {
                 .map(Configuration::valueOf)
                 .collect(Collectors.toList());
         break;
+      case "set":
+        jobs = jobsOf(value);
+        break;
       case "jobs":
         jobs = Job.parseList(value);
+        if (!jobsOf("ALL").containsAll(jobs)) {
+          throw new IllegalArgumentException("the demo's jobs are not part of the benchmark");
+        }
+        break;
+      case "sklearn":
+        scikitLearn = truth(name, value);
         break;
       case "profile":
         profile = truth(name, value);
@@ -69,6 +94,25 @@ final class Options {
       default:
         throw new IllegalArgumentException("there is no option '" + name + "'");
     }
+  }
+
+  private static List<Job> jobsOf(String name) {
+    List<Job> jobs =
+        SETS.stream()
+            .filter(set -> name.equals("ALL") || name.equals(set.name()))
+            .flatMap(set -> set.jobs().stream())
+            .collect(Collectors.toList());
+    if (jobs.isEmpty()) {
+      throw new IllegalArgumentException("set must be small, large or all");
+    }
+    return jobs;
+  }
+
+  private static String names(JobSet set) {
+    return set.jobs().stream()
+        .map(Job::name)
+        .collect(Collectors.joining(","))
+        .toLowerCase(Locale.ROOT);
   }
 
   private static boolean truth(String name, String value) {

@@ -1,77 +1,120 @@
 package dev.ferroblas.tests.spark.bench;
 
 import dev.ferroblas.examples.jobs.Job;
+import dev.ferroblas.examples.jobs.JobSet;
+import dev.ferroblas.examples.jobs.PeakMemory;
 import dev.ferroblas.examples.jobs.Report;
-import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
-/** Sums up one Spark version's results as Markdown. What was not measured is NaN, shown as "-". */
+/** Sums up one set's results on one Spark version. What was not measured is shown as "-". */
 final class Tables {
+  static final String LEGEND =
+      "Seconds are geometric means (least-most, runs). Ratios above 1 favour ferroblas, and have"
+          + " their 95% intervals from two rounds on. scikit-learn ran once, without Spark.";
+
+  private static final double MEBIBYTE = 1 << 20;
+
   private final Results results;
-  private final StringBuilder text = new StringBuilder();
-  private final List<Double> overTuned = new ArrayList<>();
-  private final List<Double> overStock = new ArrayList<>();
-  private final List<Double> overBetter = new ArrayList<>();
+  private final Results scikitLearn;
+  private final Markdown text;
+  private final List<Job> jobs;
   private boolean allAgree = true;
 
-  Tables(Results results) throws IOException {
+  /** Adds the tables to the text, unless no job of the set was timed. */
+  Tables(JobSet set, Results results, Results scikitLearn, Markdown text) {
     this.results = results;
-    text.append("### Spark ").append(results.version).append("\n\n");
-    text.append("Median seconds (least-most, runs). Ratios above 1 favour ferroblas.\n\n");
-    header(
-        "Job",
-        "Stock",
-        "Tuned OpenBLAS",
-        "ferroblas",
-        "vs stock",
-        "vs tuned",
-        "vs better",
-        "Difference");
-    for (Job job : Job.values()) {
-      timesRow(job);
+    this.scikitLearn = scikitLearn;
+    this.text = text;
+    jobs =
+        set.jobs().stream().filter(job -> !timedRuns(job).isEmpty()).collect(Collectors.toList());
+    if (!jobs.isEmpty()) {
+      text.paragraph(
+          "### Spark " + results.name + ", " + set.name().toLowerCase(Locale.ROOT) + " jobs");
+      timesTable();
+      memoryTable();
+      profileTable();
     }
-    row("Geometric mean", "", "", "", mean(overStock), mean(overTuned), mean(overBetter), "");
-    profileTable();
-  }
-
-  String markdown() {
-    return text.toString();
   }
 
   boolean allAgree() {
     return allAgree;
   }
 
-  private void timesRow(Job job) throws IOException {
-    List<Report> all = new ArrayList<>();
-    List<double[]> times = new ArrayList<>();
-    for (Configuration configuration : Configuration.values()) {
-      List<Report> runs = results.runs(configuration, job);
-      all.addAll(runs);
-      times.add(runs.stream().mapToDouble(run -> run.seconds(job)).sorted().toArray());
+  private void timesTable() {
+    text.header(
+        "Job",
+        "Stock",
+        "Tuned OpenBLAS",
+        "ferroblas",
+        "vs stock",
+        "vs tuned",
+        "scikit-learn",
+        "Difference");
+    List<Ratio.Samples> stock = samplesByJob(Configuration.STOCK);
+    List<Ratio.Samples> tuned = samplesByJob(Configuration.TUNED);
+    for (int i = 0; i < jobs.size(); i++) {
+      Job job = jobs.get(i);
+      Report floor = scikitLearn.latest(ScikitLearn.SERIES, job);
+      text.row(
+          job.title,
+          seconds(Configuration.STOCK, job),
+          seconds(Configuration.TUNED, job),
+          seconds(Configuration.FERROBLAS, job),
+          Ratio.ofJob(stock.get(i), stock).toString(),
+          Ratio.ofJob(tuned.get(i), tuned).toString(),
+          floor == null ? "-" : format("%.2f", floor.seconds(job)),
+          agreement(job));
     }
-    if (all.isEmpty()) {
-      return;
-    }
-    double[] stock = times.get(Configuration.STOCK.ordinal());
-    double[] tuned = times.get(Configuration.TUNED.ordinal());
-    double[] ours = times.get(Configuration.FERROBLAS.ordinal());
-    row(
-        job.title,
-        spread(stock),
-        spread(tuned),
-        spread(ours),
-        ratio(median(stock) / median(ours), overStock),
-        ratio(median(tuned) / median(ours), overTuned),
-        ratio(Math.min(median(stock), median(tuned)) / median(ours), overBetter),
-        agreement(job, all));
+    text.row(
+        "Geometric mean",
+        "",
+        "",
+        "",
+        "**" + Ratio.ofSet(stock, samples(Configuration.STOCK, jobs)) + "**",
+        "**" + Ratio.ofSet(tuned, samples(Configuration.TUNED, jobs)) + "**",
+        "",
+        "");
+  }
+
+  private List<Ratio.Samples> samplesByJob(Configuration peer) {
+    return jobs.stream()
+        .map(job -> samples(peer, Collections.singletonList(job)))
+        .collect(Collectors.toList());
+  }
+
+  private Ratio.Samples samples(Configuration peer, List<Job> some) {
+    return new Ratio.Samples(logTimes(peer, some), logTimes(Configuration.FERROBLAS, some));
+  }
+
+  /** For each run that had all these jobs, the mean of their log times. */
+  private double[] logTimes(Configuration configuration, List<Job> some) {
+    return results.runs(configuration, some).stream()
+        .map(run -> some.stream().mapToDouble(run::seconds).map(Math::log).toArray())
+        .mapToDouble(Ratio::mean)
+        .toArray();
+  }
+
+  private String seconds(Configuration configuration, Job job) {
+    double[] logs = logTimes(configuration, Collections.singletonList(job));
+    Arrays.sort(logs);
+    return logs.length == 0
+        ? "-"
+        : format(
+            "%.2f (%.2f-%.2f, %d)",
+            Math.exp(Ratio.mean(logs)),
+            Math.exp(logs[0]),
+            Math.exp(logs[logs.length - 1]),
+            logs.length);
   }
 
   /** The worst difference of any run from the first, which is stock's if stock was run. */
-  private String agreement(Job job, List<Report> runs) {
+  private String agreement(Job job) {
+    List<Report> runs = timedRuns(job);
     double worst = 0;
     for (Report run : runs) {
       worst = Math.max(worst, run.differenceFrom(runs.get(0), job));
@@ -81,21 +124,56 @@ final class Tables {
     return runs.size() < 2 ? "-" : format("%.0e", worst) + (agrees ? "" : " DISAGREES");
   }
 
-  private void profileTable() throws IOException {
+  private List<Report> timedRuns(Job job) {
+    List<Report> runs = new ArrayList<>();
+    for (Configuration configuration : Configuration.values()) {
+      runs.addAll(results.runs(configuration, Collections.singletonList(job)));
+    }
+    return runs;
+  }
+
+  private void memoryTable() {
+    text.header(
+        "Peak of a whole run, MiB: mean (least-most)", "Stock", "Tuned OpenBLAS", "ferroblas");
+    memoryRow("Resident", PeakMemory.RESIDENT);
+    memoryRow("Heap after a collection", PeakMemory.HEAP);
+  }
+
+  private void memoryRow(String title, String key) {
+    text.row(
+        title,
+        memory(Configuration.STOCK, key),
+        memory(Configuration.TUNED, key),
+        memory(Configuration.FERROBLAS, key));
+  }
+
+  private String memory(Configuration configuration, String key) {
+    double[] peaks =
+        results.runs(configuration, jobs).stream()
+            .filter(run -> run.has(key))
+            .mapToDouble(run -> Long.parseLong(run.get(key)) / MEBIBYTE)
+            .sorted()
+            .toArray();
+    return peaks.length == 0
+        ? "-"
+        : format("%.0f (%.0f-%.0f)", Ratio.mean(peaks), peaks[0], peaks[peaks.length - 1]);
+  }
+
+  private void profileTable() {
     boolean started = false;
-    for (Job job : Job.values()) {
-      List<Report> runs = results.runs(Results.PROFILE, job);
-      if (runs.isEmpty()) {
+    for (Job job : jobs) {
+      Report run = results.latest(Results.PROFILE, job);
+      if (run == null) {
         continue;
       }
       if (!started) {
         started = true;
-        text.append("\nWith ferroblas: shares of the running threads' samples, and of the wall")
-            .append(" time for garbage collection.\n\n");
-        header("Job", "In BLAS and LAPACK", "Most of the rest", "Garbage collection");
+        text.paragraph(
+            "With ferroblas: shares of the running threads' samples, and of the wall time for"
+                + " garbage collection.");
+        text.header("Job", "In BLAS and LAPACK", "Most of the rest", "Garbage collection");
       }
-      Report run = runs.get(runs.size() - 1);
-      row(
+      text.row(
           job.title,
           run.get(job + ".inBlas"),
           run.get(job + ".elsewhere"),
@@ -103,45 +181,7 @@ final class Tables {
     }
   }
 
-  private void header(String... titles) {
-    row(titles);
-    text.append('|')
-        .append(String.join("", Collections.nCopies(titles.length, "---|")))
-        .append('\n');
-  }
-
-  private void row(String... cells) {
-    text.append("| ").append(String.join(" | ", cells)).append(" |\n");
-  }
-
-  private static String spread(double[] sorted) {
-    return sorted.length == 0
-        ? "-"
-        : String.format(
-            Locale.ROOT,
-            "%.2f (%.2f-%.2f, %d)",
-            median(sorted),
-            sorted[0],
-            sorted[sorted.length - 1],
-            sorted.length);
-  }
-
-  private static double median(double[] sorted) {
-    int count = sorted.length;
-    return count == 0 ? Double.NaN : (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
-  }
-
-  private static String ratio(double ratio, List<Double> column) {
-    column.add(ratio);
-    return Double.isNaN(ratio) ? "-" : format("%.2f", ratio);
-  }
-
-  private static String mean(List<Double> ratios) {
-    double mean = Math.exp(ratios.stream().mapToDouble(Math::log).average().orElse(Double.NaN));
-    return Double.isNaN(mean) ? "-" : format("**%.2f**", mean);
-  }
-
-  private static String format(String pattern, double value) {
-    return String.format(Locale.ROOT, pattern, value);
+  private static String format(String pattern, Object... values) {
+    return String.format(Locale.ROOT, pattern, values);
   }
 }
