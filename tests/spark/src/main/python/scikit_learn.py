@@ -171,12 +171,12 @@ JOBS = {
     "KMEANS": Job(partial(k_means, k=100, iterations=3), 40_000, 200),
     "SVD": Job(truncated_svd, 4000, 3000),
     "PRODUCT": Job(product, 3072, 3072, "order {columns}"),
-    "LARGE_PCA": Job(partial(pca, k=10), 65_000, 1000),
-    "LARGE_GLM": Job(poisson, 60_000, 500),
-    "LARGE_KMEANS": Job(partial(k_means, k=300, iterations=5), 80_000, 128),
-    "LARGE_LOGISTIC": Job(sparse_logistic, 80_000, 20_000),
-    "LARGE_GMM": Job(partial(mixture, k=16, iterations=10), 80_000, 64),
-    "LARGE_LDA": Job(topics, 40_000, 10_000),
+    "LARGE_PCA": Job(partial(pca, k=10), 90_000, 1200),
+    "LARGE_GLM": Job(poisson, 65_000, 750),
+    "LARGE_KMEANS": Job(partial(k_means, k=300, iterations=5), 115_000, 128),
+    "LARGE_LOGISTIC": Job(sparse_logistic, 100_000, 20_000),
+    "LARGE_GMM": Job(partial(mixture, k=16, iterations=10), 125_000, 64),
+    "LARGE_LDA": Job(topics, 32_000, 10_000),
 }
 
 

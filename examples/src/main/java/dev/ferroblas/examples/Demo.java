@@ -1,17 +1,20 @@
 package dev.ferroblas.examples;
 
 import dev.ferroblas.examples.jobs.Job;
+import dev.ferroblas.examples.jobs.JobSet;
+import dev.ferroblas.examples.jobs.PublicData;
 import dev.ferroblas.examples.jobs.Report;
 import dev.ferroblas.examples.jobs.Size;
 import dev.ferroblas.examples.launch.Provided;
 import dev.ferroblas.examples.launch.SparkRun;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 
-/** Runs the same MLlib application on Spark as it comes, then with the jar in its {@code jars/}. */
+/**
+ * Runs MLlib jobs on public data, on Spark as it comes and then with the jar in its {@code jars/}.
+ */
 public final class Demo {
-  private static final List<Job> JOBS = Arrays.asList(Job.PCA, Job.ALS100, Job.LINEAR);
+  private static final List<Job> JOBS = JobSet.DEMO.jobs();
 
   private Demo() {}
 
@@ -19,11 +22,11 @@ public final class Demo {
   public static void main(String[] args) throws IOException {
     String version = args[0];
     System.out.println("Spark " + version + " on local[2], as it comes:");
-    Report stock = new SparkRun(version, "stock").jobs(Size.FULL, JOBS, false);
+    Report stock = withData(version, "stock").jobs(Size.FULL, JOBS, false);
     System.out.println("  BLAS was " + stock.get("blas"));
 
     System.out.println("\nThe same, with ferroblas.jar copied into Spark's jars/:");
-    SparkRun run = new SparkRun(version, "ferroblas");
+    SparkRun run = withData(version, "ferroblas").javaOption("-Dferroblas.stats=true");
     run.home().add(Provided.ferroblas());
     Report ours = run.jobs(Size.FULL, JOBS, false);
     if (!ours.has("backend")) {
@@ -34,26 +37,37 @@ public final class Demo {
     if (!printComparison(stock, ours)) {
       fail("The results do not agree. The logs are in " + run.folder().getParent());
     }
+    if (JOBS.stream().allMatch(job -> ours.replacedLoops(job).isEmpty())) {
+      fail("None of MLlib's loops was replaced. The log in " + run.folder() + " says why.");
+    }
     System.out.println("\nThe results agree.");
+  }
+
+  private static SparkRun withData(String version, String name) throws IOException {
+    return new SparkRun(version, name)
+        .javaOption("-D" + PublicData.FOLDER + "=" + Provided.path("data"));
   }
 
   private static boolean printComparison(Report stock, Report ours) {
     boolean allAgree = true;
     System.out.printf(
-        "%n%-30s %8s %10s %9s   %s%n", "Job", "Stock", "ferroblas", "Speed-up", "Results");
+        "%n%-44s %8s %10s %9s   %-22s %s%n",
+        "Job", "Stock", "ferroblas", "Speed-up", "Difference (limit)", "Replaced loops");
     for (Job job : JOBS) {
       double difference = ours.differenceFrom(stock, job);
       boolean agrees = difference <= job.tolerance;
       allAgree &= agrees;
+      List<String> loops = ours.replacedLoops(job);
       System.out.printf(
-          "%-30s %6.1f s %8.1f s %8.1fx   %s: relative difference %.0e, limit %.0e%n",
+          "%-44s %6.1f s %8.1f s %8.1fx   %.0e (%.0e) %-8s %s%n",
           job.title,
           stock.seconds(job),
           ours.seconds(job),
           stock.seconds(job) / ours.seconds(job),
-          agrees ? "agree" : "DISAGREE",
           difference,
-          job.tolerance);
+          job.tolerance,
+          agrees ? "agree" : "DISAGREE",
+          loops.isEmpty() ? "none" : String.join(", ", loops));
     }
     return allAgree;
   }

@@ -5,6 +5,7 @@ import java.util.SplittableRandom;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.mllib.linalg.DenseMatrix;
@@ -87,6 +88,10 @@ final class Data {
             });
     long order = (long) blocks * blockOrder;
     return new BlockMatrix(cached(parts).rdd(), blockOrder, blockOrder, order, order);
+  }
+
+  <T> Broadcast<T> broadcast(T value) {
+    return context.broadcast(value);
   }
 
   /** Frees everything that the last job cached. */

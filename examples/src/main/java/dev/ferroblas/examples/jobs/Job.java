@@ -19,17 +19,22 @@ public enum Job {
   SVD(JobSet.SMALL, "Truncated SVD by ARPACK, 4k x 3000", 1e-8),
   PRODUCT(JobSet.SMALL, "BlockMatrix product, order 3072", 1e-12),
 
-  LARGE_PCA(JobSet.LARGE, "PCA, 65k x 1000", 1e-8),
-  LARGE_GLM(JobSet.LARGE, "Poisson GLM, 60k x 500", 1e-8),
-  LARGE_ALS(JobSet.LARGE, "ALS, rank 64, 750k ratings, and top 10", 1e-4),
-  LARGE_KMEANS(JobSet.LARGE, "KMeans, 80k x 128, k = 300", 1e-8),
-  LARGE_LOGISTIC(JobSet.LARGE, "Logistic regression, sparse 80k x 20k, 20 classes", 1e-6),
-  LARGE_GMM(JobSet.LARGE, "Gaussian mixture, 80k x 64, k = 16", 1e-7),
+  LARGE_PCA(JobSet.LARGE, "PCA, 90k x 1200", 1e-8),
+  LARGE_GLM(JobSet.LARGE, "Poisson GLM, 65k x 750", 1e-8),
+  LARGE_ALS(JobSet.LARGE, "ALS, rank 64, 1.1M ratings, and top 10", 1e-4),
+  LARGE_KMEANS(JobSet.LARGE, "KMeans, 115k x 128, k = 300", 1e-8),
+  LARGE_LOGISTIC(JobSet.LARGE, "Logistic regression, sparse 100k x 20k, 20 classes", 1e-6),
+  LARGE_GMM(JobSet.LARGE, "Gaussian mixture, 125k x 64, k = 16", 1e-7),
   // Single precision and a tabulated sigmoid, over millions of steps that each build on the last.
-  LARGE_WORD2VEC(JobSet.LARGE, "Word2Vec, 3M words, 100 dimensions", 2e-2),
+  LARGE_WORD2VEC(JobSet.LARGE, "Word2Vec, 3.3M words, 100 dimensions", 2e-2),
   // A document's inference stops at a threshold, so rounding can add or spare a step.
-  LARGE_LDA(JobSet.LARGE, "Online LDA, sparse 40k x 10k, 50 topics", 1e-5),
-  LARGE_FM(JobSet.LARGE, "FM classifier, sparse 35k x 20k, 16 factors", 1e-6);
+  LARGE_LDA(JobSet.LARGE, "Online LDA, sparse 32k x 10k, 50 topics", 1e-5),
+  LARGE_FM(JobSet.LARGE, "FM classifier, sparse 35k x 20k, 16 factors", 1e-6),
+
+  DEMO_KMEANS(JobSet.DEMO, "KMeans, k = 100, on 10,000 MNIST digits", 1e-8),
+  DEMO_ALS(JobSet.DEMO, "ALS, rank 100, and top 10, on MovieLens 100K", 1e-4),
+  DEMO_PCA(JobSet.DEMO, "PCA on 50,000 MNIST digits", 1e-8),
+  DEMO_TEXT(JobSet.DEMO, "Logistic regression on 20 Newsgroups", 1e-6);
 
   /** The set that the job belongs to. */
   public final JobSet set;

@@ -9,7 +9,9 @@ public enum JobSet {
   /** Seconds each on stock Spark, so its fixed costs weigh much. See {@link Workloads}. */
   SMALL,
   /** Half a minute each on stock Spark and two cores. See {@link LargeWorkloads}. */
-  LARGE;
+  LARGE,
+  /** On public data, which {@link PublicData#FOLDER} must point to. See {@link DemoWorkloads}. */
+  DEMO;
 
   /** The set's jobs, in the order of their declaration. */
   public List<Job> jobs() {

@@ -61,20 +61,20 @@ final class LargeWorkloads {
   }
 
   private Supplier<double[]> principalComponents() {
-    Dataset<Row> points = data.points(size.pick(65_000, 600), size.pick(1000, 80), 1);
+    Dataset<Row> points = data.points(size.pick(90_000, 600), size.pick(1200, 80), 1);
     PCA pca = new PCA().setInputCol("features").setOutputCol("components").setK(10);
     return () -> Answers.components(pca.fit(points));
   }
 
   private Supplier<double[]> poissonRegression() {
-    Dataset<Row> counts = large.counts(size.pick(60_000, 600), size.pick(500, 80));
+    Dataset<Row> counts = large.counts(size.pick(65_000, 600), size.pick(750, 80));
     GeneralizedLinearRegression regression = new GeneralizedLinearRegression().setFamily("poisson");
     regression.setRegParam(0.01).setTol(0).setMaxIter(size.pick(4, 2));
     return () -> regression.fit(counts).coefficients().toArray();
   }
 
   private Supplier<double[]> recommendations() {
-    Dataset<Row> ratings = large.ratings(size.pick(30_000, 200), size.pick(10_000, 200), 25);
+    Dataset<Row> ratings = large.ratings(size.pick(44_000, 200), size.pick(10_000, 200), 25);
     ALS als = new ALS().setRank(64).setNumBlocks(Data.PARTITIONS).setSeed(SEED);
     als.setMaxIter(size.pick(5, 2));
     return () -> Answers.topScores(als.fit(ratings));
@@ -82,14 +82,14 @@ final class LargeWorkloads {
 
   private Supplier<double[]> kMeans() {
     int clusters = size.pick(300, 20);
-    Dataset<Row> points = data.points(size.pick(80_000, 600), size.pick(128, 32), clusters);
+    Dataset<Row> points = data.points(size.pick(115_000, 600), size.pick(128, 32), clusters);
     KMeans kMeans = new KMeans().setK(clusters).setSeed(SEED).setTol(0);
     kMeans.setMaxIter(size.pick(5, 2));
     return () -> Answers.centres(kMeans.fit(points));
   }
 
   private Supplier<double[]> textClassifier() {
-    Dataset<Row> documents = large.documents(size.pick(80_000, 600), size.pick(20_000, 2000), 20);
+    Dataset<Row> documents = large.documents(size.pick(100_000, 600), size.pick(20_000, 2000), 20);
     LogisticRegression regression = new LogisticRegression().setRegParam(0.01).setTol(0);
     regression.setMaxIter(size.pick(20, 3));
     return () -> Answers.sample(regression.fit(documents).coefficientMatrix().toArray());
@@ -97,7 +97,7 @@ final class LargeWorkloads {
 
   private Supplier<double[]> gaussianMixture() {
     int clusters = size.pick(16, 3);
-    Dataset<Row> points = large.mixture(size.pick(80_000, 600), size.pick(64, 16), clusters);
+    Dataset<Row> points = large.mixture(size.pick(125_000, 600), size.pick(64, 16), clusters);
     GaussianMixture mixture = new GaussianMixture().setK(clusters).setSeed(SEED).setTol(0);
     mixture.setMaxIter(size.pick(10, 2));
     return () ->
@@ -110,7 +110,7 @@ final class LargeWorkloads {
   private Supplier<double[]> wordVectors() {
     int vocabulary = size.pick(20_000, 500);
     int topics = 20;
-    Dataset<Row> sentences = large.sentences(size.pick(3_000_000, 10_000), vocabulary, topics);
+    Dataset<Row> sentences = large.sentences(size.pick(3_300_000, 10_000), vocabulary, topics);
     Word2Vec word2Vec = new Word2Vec().setInputCol("words").setOutputCol("vector");
     word2Vec.setVectorSize(100).setNumPartitions(1).setSeed(SEED);
     return () -> {
@@ -128,7 +128,7 @@ final class LargeWorkloads {
   private Supplier<double[]> topics() {
     int topics = size.pick(50, 10);
     Dataset<Row> documents =
-        large.documents(size.pick(40_000, 600), size.pick(10_000, 500), topics);
+        large.documents(size.pick(32_000, 600), size.pick(10_000, 500), topics);
     LDA lda = new LDA().setOptimizer("online").setK(topics).setSeed(SEED);
     lda.setSubsamplingRate(0.05).setMaxIter(size.pick(20, 2));
     return () -> Answers.sample(lda.fit(documents).topicsMatrix().toArray());

@@ -6,6 +6,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
@@ -81,6 +82,17 @@ public final class Report {
       calls += Long.parseLong(facts.getProperty(scope + ".calls." + routine + "." + tier, "0"));
     }
     return calls;
+  }
+
+  /** The replaced MLlib loops that ran during a job, or in a JVM, as in {@code mllib-als}. */
+  public List<String> replacedLoops(Object scope) {
+    String prefix = scope + ".calls.";
+    return facts.stringPropertyNames().stream()
+        .filter(key -> key.startsWith(prefix + "mllib-") && Long.parseLong(get(key)) > 0)
+        .map(key -> key.substring(prefix.length(), key.lastIndexOf('.')))
+        .distinct()
+        .sorted()
+        .collect(Collectors.toList());
   }
 
   /**

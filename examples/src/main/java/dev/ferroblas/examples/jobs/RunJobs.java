@@ -52,6 +52,8 @@ public final class RunJobs {
         return new Workloads(data, size).prepare(job);
       case LARGE:
         return new LargeWorkloads(data, size).prepare(job);
+      case DEMO:
+        return new DemoWorkloads(data, size).prepare(job);
     }
     throw new AssertionError(job);
   }
