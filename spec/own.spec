@@ -1,6 +1,6 @@
 # Routines that netlib lacks, for MLlib's loops. Indices count from 0, as Spark's do.
 
-define indexes(array, n, size) = within(array, n, 0, size - 1)
+define indexes(array, n, size) = reach(array, n) <= size
 define ascends(array, n) = all(i, 1, n, array[i] >= 0 && array[i] <= array[i + 1])
 
 # AP += A * diag(w) * A', in the packed upper triangle.
@@ -11,6 +11,13 @@ routine dsprk
   w        double[] in [m]
   ap       double[] inout [packed(n)]
   @cost    n * (n + 1) * m
+
+# y = x, in double precision.
+routine dwiden
+  n        int; >= 0
+  x        float[] in [n]
+  y        double[] out [n]
+  @cost    4 * n
 
 # Y += W * X. Column j of X has the entries from starts[j] up to starts[j + 1], and `indices` and
 # `values` begin with the entry starts[1].
@@ -75,6 +82,19 @@ routine ddirichlet
   x        double[] in [n]
   y        double[] out [n]
   @cost    120 * n
+
+# ratios = counts / (A' * x + least), and then y = A * ratios: one step of fitting a mixture's
+# weights x to counts.
+routine dmixture
+  k        int; >= 0
+  m        int; >= 0
+  a        double[] in matrix(k, m, k)
+  x        double[] in [k]
+  counts   double[] in [m]
+  least    double
+  ratios   double[] out [m]
+  y        double[] out [k]
+  @cost    4 * k * m
 
 # The sum of x[i] * x[j] * V[:, i]' * V[:, j] over all pairs i < j of a sparse x; and sums = V * x.
 routine dpairsum

@@ -33,6 +33,15 @@ named_entry_points! {
         Own::best().sprk(a.matrix(n, m, n), w.list(m), ap.packed_upper(n));
     }
 
+    fn dwiden(n: &i32, x: Array<f32>, y: Array<f64>) {
+        Own::best().widen(x.list(n), y.list(n));
+    }
+
+    fn dmixture(k: &i32, m: &i32, a: Array<f64>, x: Array<f64>, counts: Array<f64>, least: &f64,
+                ratios: Array<f64>, y: Array<f64>) {
+        Own::best().mixture(a.matrix(k, m, k), x.list(k), counts.list(m), *least, ratios.list(m), y.list(k));
+    }
+
     fn sgather(k: &i32, m: &i32, n: &i32, starts: Array<i32>, indices: Array<i32>, values: Array<f32>,
                w: Array<f32>, y: Array<f32>) {
         Own::best().sgather(sparse(m, &starts, &indices, &values), w.matrix(k, n, k), y.matrix(k, m, k));

@@ -58,7 +58,7 @@ pub enum Expr {
         to: Box<Expr>,
         body: Box<Expr>,
     },
-    /// `distinct` or `paired`.
+    /// `distinct`, `paired` or `reach`.
     Scan {
         function: &'static str,
         array: String,

@@ -87,6 +87,22 @@ fn contents_are_read_only_after_their_array_is_checked() {
 }
 
 #[test]
+fn an_own_routine_is_checked_but_has_neither_f2j_nor_a_netlib_adapter() {
+    let generate = |text, crossovers| java::sources(&read::text([("own.spec", text)], crossovers)?);
+    let (text, table) = ("routine f\n  a int[] in [2]", "routine\nown\tyes\t1\t1\t-");
+    let sources = generate(text, table).unwrap();
+    let callers: Vec<_> = sources.iter().filter(|(_, source)| source.contains(" f(")).collect();
+    assert!(matches!(callers[..], [(file, _)] if file.ends_with("/Own.java")));
+    let class = &sources.last().unwrap().1;
+    assert!(class.contains("Check.array") && class.contains("OwnKernels.f("));
+    assert!(!class.contains("F2j"));
+    assert!(generate(text, "").unwrap_err().to_string().contains("a Java kernel"));
+    assert!(
+        generate("routine f\n  @gpu", table).unwrap_err().to_string().contains("can only have")
+    );
+}
+
+#[test]
 fn the_real_specification_gives_the_same_code_each_time() {
     let generate = || {
         let spec = read::folder(Path::new("../../spec")).unwrap();

@@ -146,8 +146,10 @@ impl<'spec> Scope<'spec> {
     }
 
     fn call(&self, name: &str, operands: &[Syntax]) -> Result<(Expr, Type)> {
-        const BUILT_IN: [&str; 10] =
-            ["min", "max", "abs", "log2", "finite", "all", "sum", "largest", "distinct", "paired"];
+        const BUILT_IN: [&str; 11] = [
+            "min", "max", "abs", "log2", "finite", "all", "sum", "largest", "distinct", "paired",
+            "reach",
+        ];
         const GRADINGS: [&str; 4] =
             ["graded", "graded_symmetric", "graded_packed", "graded_tridiagonal"];
         if let Some(function) = GRADINGS.into_iter().find(|&known| known == name) {
@@ -190,10 +192,11 @@ impl<'spec> Scope<'spec> {
                 let body = inner.boxed(body, result)?;
                 Ok((Expr::Fold { function, counter, from, to, body }, result))
             }
-            ("distinct" | "paired", [array, count]) => {
+            ("distinct" | "paired" | "reach", [array, count]) => {
                 let (array, Type::Int) = self.array(array)? else { bail!("expected integers") };
                 let count = self.boxed(count, Type::Int)?;
-                Ok((Expr::Scan { function, array, count }, Type::Bool))
+                let result = if function == "reach" { Type::Int } else { Type::Bool };
+                Ok((Expr::Scan { function, array, count }, result))
             }
             _ => bail!("wrong operands"),
         }

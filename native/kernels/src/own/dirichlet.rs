@@ -1,24 +1,43 @@
 //! The mean logarithm of a Dirichlet variable.
 
-use super::elementary::{digamma, exp};
+use super::elementary::{digamma_parts, exp, ln};
 use super::{Own, is_list};
 use crate::lanes::Lanes;
+use crate::simd::level1::asum;
 use crate::view::Vector;
 
+/// Each stage is a short loop over such a group, so that the CPU overlaps its turns.
+const GROUP: usize = 16;
+
 impl Own {
-    /// `y = digamma(x) - digamma(sum(x))`, or its exponential, for positive `x`.
+    /// `y = digamma(x) - digamma(sum(x))`, or its exponential, for positive `x`, which may be `y`.
     pub fn dirichlet(self, exponential: bool, x: Vector<f64>, y: Vector<f64>) {
         assert!(x.stride == 1 && is_list(y, x.len));
-        compiled!(self, V: Double, {
-            let whole = digamma::<V>(crate::simd::level1::asum::<V>(x));
-            for i in 0..x.len {
-                *y.ptr.add(i) = digamma::<V>(*x.ptr.add(i)) - whole;
+        compiled!(self, V: Double, dirichlet::<V>(exponential, x, y));
+    }
+}
+
+#[inline(always)]
+unsafe fn dirichlet<V: Lanes<Real = f64>>(exponential: bool, x: Vector<f64>, y: Vector<f64>) {
+    let (whole, whole_rest) = digamma_parts::<V>(asum::<V>(x));
+    let share = 1.0 / whole;
+    for first in (0..x.len).step_by(GROUP) {
+        let count = GROUP.min(x.len - first);
+        let (mut values, mut rests) = ([1.0; GROUP], [0.0; GROUP]);
+        values.as_mut_ptr().copy_from(x.ptr.add(first), count);
+        for i in 0..GROUP {
+            let (value, rest) = digamma_parts::<V>(values[i]);
+            (values[i], rests[i]) = (value * share, rest - whole_rest);
+        }
+        if exponential {
+            for i in 0..GROUP {
+                values[i] *= exp::<V>(rests[i]);
             }
-            if exponential {
-                for i in 0..x.len {
-                    *y.ptr.add(i) = exp::<V>(*y.ptr.add(i));
-                }
+        } else {
+            for i in 0..GROUP {
+                values[i] = ln::<V>(values[i]) + rests[i];
             }
-        });
+        }
+        y.ptr.add(first).copy_from(values.as_ptr(), count);
     }
 }

@@ -23,8 +23,8 @@ const EXP_SERIES: [f64; 14] = {
 };
 
 /// Of `2 atanh(s) / s`, in `s²`.
-const ATANH_SERIES: [f64; 11] = {
-    let (mut terms, mut i) = ([0.0; 11], 0);
+const ATANH_SERIES: [f64; 12] = {
+    let (mut terms, mut i) = ([0.0; 12], 0);
     while i < terms.len() {
         terms[i] = 2.0 / (2 * i + 1) as f64;
         i += 1;
@@ -48,11 +48,13 @@ const DIGAMMA_SHIFT: usize = 8;
 
 #[inline(always)]
 fn polynomial<V: Lanes<Real = f64>, const N: usize>(terms: [f64; N], x: f64) -> f64 {
-    let mut sum = terms[N - 1];
-    for i in (0..N - 1).rev() {
-        sum = V::scalar_mul_add(sum, x, terms[i]);
+    const { assert!(N.is_multiple_of(2)) };
+    // The even and the odd terms apart, which halves the chain of dependent steps.
+    let mut sums = [terms[N - 2], terms[N - 1]];
+    for i in (0..N - 2).rev() {
+        sums[i % 2] = V::scalar_mul_add(sums[i % 2], x * x, terms[i]);
     }
-    sum
+    V::scalar_mul_add(sums[1], x, sums[0])
 }
 
 #[inline(always)]
@@ -87,9 +89,9 @@ pub(super) fn ln<V: Lanes<Real = f64>>(x: f64) -> f64 {
     if (x > 0.0) & (x < f64::INFINITY) { ordinary } else { beyond }
 }
 
-/// For `x >= 0`.
+/// For `x >= 0`, a pair such that digamma is the logarithm of the first plus the second.
 #[inline(always)]
-pub(super) fn digamma<V: Lanes<Real = f64>>(x: f64) -> f64 {
+pub(super) fn digamma_parts<V: Lanes<Real = f64>>(x: f64) -> (f64, f64) {
     let is_small = x < DIGAMMA_SHIFT as f64;
     // The sum of 1 / (x + i) as one fraction, for one division.
     let (mut above, mut below) = (1.0, x);
@@ -99,7 +101,7 @@ pub(super) fn digamma<V: Lanes<Real = f64>>(x: f64) -> f64 {
     let (y, steps) = if is_small { (x + DIGAMMA_SHIFT as f64, above / below) } else { (x, 0.0) };
     let inverse = 1.0 / y;
     let square = inverse * inverse;
-    ln::<V>(y) - (0.5 * inverse + square * polynomial::<V, _>(DIGAMMA_SERIES, square)) - steps
+    (y, -(0.5 * inverse + square * polynomial::<V, _>(DIGAMMA_SERIES, square)) - steps)
 }
 
 #[cfg(test)]

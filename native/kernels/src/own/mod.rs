@@ -5,7 +5,6 @@
 #![allow(unsafe_op_in_unsafe_fn, clippy::needless_range_loop)]
 
 use crate::dispatch::{self, InstructionSet};
-use crate::lanes::Lanes;
 use crate::view::{Matrix, Vector};
 
 /// Runs the body compiled for `$own`'s instruction set, with `$lanes` as its `Single` or `Double`.
@@ -25,7 +24,7 @@ macro_rules! compiled {
         type $lanes = $crate::lanes::$module::$precision;
         // SAFETY: an `Own` exists only for what the CPU has, and the method has checked the shapes.
         unsafe {
-            $lanes::enable(
+            <$lanes as $crate::lanes::Lanes>::enable(
                 #[inline(always)]
                 || $body,
             )
@@ -36,10 +35,12 @@ macro_rules! compiled {
 mod dirichlet;
 mod elementary;
 mod losses;
+mod mixture;
 mod packed_update;
 mod pairs;
 mod skip_gram;
 mod sparse;
+mod strips;
 mod top_two;
 
 pub use skip_gram::{Path, Sigmoid};
@@ -58,6 +59,12 @@ impl Own {
     pub fn on(set: InstructionSet) -> Option<Self> {
         set.kernels::<f64>().map(|_| Self(set))
     }
+
+    /// `y = x`
+    pub fn widen(self, x: Vector<f32>, y: Vector<f64>) {
+        assert!(x.stride == 1 && is_list(y, x.len));
+        compiled!(self, V: Double, for i in 0..x.len { *y.ptr.add(i) = f64::from(*x.ptr.add(i)) });
+    }
 }
 
 #[inline(always)]
@@ -75,72 +82,4 @@ fn is_table<T: Copy>(matrix: Matrix<T>, rows: usize, cols: usize) -> bool {
 fn column_at<T: Copy>(matrix: Matrix<T>, index: i32) -> *mut T {
     assert!((index as usize) < matrix.cols, "an index is out of range");
     matrix.at(0, index as usize)
-}
-
-/// Work on `N` vectors' worth of rows, which stay in registers while columns stream past.
-trait Strip<V: Lanes> {
-    unsafe fn run<const N: usize>(&mut self, rows: Rows<V, N>);
-}
-
-/// `N` vectors from a first row. The last may be partial.
-#[derive(Clone, Copy)]
-struct Rows<V: Lanes, const N: usize> {
-    first: usize,
-    last: Option<V::Mask>,
-}
-
-impl<V: Lanes, const N: usize> Rows<V, N> {
-    #[inline(always)]
-    unsafe fn read(self, column: *const V::Real) -> [V; N] {
-        let mut vectors = [V::zero(); N];
-        for v in 0..N {
-            vectors[v] = V::read(column.add(self.first + v * V::COUNT), self.mask(v));
-        }
-        vectors
-    }
-
-    #[inline(always)]
-    unsafe fn write(self, vectors: [V; N], column: *mut V::Real) {
-        for v in 0..N {
-            vectors[v].write(column.add(self.first + v * V::COUNT), self.mask(v));
-        }
-    }
-
-    #[inline(always)]
-    fn mask(self, v: usize) -> Option<V::Mask> {
-        if v + 1 == N { self.last } else { None }
-    }
-}
-
-/// Covers `len` rows with strips of up to four vectors.
-#[inline(always)]
-unsafe fn in_strips<V: Lanes>(len: usize, strip: &mut impl Strip<V>) {
-    let mut first = 0;
-    while len - first >= 4 * V::COUNT {
-        strip.run::<4>(Rows { first, last: None });
-        first += 4 * V::COUNT;
-    }
-    if first < len {
-        let whole = (len - first - 1) / V::COUNT;
-        let last = Some(V::first(len - first - whole * V::COUNT));
-        match whole {
-            0 => strip.run::<1>(Rows { first, last }),
-            1 => strip.run::<2>(Rows { first, last }),
-            2 => strip.run::<3>(Rows { first, last }),
-            _ => strip.run::<4>(Rows { first, last }),
-        }
-    }
-}
-
-/// `addends + vectors * factor`
-#[inline(always)]
-unsafe fn add_scaled<V: Lanes, const N: usize>(
-    mut addends: [V; N],
-    vectors: [V; N],
-    factor: V::Real,
-) -> [V; N] {
-    for v in 0..N {
-        addends[v] = vectors[v].mul_add(V::splat(factor), addends[v]);
-    }
-    addends
 }

@@ -1,6 +1,7 @@
 //! The pairwise term of a factorization machine, and its gradient.
 
-use super::{Own, Rows, Strip, add_scaled, column_at, in_strips, is_list, is_table};
+use super::strips::{Rows, Strip, add_scaled, in_strips};
+use super::{Own, column_at, is_list, is_table};
 use crate::lanes::Lanes;
 use crate::view::{Matrix, Vector};
 

@@ -1,7 +1,8 @@
 //! Skip-gram with hierarchical softmax. Spark's tasks may share the matrices and race on them, so
 //! nothing that is read from them is trusted twice.
 
-use super::{Own, Rows, Strip, add_scaled, column_at, in_strips, is_list, is_table};
+use super::strips::{Rows, Strip, add_scaled, dots, in_strips};
+use super::{Own, column_at, is_list, is_table};
 use crate::lanes::Lanes;
 use crate::view::{Matrix, Vector};
 
@@ -78,25 +79,6 @@ unsafe fn train<V: Lanes<Real = f32>>(
         }
         in_strips::<V>(words.rows, &mut Step { word, nodes: &steps[..count] });
     }
-}
-
-#[inline(always)]
-unsafe fn dots<V: Lanes<Real = f32>>(x: *const f32, four: [*mut f32; 4], len: usize) -> [f32; 4] {
-    let mut sums = [V::zero(); 4];
-    let whole = len - len % V::COUNT;
-    for i in (0..whole).step_by(V::COUNT) {
-        for j in 0..4 {
-            sums[j] = V::load(x.add(i)).mul_add(V::load(four[j].add(i)), sums[j]);
-        }
-    }
-    if whole < len {
-        let mask = V::first(len - whole);
-        let x = V::load_masked(x.add(whole), mask);
-        for j in 0..4 {
-            sums[j] = x.mul_add(V::load_masked(four[j].add(whole), mask), sums[j]);
-        }
-    }
-    V::sums(sums)
 }
 
 /// Moves a word and its nodes towards each other, each node by its own factor.

@@ -1,8 +1,13 @@
 //! Products of a dense and a sparse matrix, with SIMD across the dense one's rows.
 
-use super::{Own, Rows, Strip, add_scaled, column_at, in_strips, is_list, is_table};
+use super::strips::{Rows, Strip, add_scaled, in_strips};
+use super::{Own, column_at, is_list, is_table};
 use crate::lanes::Lanes;
+use crate::real::Real;
 use crate::view::{Matrix, Vector};
+
+/// Entries by which the requests for columns of `w` run ahead: most are not in a near cache.
+const AHEAD: usize = 8;
 
 /// Compressed columns. `indices` and `values` begin with the entry `starts[0]`.
 #[derive(Clone, Copy)]
@@ -68,14 +73,32 @@ struct Column<'a, V: Lanes, const SCATTER: bool> {
 impl<V: Lanes, const SCATTER: bool> Column<'_, V, SCATTER> {
     #[inline(always)]
     unsafe fn run_scalar(&self) {
-        let mut y = *self.y;
-        for p in 0..self.values.len {
-            let (w, value) = (column_at(self.w, *self.indices.ptr.add(p)), *self.values.ptr.add(p));
-            if SCATTER { *w = *w + value * y } else { y = y + value * *w }
+        let (len, y) = (self.values.len, *self.y);
+        if SCATTER {
+            for p in 0..len {
+                let (w, value) = self.entry(p);
+                *w = *w + value * y;
+            }
+            return;
         }
-        if !SCATTER {
-            *self.y = y;
+        // Four sums, so that no addition waits for the one before.
+        let mut sums = [y, V::Real::ZERO, V::Real::ZERO, V::Real::ZERO];
+        for first in (0..len - len % 4).step_by(4) {
+            for i in 0..4 {
+                let (w, value) = self.entry(first + i);
+                sums[i] = V::scalar_mul_add(value, *w, sums[i]);
+            }
         }
+        for p in len - len % 4..len {
+            let (w, value) = self.entry(p);
+            sums[0] = V::scalar_mul_add(value, *w, sums[0]);
+        }
+        *self.y = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    }
+
+    #[inline(always)]
+    unsafe fn entry(&self, p: usize) -> (*mut V::Real, V::Real) {
+        (column_at(self.w, *self.indices.ptr.add(p)), *self.values.ptr.add(p))
     }
 }
 
@@ -84,7 +107,10 @@ impl<V: Lanes, const SCATTER: bool> Strip<V> for Column<'_, V, SCATTER> {
     unsafe fn run<const N: usize>(&mut self, rows: Rows<V, N>) {
         let mut y = rows.read(self.y);
         for p in 0..self.values.len {
-            let (w, value) = (column_at(self.w, *self.indices.ptr.add(p)), *self.values.ptr.add(p));
+            if p + AHEAD < self.values.len {
+                rows.prefetch(self.entry(p + AHEAD).0);
+            }
+            let (w, value) = self.entry(p);
             if SCATTER {
                 rows.write(add_scaled(rows.read(w), y, value), w);
             } else {

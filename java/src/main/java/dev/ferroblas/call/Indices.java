@@ -21,6 +21,20 @@ public final class Indices {
     return true;
   }
 
+  /**
+   * The least size that has all these indices, counted from 0. No int is enough for a negative one.
+   */
+  public static long reach(int[] array, int offset, long count) {
+    // Flipping the sign bit orders them as unsigned. A branch that is seldom taken beats Math.max.
+    int largest = Integer.MIN_VALUE;
+    for (int i = offset, end = offset + (int) count; i < end; i++) {
+      if ((array[i] ^ Integer.MIN_VALUE) > largest) {
+        largest = array[i] ^ Integer.MIN_VALUE;
+      }
+    }
+    return count <= 0 ? 0 : Integer.toUnsignedLong(largest ^ Integer.MIN_VALUE) + 1;
+  }
+
   /** Whether negative values come in adjacent pairs, as the pivots of 2 by 2 blocks do. */
   public static boolean paired(int[] array, int offset, long count) {
     boolean inPair = false;

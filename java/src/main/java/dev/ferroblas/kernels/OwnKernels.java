@@ -17,6 +17,37 @@ public final class OwnKernels {
     }
   }
 
+  public static void dwiden(int n, float[] x, int xOffset, double[] y, int yOffset) {
+    for (int i = 0; i < n; i++) {
+      y[yOffset + i] = x[xOffset + i];
+    }
+  }
+
+  public static void dmixture(
+      int k,
+      int m,
+      double[] a,
+      int aOffset,
+      double[] x,
+      int xOffset,
+      double[] counts,
+      int countsOffset,
+      double least,
+      double[] ratios,
+      int ratiosOffset,
+      double[] y,
+      int yOffset) {
+    for (int i = 0; i < k; i++) {
+      y[yOffset + i] = 0;
+    }
+    for (int j = 0, column = aOffset; j < m; j++, column += k) {
+      double ratio =
+          counts[countsOffset + j] / (JavaKernels.ddot(k, a, column, 1, x, xOffset, 1) + least);
+      ratios[ratiosOffset + j] = ratio;
+      JavaKernels.daxpy(k, ratio, a, column, 1, y, yOffset, 1);
+    }
+  }
+
   public static void sgather(
       int k,
       int m,

@@ -2,7 +2,10 @@ package dev.ferroblas.mllib;
 
 import java.lang.invoke.MethodHandle;
 import org.apache.spark.ml.recommendation.ALS.CholeskySolver;
+import org.apache.spark.ml.recommendation.ALS.RatingBlock;
 import org.apache.spark.ml.recommendation.ALS.UncompressedInBlock;
+import scala.Tuple2;
+import scala.Tuple4;
 import scala.math.Ordering;
 
 /**
@@ -23,7 +26,11 @@ final class AlsHooks {
           .atCall(als, lambda, als + "NormalEquation.<init>", "newEquation")
           .atCall(als, lambda, als + "LeastSquaresNESolver.solve", "solve")
           .around(als + "UncompressedInBlock", ".*\\$\\$sort\\(\\)V", "sort")
-          .reliesOn(als, "computeFactors")
+          .around(
+              als,
+              Replacement.lambdaIn("makeBlocks") + ".*/Ordering;Lscala/Tuple2;\\).*",
+              "indexBlock")
+          .reliesOn(als, "computeFactors", "makeBlocks")
           .reliesOn(als + "NormalEquation", "<init>", "add", "copyToDouble", "merge", "reset")
           .reliesOn(als + "CholeskySolver", "solve")
           .reliesOn(als + "UncompressedInBlock", "sort")
@@ -46,6 +53,22 @@ final class AlsHooks {
     }
     equation.flush();
     return (float[]) original.invokeExact(solver, equation, lambda);
+  }
+
+  /** Gives each rating's partner its place among the block's distinct partners. */
+  static Object indexBlock(
+      MethodHandle original,
+      Object idClass,
+      Object ordering,
+      Tuple2<Tuple2<?, ?>, RatingBlock<?>> keyed)
+      throws Throwable {
+    RatingBlock<?> block = keyed._2();
+    if (!(block.dstIds() instanceof int[] && ordering == Ordering.Int$.MODULE$)) {
+      return original.invokeExact(idClass, ordering, keyed);
+    }
+    int[] places = RatingSort.ranks((int[]) block.dstIds());
+    return new Tuple2<>(
+        keyed._1()._1(), new Tuple4<>(keyed._1()._2(), block.srcIds(), places, block.ratings()));
   }
 
   static void sort(MethodHandle original, UncompressedInBlock<?> block) throws Throwable {

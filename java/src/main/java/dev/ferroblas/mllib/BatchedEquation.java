@@ -2,6 +2,7 @@ package dev.ferroblas.mllib;
 
 import dev.ferroblas.routines.Blas;
 import dev.ferroblas.routines.Lapack;
+import dev.ferroblas.routines.Own;
 import org.apache.spark.ml.recommendation.ALS.NormalEquation;
 import org.netlib.util.intW;
 
@@ -15,6 +16,7 @@ final class BatchedEquation extends NormalEquation {
 
   private final int rank;
   private final PackedUpdate update;
+  private final float[] gathered;
   private final double[] factors;
   private final double[] weights;
   private final double[] targets;
@@ -28,7 +30,8 @@ final class BatchedEquation extends NormalEquation {
     super(rank);
     this.rank = rank;
     update = new PackedUpdate(rank);
-    factors = new double[update.capacity * rank];
+    gathered = new float[update.capacity * rank];
+    factors = new double[gathered.length];
     weights = new double[update.capacity];
     targets = new double[update.capacity];
     solution = new double[rank];
@@ -43,10 +46,7 @@ final class BatchedEquation extends NormalEquation {
     if (count == update.capacity) {
       flush();
     }
-    int first = count * rank;
-    for (int i = 0; i < rank; i++) {
-      factors[first + i] = factor[i];
-    }
+    System.arraycopy(factor, 0, gathered, count * rank, rank);
     weights[count] = weight;
     targets[count++] = target;
     return this;
@@ -69,6 +69,7 @@ final class BatchedEquation extends NormalEquation {
 
   /** Adds the gathered ratings to the sums that a solver reads. */
   void flush() {
+    Own.dwiden(count * rank, gathered, 0, factors, 0);
     update.add(factors, weights, 0, count, ata());
     Blas.dgemv("N", rank, count, 1, factors, 0, Math.max(rank, 1), targets, 0, 1, 1, atb(), 0, 1);
     areSumsZero = false;
@@ -86,6 +87,7 @@ final class BatchedEquation extends NormalEquation {
     if (products.length < count * count) {
       products = new double[count * count];
     }
+    Own.dwiden(count * rank, gathered, 0, factors, 0);
     Blas.dsyrk("U", "T", count, rank, 1, factors, 0, rank, 0, products, 0, count);
     double trace = 0;
     boolean isPlain = true;

@@ -9,7 +9,7 @@ final class PackedUpdate {
   static final int SPARSE_FROM = 6;
 
   /** From this order, the backend's product repays the detour through a square tile. */
-  private static final int TILED_FROM = 600;
+  private static final int TILED_FROM = 400;
 
   private static final int MOST_ELEMENTS = 1 << 20;
   private static final int TILE_ROWS = 1024;

@@ -1,5 +1,7 @@
 package dev.ferroblas.mllib;
 
+import java.util.Arrays;
+
 /** A radix sort of ratings by id. It is stable, as Spark's is, so the order is the same. */
 final class RatingSort {
   private static final int DIGIT_BITS = 11;
@@ -13,6 +15,20 @@ final class RatingSort {
     this.ids = ids;
     this.partners = partners;
     this.ratings = ratings;
+  }
+
+  /** For each id, how many distinct ones are smaller. */
+  static int[] ranks(int[] ids) {
+    int[] sorted = ids.clone();
+    int[] origins = new int[ids.length];
+    Arrays.setAll(origins, origin -> origin);
+    sort(sorted, origins, new float[ids.length]);
+    int[] ranks = new int[ids.length];
+    for (int i = 1, rank = 0; i < ids.length; i++) {
+      rank += sorted[i] != sorted[i - 1] ? 1 : 0;
+      ranks[origins[i]] = rank;
+    }
+    return ranks;
   }
 
   static void sort(int[] ids, int[] partners, float[] ratings) {

@@ -67,7 +67,6 @@ final class TopicInference {
     weigh(words.values);
     double change;
     do {
-      Blas.dgemv("N", topicCount, wordCount, 1, table, 0, topicCount, ratios, 0, 1, 0, pull, 0, 1);
       change = 0;
       for (int topic = 0; topic < topicCount; topic++) {
         double next = weights[topic] * pull[topic] + prior[topic];
@@ -87,9 +86,23 @@ final class TopicInference {
 
   /** Adds what the document says of each of its words to that word's column of topics. */
   void addShares(Entries words, double[] sums) {
-    for (int entry = 0; entry < wordCount; entry++) {
-      Blas.daxpy(
-          topicCount, ratios[entry], weights, 0, 1, sums, words.index(entry) * topicCount, 1);
+    if (words.indices == null) {
+      Blas.dger(topicCount, wordCount, 1, weights, 0, 1, ratios, 0, 1, sums, 0, topicCount);
+    } else {
+      Own.dscatter(
+          topicCount,
+          1,
+          words.size,
+          new int[] {0, wordCount},
+          0,
+          words.indices,
+          0,
+          ratios,
+          0,
+          weights,
+          0,
+          sums,
+          0);
     }
   }
 
@@ -117,10 +130,20 @@ final class TopicInference {
 
   private void weigh(double[] counts) {
     Own.ddirichlet("E", topicCount, mixture, 0, weights, 0);
-    Blas.dgemv("T", topicCount, wordCount, 1, table, 0, topicCount, weights, 0, 1, 0, ratios, 0, 1);
-    for (int entry = 0; entry < wordCount; entry++) {
-      ratios[entry] = counts[entry] / (ratios[entry] + LEAST_PROBABILITY);
-    }
+    Own.dmixture(
+        topicCount,
+        wordCount,
+        table,
+        0,
+        weights,
+        0,
+        counts,
+        0,
+        LEAST_PROBABILITY,
+        ratios,
+        0,
+        pull,
+        0);
   }
 
   private void prepare(double shape, long seed) {
