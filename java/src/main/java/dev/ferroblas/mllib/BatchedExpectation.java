@@ -32,6 +32,8 @@ final class BatchedExpectation extends ExpectationAggregator {
   /** A column for each component: first its densities, then its shares of the rows. */
   private final double[] shares;
 
+  private final double[] rowSums;
+
   private int gathered;
   private long count;
   private double logLikelihood;
@@ -48,6 +50,7 @@ final class BatchedExpectation extends ExpectationAggregator {
     whitened = new double[rows.length];
     rowWeights = new double[update.capacity];
     shares = new double[update.capacity * priors.length];
+    rowSums = new double[features * priors.length];
   }
 
   @Override
@@ -115,10 +118,27 @@ final class BatchedExpectation extends ExpectationAggregator {
         super.weights()[component] += shares[at];
       }
     }
-    for (int component = 0, at = 0; component < priors.length; component++, at += gathered) {
-      double[] mean = super.means()[component].values();
-      Blas.dgemv("N", features, gathered, 1, rows, 0, features, shares, at, 1, 1, mean, 0, 1);
-      update.add(rows, shares, at, gathered, super.covs()[component].values());
+    Blas.dgemm(
+        "N",
+        "N",
+        features,
+        priors.length,
+        gathered,
+        1,
+        rows,
+        0,
+        features,
+        shares,
+        0,
+        gathered,
+        0,
+        rowSums,
+        0,
+        features);
+    for (int component = 0; component < priors.length; component++) {
+      Blas.daxpy(
+          features, 1, rowSums, component * features, 1, super.means()[component].values(), 0, 1);
+      update.add(rows, shares, component * gathered, gathered, super.covs()[component].values());
     }
     count += gathered;
     gathered = 0;

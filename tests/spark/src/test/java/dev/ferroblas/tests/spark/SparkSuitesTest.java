@@ -17,36 +17,82 @@ import org.junit.jupiter.api.Test;
 class SparkSuitesTest {
   @Test
   void quickSuites() throws IOException {
-    assertPass(
-        "quick-suites",
-        "ml.linalg.BLASSuite",
-        "ml.linalg.MatricesSuite",
-        "ml.linalg.VectorsSuite",
-        "ml.stat.distribution.MultivariateGaussianSuite",
-        "mllib.linalg.BLASSuite",
-        "mllib.linalg.MatricesSuite",
-        "mllib.optimization.NNLSSuite",
-        "mllib.feature.PCASuite",
-        "ml.optim.WeightedLeastSquaresSuite");
+    Report report =
+        assertPass(
+            "quick-suites",
+            "ml.linalg.BLASSuite",
+            "ml.linalg.MatricesSuite",
+            "ml.linalg.VectorsSuite",
+            "ml.stat.distribution.MultivariateGaussianSuite",
+            "mllib.linalg.BLASSuite",
+            "mllib.linalg.MatricesSuite",
+            "mllib.optimization.NNLSSuite",
+            "mllib.feature.PCASuite",
+            "ml.optim.WeightedLeastSquaresSuite");
+    assertNativeLapack(report);
   }
 
   @Test
   @Tag("long")
   void slowSuites() throws IOException {
-    assertPass(
-        "slow-suites",
-        "mllib.linalg.VectorsSuite",
-        "mllib.linalg.distributed.RowMatrixSuite",
-        "mllib.linalg.distributed.IndexedRowMatrixSuite",
-        "mllib.linalg.distributed.BlockMatrixSuite",
-        "mllib.recommendation.ALSSuite",
-        "ml.recommendation.ALSSuite",
-        "ml.feature.PCASuite",
-        "ml.optim.IterativelyReweightedLeastSquaresSuite",
-        "ml.regression.LinearRegressionSuite");
+    Report report =
+        assertPass(
+            "slow-suites",
+            "mllib.linalg.VectorsSuite",
+            "mllib.linalg.distributed.RowMatrixSuite",
+            "mllib.linalg.distributed.IndexedRowMatrixSuite",
+            "mllib.linalg.distributed.BlockMatrixSuite",
+            "mllib.recommendation.ALSSuite",
+            "ml.recommendation.ALSSuite",
+            "ml.feature.PCASuite",
+            "ml.optim.IterativelyReweightedLeastSquaresSuite",
+            "ml.regression.LinearRegressionSuite");
+    assertNativeLapack(report);
+    assertReplaced(report, "gramian", "als", "recommend", "blocking");
   }
 
-  private static void assertPass(String name, String... suites) throws IOException {
+  @Test
+  @Tag("long")
+  void unsupervisedSuites() throws IOException {
+    Report report =
+        assertPass(
+            "unsupervised-suites",
+            "mllib.clustering.KMeansSuite",
+            "mllib.clustering.DistanceMeasureSuite",
+            "ml.clustering.KMeansSuite",
+            "ml.clustering.GaussianMixtureSuite",
+            "mllib.clustering.LDASuite",
+            "ml.clustering.LDASuite",
+            "mllib.feature.Word2VecSuite",
+            "ml.feature.Word2VecSuite",
+            "ml.stat.SummarizerSuite",
+            "ml.stat.CorrelationSuite",
+            "mllib.stat.CorrelationSuite");
+    assertReplaced(report, "kmeans", "gaussian-mixture", "lda", "word2vec", "summarizer");
+  }
+
+  @Test
+  @Tag("long")
+  void supervisedSuites() throws IOException {
+    Report report =
+        assertPass(
+            "supervised-suites",
+            "ml.feature.InstanceSuite",
+            "ml.classification.LogisticRegressionSuite",
+            "ml.classification.LinearSVCSuite",
+            "ml.classification.FMClassifierSuite",
+            "ml.regression.FMRegressorSuite",
+            "ml.regression.GeneralizedLinearRegressionSuite");
+    assertReplaced(report, "logistic", "blocking", "fm");
+  }
+
+  private static void assertReplaced(Report report, String... replacements) {
+    for (String name : replacements) {
+      assertTrue(report.calls("suites", "mllib-" + name, "JAVA") > 0, name + " never ran");
+    }
+  }
+
+  private static Report assertPass(String name, String... suites) throws IOException {
     SparkRun run =
         Sparks.withJarCopied(System.getProperty("versions.suites"), name)
             .limit(Duration.ofHours(1));
@@ -67,6 +113,10 @@ class SparkSuitesTest {
             .collect(Collectors.joining("\n"));
     System.out.println(outcome);
     assertEquals("true", report.get("passed"), () -> outcome + "\nSee " + run.folder());
+    return report;
+  }
+
+  private static void assertNativeLapack(Report report) {
     assertTrue(report.calls("suites", "dppsv", Sparks.NATIVE_TIERS) > 0, "no native dppsv");
     assertTrue(report.calls("suites", "dgesdd", Sparks.NATIVE_TIERS) > 0, "no native dgesdd");
   }
