@@ -37,8 +37,8 @@ public final class Demo {
     if (!printComparison(stock, ours)) {
       fail("The results do not agree. The logs are in " + run.folder().getParent());
     }
-    if (JOBS.stream().allMatch(job -> ours.replacedLoops(job).isEmpty())) {
-      fail("None of MLlib's loops was replaced. The log in " + run.folder() + " says why.");
+    if (JOBS.stream().anyMatch(job -> ours.replacedLoops(job).isEmpty())) {
+      fail("A job ran on none of our loops. The log in " + run.folder() + " says why.");
     }
     System.out.println("\nThe results agree.");
   }

@@ -12,7 +12,11 @@ public final class Hook {
   /** Null if the whole method is replaced. */
   final String call;
 
-  private Hook(String name, String method, String call) {
+  /** Whether a class without the place is fine. */
+  final boolean isOptional;
+
+  private Hook(String name, String method, String call, boolean isOptional) {
+    this.isOptional = isOptional;
     this.name = name;
     this.method = Pattern.compile(method);
     this.call = call;
@@ -20,7 +24,7 @@ public final class Hook {
 
   /** Replaces the body of each matching method. */
   public static Hook around(String method, String name) {
-    return new Hook(name, method, null);
+    return new Hook(name, method, null, false);
   }
 
   /**
@@ -28,6 +32,11 @@ public final class Hook {
    * {@code <init>} for a name, it replaces each {@code new}, whose arguments must not branch.
    */
   public static Hook atCall(String method, String call, String name) {
-    return new Hook(name, method, call);
+    return new Hook(name, method, call, false);
+  }
+
+  /** As {@link #atCall}, for a call that only some releases make. */
+  public static Hook atAnyCall(String method, String call, String name) {
+    return new Hook(name, method, call, true);
   }
 }

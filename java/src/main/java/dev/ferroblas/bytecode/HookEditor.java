@@ -20,13 +20,17 @@ public final class HookEditor extends ClassVisitor {
 
   private final String owner;
   private final List<Hook> hooks;
-  private final List<Hook> unused;
+  private final List<Hook> unused = new ArrayList<>();
 
   private HookEditor(ClassWriter writer, String owner, List<Hook> hooks) {
     super(Opcodes.ASM9, writer);
     this.owner = owner;
     this.hooks = hooks;
-    unused = new ArrayList<>(hooks);
+    for (Hook hook : hooks) {
+      if (!hook.isOptional) {
+        unused.add(hook);
+      }
+    }
   }
 
   /** Throws unless each hook finds its place. */

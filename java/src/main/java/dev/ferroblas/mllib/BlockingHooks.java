@@ -17,15 +17,24 @@ final class BlockingHooks {
   static final class Sites {
     static Replacement describe() {
       String matrices = "ml/linalg/Matrices$";
+      String blocks = "ml/feature/InstanceBlock$$anon$1";
+      String count = "ml/linalg/Vector.numNonzeros";
       return new Replacement("blocking", "the linear models' blocks of rows", Sites.class)
           .atCall(matrices, "fromVectors\\(.*", "ml/linalg/DenseMatrix$.fromVectors", "stackDense")
           .atCall(
               matrices, "fromVectors\\(.*", "ml/linalg/SparseMatrix$.fromVectors", "stackSparse")
+          .atCall(matrices, Replacement.lambdaIn("fromVectors") + ".*", count, "countNonZero")
+          .atCall(blocks, "next\\(.*", count, "countNonZero")
           .reliesOn(matrices, "fromVectors")
+          .reliesOn(blocks, "next")
           .reliesOn("ml/linalg/DenseMatrix$", "fromVectors")
           .reliesOn("ml/linalg/SparseMatrix$", "fromVectors")
           .reliesOn("ml/linalg/Vector", "nonZeroIterator", "foreachNonZero");
     }
+  }
+
+  static int countNonZero(MethodHandle original, Vector row) {
+    return Entries.of(row).countNonZero();
   }
 
   static Object stackDense(MethodHandle original, Object companion, Seq<Vector> vectors)
@@ -50,10 +59,7 @@ final class BlockingHooks {
     }
     int[] starts = new int[rows.length + 1];
     for (int row = 0; row < rows.length; row++) {
-      starts[row + 1] = starts[row];
-      for (double value : rows[row].values) {
-        starts[row + 1] += value != 0 ? 1 : 0;
-      }
+      starts[row + 1] = starts[row] + rows[row].countNonZero();
     }
     int[] indices = new int[starts[rows.length]];
     double[] values = new double[indices.length];

@@ -81,8 +81,13 @@ final class CentreScreen {
       if (!suits(centre, features, isCosine) || !Entries.of(centre.vector()).isWellFormed()) {
         return null;
       }
-      double share = unit(centre, isCosine) / centres.length;
-      Blas.daxpy(features, share, centre.vector().toArray(), 0, 1, mean, 0, 1);
+      double[] values = centre.vector().toArray();
+      // StreamingKMeans changes centres in place, and an older model keeps their old norms.
+      double drift = Math.abs(Blas.dnrm2(features, values, 0, 1) - centre.norm());
+      if (!(drift <= (features + 8) * Math.ulp(centre.norm()))) {
+        return null;
+      }
+      Blas.daxpy(features, unit(centre, isCosine) / centres.length, values, 0, 1, mean, 0, 1);
     }
     double spread = 0;
     for (VectorWithNorm centre : centres) {

@@ -54,6 +54,14 @@ final class Entries {
     return last < size;
   }
 
+  int countNonZero() {
+    int count = 0;
+    for (double value : values) {
+      count += value != 0 ? 1 : 0;
+    }
+    return count;
+  }
+
   /** Spark's own makes a pair of boxes for each element. */
   void forEachNonZero(Function2<?, ?, ?> action) {
     for (int entry = 0; entry < values.length; entry++) {

@@ -1,12 +1,15 @@
 package dev.ferroblas.mllib;
 
+import dev.ferroblas.routines.Blas;
 import dev.ferroblas.routines.Own;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
+import org.apache.spark.ml.regression.AdamWUpdater;
 import org.apache.spark.ml.regression.BaseFactorizationMachinesGradient;
 import org.apache.spark.mllib.linalg.DenseVector;
 import org.apache.spark.mllib.linalg.Vector;
 import scala.Function2;
+import scala.Tuple2;
 
 /**
  * Factorization machines. The coefficients are a column of factors for each feature, then perhaps a
@@ -28,10 +31,13 @@ final class FmHooks {
     static Replacement describe() {
       String gradient = "ml/regression/BaseFactorizationMachinesGradient";
       String model = "ml/regression/FactorizationMachines$";
+      String adam = "ml/regression/AdamWUpdater";
       String prediction = Replacement.lambdaIn("getRawPrediction") + ".*";
       return new Replacement("fm", "FMClassifier, FMRegressor", Sites.class)
           .around(gradient, "compute\\(.*\\)D", "addGradient")
           .atCall(model, prediction, "ml/linalg/Vector.foreachNonZero", "forEachNonZero")
+          .around(adam, "compute\\(.*", "step")
+          .reliesOn(adam, "<init>", "compute")
           .reliesOn(gradient, "compute", "getRawPrediction", "getRawGradient")
           .reliesOn(model, "getRawPrediction")
           .reliesOn("ml/linalg/Vector", "nonZeroIterator", "foreachNonZero");
@@ -85,6 +91,24 @@ final class FmHooks {
     }
     USES.count();
     return model.getLoss(prediction, label);
+  }
+
+  /** Returns the new coefficients, and their penalty. */
+  static Object step(
+      MethodHandle original,
+      AdamWUpdater adam,
+      Vector weights,
+      Vector gradient,
+      double rate,
+      int iteration,
+      double decay)
+      throws Throwable {
+    if (!(rate > 0 && gradient.size() == weights.size() && adam.m().length() == weights.size())) {
+      return original.invokeExact(adam, weights, gradient, rate, iteration, decay);
+    }
+    double[] moved = AdamStep.take(adam, weights.toArray(), gradient.toArray(), rate, decay);
+    return new Tuple2<>(
+        new DenseVector(moved), 0.5 * decay * Blas.ddot(moved.length, moved, 0, 1, moved, 0, 1));
   }
 
   static void forEachNonZero(

@@ -18,7 +18,14 @@ final class GramianHooks {
       return new Replacement("gramian", "PCA, SVD by Gramian, covariance, Correlation", Sites.class)
           .atCall(matrix, lambda + "I.*", "mllib/linalg/BLAS$.spr", "addRow")
           .around(matrix, lambda + "(Lbreeze/linalg/DenseVector;){2}\\).*", "merge")
-          .reliesOn(matrix, "computeGramianMatrix", "computeDenseVectorCovariance")
+          .atAnyCall(
+              matrix,
+              Replacement.lambdaIn("isSparseMatrix") + ".*",
+              "mllib/linalg/Vector.sparsity",
+              "sparsity")
+          .reliesOn(
+              matrix, "computeGramianMatrix", "computeDenseVectorCovariance", "isSparseMatrix")
+          .reliesOn("mllib/linalg/Vector", "sparsity")
           .reliesOn("mllib/linalg/BLAS$", "spr")
           .reliesOnTreeAggregate();
     }
@@ -32,6 +39,10 @@ final class GramianHooks {
     } else {
       original.invokeExact(blas, weight, row, sums);
     }
+  }
+
+  static double sparsity(MethodHandle original, Vector row) {
+    return 1 - (double) Entries.of(row).countNonZero() / row.size();
   }
 
   static Object merge(MethodHandle original, Object sums, Object more) throws Throwable {

@@ -1,10 +1,14 @@
 package dev.ferroblas.mllib;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import scala.Tuple3;
 import scala.collection.JavaConverters;
+import scala.runtime.ObjectRef;
 
 /** ALS's {@code recommendFor} methods: scores by matrix products, and a heap of indices. */
 final class RecommendHooks {
@@ -38,16 +42,15 @@ final class RecommendHooks {
       int targetCount,
       float[] targets,
       float[] sources,
-      Object sparksScores,
+      ObjectRef<float[]> sparksScores,
       int[] sourceIds,
-      Object sparksOrdering,
+      ObjectRef<?> sparksOrdering,
       int wanted,
       int[] targetIds,
       int source)
       throws Throwable {
     TopScores scores = wanted > 0 && targets.length > 0 ? SCORES.get() : null;
-    int[] best = scores == null ? null : scores.best(sources, source, targets, targetCount, wanted);
-    if (best == null) {
+    if (scores == null) {
       return original.invokeExact(
           model,
           targetCount,
@@ -61,10 +64,24 @@ final class RecommendHooks {
           source);
     }
     USES.count();
+    int[] best = scores.best(sources, source, targets, targetCount, wanted);
+    if (best == null) {
+      scores.copyTo(sparksScores.elem, targetCount);
+      best = inSparksOrder(sparksOrdering.elem, targetCount, wanted);
+    }
     List<Object> rows = new ArrayList<>(best.length);
     for (int target : best) {
       rows.add(new Tuple3<>(sourceIds[source], targetIds[target], scores.of(target)));
     }
     return JavaConverters.asScalaIterator(rows.iterator());
+  }
+
+  /** Spark's selector breaks ties in a way of its own. It is Guava's, under another name. */
+  private static int[] inSparksOrder(Object ordering, int targetCount, int wanted)
+      throws ReflectiveOperationException {
+    Method select = ordering.getClass().getMethod("greatestOf", Iterator.class, int.class);
+    List<?> best =
+        (List<?>) select.invoke(ordering, IntStream.range(0, targetCount).iterator(), wanted);
+    return best.stream().mapToInt(Integer.class::cast).toArray();
   }
 }

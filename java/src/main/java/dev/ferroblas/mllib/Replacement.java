@@ -60,6 +60,10 @@ public final class Replacement {
     return with(type, Hook.atCall(method, SPARK + call, name + "." + hook));
   }
 
+  Replacement atAnyCall(String type, String method, String call, String hook) {
+    return with(type, Hook.atAnyCall(method, SPARK + call, name + "." + hook));
+  }
+
   Replacement reliesOn(String type, String... methods) {
     reliesOn.put(SPARK + type, Arrays.asList(methods));
     return this;

@@ -50,6 +50,11 @@ final class TopScores {
     return scores[column + target];
   }
 
+  /** All the scores of that source. */
+  void copyTo(float[] target, int targetCount) {
+    System.arraycopy(scores, column, target, 0, targetCount);
+  }
+
   private void score(float[] sources, int source, float[] targets, int targetCount) {
     boolean isScored = source >= firstSource && source < firstSource + sourceCount;
     if (sources != this.sources || targets != this.targets || !isScored) {

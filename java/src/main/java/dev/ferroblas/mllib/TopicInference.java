@@ -20,6 +20,9 @@ final class TopicInference {
 
   private static final double LEAST_PROBABILITY = 1e-100;
 
+  /** In a longer document, rounding alone could keep the change above the tolerance for ever. */
+  private static final double MOST_WORDS = 1e11;
+
   private static final int MOST_ELEMENTS = 1 << 21;
   private static final Uses USES = new Uses("lda");
 
@@ -55,6 +58,7 @@ final class TopicInference {
         || prior.length != topicCount
         || wordCount == 0
         || (long) topicCount * wordCount > MOST_ELEMENTS
+        || Blas.dasum(wordCount, words.values, 0, 1) > MOST_WORDS
         || !areFiniteFrom(0, words.values)
         || !areFiniteFrom(Double.MIN_NORMAL, prior)) {
       return false;

@@ -36,8 +36,8 @@ class PySparkTest {
     FutureTask<Void> job = startUntil(release, run);
     try {
       awaitPositive(job, metrics, "driver", "total.library.calls");
-      awaitPositive(job, metrics, "0", "dgemm.(kernel|library).*.calls");
-      awaitPositive(job, metrics, "1", "dgemm.(kernel|library).*.calls");
+      awaitPositive(job, metrics, "0", "dsprk.kernel.*.calls");
+      awaitPositive(job, metrics, "1", "dsprk.kernel.*.calls");
     } finally {
       Files.createFile(release);
       job.get();

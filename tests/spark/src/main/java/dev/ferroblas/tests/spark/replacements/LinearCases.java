@@ -157,6 +157,7 @@ final class LinearCases {
           FMClassificationModel model =
               new FMClassifier()
                   .setFactorSize(19)
+                  .setRegParam(0.01)
                   .setSeed(1)
                   .setMaxIter(4)
                   .setStepSize(0.01)
