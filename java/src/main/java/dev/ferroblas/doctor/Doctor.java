@@ -70,7 +70,7 @@ public final class Doctor {
       if (json) {
         System.out.println(JsonReport.encode(states));
       } else {
-        states.forEach((name, state) -> System.out.printf("%-14s %s%n", name, state));
+        states.forEach((name, state) -> System.out.printf("%-17s %s%n", name, state));
       }
       return 0;
     } catch (IOException e) {

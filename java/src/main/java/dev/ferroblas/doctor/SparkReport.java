@@ -49,10 +49,12 @@ final class SparkReport {
         return "inactive: the loop that it replaces is not in Spark " + code.absentIn(fingerprint);
       }
       String releases = code.testedIn(fingerprint);
-      return releases == null
-          ? "inactive: our tests have not run the code " + fingerprint
-          : "active: the code is that of Spark " + releases;
-    } catch (IOException | IllegalArgumentException unreadable) {
+      if (releases == null) {
+        return "inactive: our tests have not run the code " + fingerprint;
+      }
+      code.edit(replacement);
+      return "active: the code is that of Spark " + releases;
+    } catch (IOException | IllegalArgumentException | IllegalStateException unreadable) {
       return "inactive: " + unreadable;
     }
   }

@@ -2,6 +2,7 @@ package dev.ferroblas.mllib;
 
 import java.lang.invoke.MethodHandle;
 import org.apache.spark.ml.linalg.DenseMatrix;
+import org.apache.spark.ml.linalg.Matrices$;
 import org.apache.spark.ml.linalg.SparseMatrix;
 import org.apache.spark.ml.linalg.Vector;
 import scala.collection.Iterator;
@@ -18,13 +19,9 @@ final class BlockingHooks {
     static Replacement describe() {
       String matrices = "ml/linalg/Matrices$";
       String blocks = "ml/feature/InstanceBlock$$anon$1";
-      String count = "ml/linalg/Vector.numNonzeros";
       return new Replacement("blocking", "the linear models' blocks of rows", Sites.class)
-          .atCall(matrices, "fromVectors\\(.*", "ml/linalg/DenseMatrix$.fromVectors", "stackDense")
-          .atCall(
-              matrices, "fromVectors\\(.*", "ml/linalg/SparseMatrix$.fromVectors", "stackSparse")
-          .atCall(matrices, Replacement.lambdaIn("fromVectors") + ".*", count, "countNonZero")
-          .atCall(blocks, "next\\(.*", count, "countNonZero")
+          .around(matrices, "fromVectors\\(.*", "stack")
+          .atCall(blocks, "next\\(.*", "ml/linalg/Vector.numNonzeros", "countNonZero")
           .reliesOn(matrices, "fromVectors")
           .reliesOn(blocks, "next")
           .reliesOn("ml/linalg/DenseMatrix$", "fromVectors")
@@ -37,12 +34,29 @@ final class BlockingHooks {
     return Entries.of(row).countNonZero();
   }
 
-  static Object stackDense(MethodHandle original, Object companion, Seq<Vector> vectors)
+  /** In whichever form Spark reckons the smaller. */
+  static Object stack(MethodHandle original, Matrices$ matrices, Seq<Vector> vectors)
       throws Throwable {
-    Entries[] rows = rowsOf(vectors);
-    if (rows == null || (long) rows.length * rows[0].size > Integer.MAX_VALUE) {
-      return original.invokeExact(companion, vectors);
+    Entries[] rows = new Entries[vectors.size()];
+    int[] starts = new int[rows.length + 1];
+    boolean areAlike = rows.length > 0;
+    Iterator<Vector> each = vectors.iterator();
+    for (int row = 0; row < rows.length; row++) {
+      rows[row] = Entries.of(each.next());
+      starts[row + 1] = starts[row] + rows[row].countNonZero();
+      areAlike &= rows[row].size == rows[0].size;
     }
+    if (!areAlike) {
+      return original.invokeExact(matrices, vectors);
+    }
+    USES.count();
+    long sparseBytes = matrices.getSparseSize(starts[rows.length], starts.length);
+    return matrices.getDenseSize(rows[0].size, rows.length) < sparseBytes
+        ? dense(rows)
+        : sparse(rows, starts);
+  }
+
+  private static DenseMatrix dense(Entries[] rows) {
     int features = rows[0].size;
     double[] values = new double[rows.length * features];
     for (int row = 0; row < rows.length; row++) {
@@ -51,16 +65,7 @@ final class BlockingHooks {
     return new DenseMatrix(rows.length, features, values, true);
   }
 
-  static Object stackSparse(MethodHandle original, Object companion, Seq<Vector> vectors)
-      throws Throwable {
-    Entries[] rows = rowsOf(vectors);
-    if (rows == null) {
-      return original.invokeExact(companion, vectors);
-    }
-    int[] starts = new int[rows.length + 1];
-    for (int row = 0; row < rows.length; row++) {
-      starts[row + 1] = starts[row] + rows[row].countNonZero();
-    }
+  private static SparseMatrix sparse(Entries[] rows, int[] starts) {
     int[] indices = new int[starts[rows.length]];
     double[] values = new double[indices.length];
     int stored = 0;
@@ -73,19 +78,5 @@ final class BlockingHooks {
       }
     }
     return new SparseMatrix(rows.length, rows[0].size, starts, indices, values, true);
-  }
-
-  /** Null unless they are of one size. */
-  private static Entries[] rowsOf(Seq<Vector> vectors) {
-    Entries[] rows = new Entries[vectors.size()];
-    Iterator<Vector> each = vectors.iterator();
-    for (int row = 0; row < rows.length; row++) {
-      rows[row] = Entries.of(each.next());
-      if (rows[row].size != rows[0].size) {
-        return null;
-      }
-    }
-    USES.count();
-    return rows;
   }
 }

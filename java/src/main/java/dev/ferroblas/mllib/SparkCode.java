@@ -49,8 +49,8 @@ public final class SparkCode {
     return tested.getProperty("absent." + fingerprint);
   }
 
-  /** The replacement's classes by name, with their hooks. */
-  Map<String, byte[]> edit(Replacement replacement) throws IOException {
+  /** The replacement's classes by name, with their hooks. Throws if one finds no place. */
+  public Map<String, byte[]> edit(Replacement replacement) throws IOException {
     Map<String, byte[]> classes = new LinkedHashMap<>();
     for (Map.Entry<String, List<Hook>> type : replacement.hooks.entrySet()) {
       classes.put(

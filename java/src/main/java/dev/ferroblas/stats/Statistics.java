@@ -35,13 +35,13 @@ public final class Statistics {
     List<CallTotals> sorted = new ArrayList<>(totals);
     sorted.sort((first, second) -> Long.compare(second.nanos(), first.nanos()));
     StringBuilder table = new StringBuilder(String.format("ferroblas calls%n"));
-    String head = "%-8s %-7s %-8s %14s %12s %9s%n";
+    String head = "%-22s %-7s %-8s %14s %12s %9s%n";
     table.append(String.format(head, "routine", "size", "tier", "calls", "ms", "GFLOPS"));
     for (CallTotals row : sorted) {
       table.append(
           String.format(
               Locale.ROOT,
-              "%-8s %-7s %-8s %,14d %,12.1f %9.2f%n",
+              "%-22s %-7s %-8s %,14d %,12.1f %9.2f%n",
               row.routine(),
               row.sizeClass().name().toLowerCase(Locale.ROOT),
               row.tier().name().toLowerCase(Locale.ROOT),

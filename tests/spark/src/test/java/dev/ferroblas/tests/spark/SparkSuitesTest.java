@@ -48,7 +48,8 @@ class SparkSuitesTest {
             "ml.optim.IterativelyReweightedLeastSquaresSuite",
             "ml.regression.LinearRegressionSuite");
     assertNativeLapack(report);
-    assertReplaced(report, "gramian", "als", "recommend", "blocking");
+    // Their Gramians have too few features to be replaced.
+    assertReplaced(report, "als", "recommend", "blocking");
   }
 
   @Test
