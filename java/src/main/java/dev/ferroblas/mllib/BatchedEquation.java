@@ -14,6 +14,9 @@ final class BatchedEquation extends NormalEquation {
   /** Up to this condition number, the dual system's answer has Spark's single-precision digits. */
   private static final double WORST_CONDITION = 1e7;
 
+  /** With fewer ratings, all their products take no longer than a triangle of them. */
+  private static final int TRIANGLE_FROM = 32;
+
   private final int rank;
   private final PackedUpdate update;
   private final float[] gathered;
@@ -88,7 +91,11 @@ final class BatchedEquation extends NormalEquation {
       products = new double[count * count];
     }
     Own.dwiden(count * rank, gathered, 0, factors, 0);
-    Blas.dsyrk("U", "T", count, rank, 1, factors, 0, rank, 0, products, 0, count);
+    if (count < TRIANGLE_FROM) {
+      Blas.dgemm("T", "N", count, count, rank, 1, factors, 0, rank, factors, 0, rank, 0, products, 0, count);
+    } else {
+      Blas.dsyrk("U", "T", count, rank, 1, factors, 0, rank, 0, products, 0, count);
+    }
     double trace = 0;
     boolean isPlain = true;
     for (int i = 0; i < count; i++) {
