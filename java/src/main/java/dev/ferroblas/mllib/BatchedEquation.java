@@ -92,7 +92,9 @@ final class BatchedEquation extends NormalEquation {
     }
     Own.dwiden(count * rank, gathered, 0, factors, 0);
     if (count < TRIANGLE_FROM) {
-      Blas.dgemm("T", "N", count, count, rank, 1, factors, 0, rank, factors, 0, rank, 0, products, 0, count);
+      Blas.dgemm(
+          "T", "N", count, count, rank, 1, factors, 0, rank, factors, 0, rank, 0, products, 0,
+          count);
     } else {
       Blas.dsyrk("U", "T", count, rank, 1, factors, 0, rank, 0, products, 0, count);
     }
