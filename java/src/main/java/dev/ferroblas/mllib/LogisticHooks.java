@@ -102,8 +102,8 @@ final class LogisticHooks {
     }
     boolean isCentred = (boolean) IS_CENTRED.invokeExact(sums);
     DenseVector offsets = (DenseVector) (isCentred ? OFFSETS : INTERCEPTS).invokeExact(sums);
-    // From 3.4 on, Spark leaves the last block's numbers where an offset is zero. Its models hang
-    // on that.
+    // Where an offset is zero, most releases from 3.4 to 4.2 start from the last block's numbers.
+    // Their models hang on that.
     if (offsets != null && offsets.numNonzeros() < classes) {
       return original.invokeExact(sums, block);
     }

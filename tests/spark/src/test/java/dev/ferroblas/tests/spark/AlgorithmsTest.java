@@ -20,7 +20,7 @@ class AlgorithmsTest {
   private static final Map<Job, String> ROUTINES = new EnumMap<>(Job.class);
 
   static {
-    ROUTINES.put(Job.ALS100, "dppsv");
+    ROUTINES.put(Job.ALS100, "dposv"); // fewer ratings than the rank, so the dual system
     ROUTINES.put(Job.LOGISTIC, "dgemm");
     ROUTINES.put(Job.MLP, "dgemm");
     ROUTINES.put(Job.PCA, "dgesdd");
