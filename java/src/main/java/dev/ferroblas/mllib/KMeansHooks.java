@@ -62,8 +62,7 @@ final class KMeansHooks {
       VectorWithNorm[] centres,
       VectorWithNorm point)
       throws Throwable {
-    CentreSearch search = SEARCH.get();
-    Object found = search == null ? null : search.find(measure, centres, null, point);
+    Object found = findInTask(measure, centres, null, point);
     return found != null ? found : original.invokeExact(measure, centres, point);
   }
 
@@ -74,8 +73,7 @@ final class KMeansHooks {
       double[] statistics,
       VectorWithNorm point)
       throws Throwable {
-    CentreSearch search = SEARCH.get();
-    Object found = search == null ? null : search.find(measure, centres, statistics, point);
+    Object found = findInTask(measure, centres, statistics, point);
     return found != null ? found : original.invokeExact(measure, centres, statistics, point);
   }
 
@@ -116,6 +114,16 @@ final class KMeansHooks {
 
   static Object measureOnDriver(MethodHandle original) {
     return new DriverMeasure();
+  }
+
+  /** Null if Spark's own code must search. */
+  private static Object findInTask(
+      DistanceMeasure measure,
+      VectorWithNorm[] centres,
+      double[] statistics,
+      VectorWithNorm point) {
+    CentreSearch search = SEARCH.get();
+    return search == null ? null : search.find(measure, centres, statistics, point);
   }
 
   /** For clustering the first candidates, which happens outside any task. It is never sent. */

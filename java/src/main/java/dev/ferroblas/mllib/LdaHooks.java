@@ -57,7 +57,6 @@ final class LdaHooks {
     TopicInference inference = INFERENCE.get();
     Entries words = Entries.of(document._2());
     if (inference == null
-        || !words.isWellFormed()
         || !inference.infer(words, topics.value(), prior, shape, seed + partition)) {
       original.invokeExact(
           documents, topics, prior, shape, k, seed, partition, sums, logarithmSums, document);
@@ -92,9 +91,7 @@ final class LdaHooks {
       indices[entry] = each.next();
     }
     Entries words = new Entries(topics.rows(), indices, counts);
-    if (inference == null
-        || !words.isWellFormed()
-        || !inference.infer(words, topics, prior, shape, seed)) {
+    if (inference == null || !inference.infer(words, topics, prior, shape, seed)) {
       return original.invokeExact(companion, ids, counts, topics, prior, shape, k, seed);
     }
     double[] shares = new double[k * counts.length];

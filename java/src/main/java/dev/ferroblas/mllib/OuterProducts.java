@@ -28,9 +28,7 @@ final class OuterProducts {
   private double[] rows;
   private double[] weights;
 
-  /**
-   * Summed in Spark's order, so that a constant feature's variance is zero exactly when Spark's is.
-   */
+  /** Keeps the diagonal, which is summed row by row, while a block overwrites it. */
   private double[] diagonal;
 
   /** Returns false, with nothing changed, if Spark's own code should add this row. */
@@ -79,6 +77,7 @@ final class OuterProducts {
     }
     System.arraycopy(row, 0, rows, count * features, features);
     weights[count++] = weight;
+    // Summed in Spark's order, a constant feature's variance is zero exactly when Spark's is.
     for (int j = 0, at = 0; j < features; at += ++j + 1) {
       target[at] += row[j] * (weight * row[j]);
     }

@@ -54,7 +54,8 @@ final class TopicInference {
     topicCount = topics.cols();
     wordCount = words.values.length;
     double[] prior = Vectors$.MODULE$.fromBreeze(priorVector).toArray();
-    if (words.size != topics.rows()
+    if (!words.isWellFormed()
+        || words.size != topics.rows()
         || prior.length != topicCount
         || wordCount == 0
         || (long) topicCount * wordCount > MOST_ELEMENTS

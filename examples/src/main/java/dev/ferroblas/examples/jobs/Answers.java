@@ -2,6 +2,7 @@ package dev.ferroblas.examples.jobs;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.apache.spark.ml.clustering.GaussianMixtureModel;
 import org.apache.spark.ml.clustering.KMeansModel;
 import org.apache.spark.ml.feature.PCAModel;
 import org.apache.spark.ml.recommendation.ALSModel;
@@ -24,6 +25,12 @@ final class Answers {
         Arrays.stream(model.clusterCenters())
             .flatMapToDouble(centre -> Arrays.stream(centre.toArray()))
             .toArray());
+  }
+
+  static double[] means(GaussianMixtureModel model) {
+    return Arrays.stream(model.gaussians())
+        .flatMapToDouble(gaussian -> Arrays.stream(gaussian.mean().toArray()))
+        .toArray();
   }
 
   /** The scores of every user's best items. Not the items: near ties may come in either order. */

@@ -100,10 +100,7 @@ final class LargeWorkloads {
     Dataset<Row> points = large.mixture(size.pick(125_000, 600), size.pick(64, 16), clusters);
     GaussianMixture mixture = new GaussianMixture().setK(clusters).setSeed(SEED).setTol(0);
     mixture.setMaxIter(size.pick(10, 2));
-    return () ->
-        Arrays.stream(mixture.fit(points).gaussians())
-            .flatMapToDouble(gaussian -> Arrays.stream(gaussian.mean().toArray()))
-            .toArray();
+    return () -> Answers.means(mixture.fit(points));
   }
 
   /** Trains in one partition, Spark's default, since only then does a seed fix the result. */

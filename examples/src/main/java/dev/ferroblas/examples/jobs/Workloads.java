@@ -91,8 +91,7 @@ final class Workloads {
   private Supplier<double[]> principalComponents() {
     Dataset<Row> points = data.points(size.pick(10_000, 300), size.pick(1000, 80), 1);
     PCA pca = new PCA().setInputCol("features").setOutputCol("components").setK(5);
-    // A component's sign is arbitrary, and two LAPACKs may choose differently.
-    return () -> Arrays.stream(pca.fit(points).pc().toArray()).map(Math::abs).toArray();
+    return () -> Answers.components(pca.fit(points));
   }
 
   private Supplier<double[]> leastSquares() {
@@ -106,10 +105,7 @@ final class Workloads {
     Dataset<Row> points = data.points(size.pick(10_000, 400), size.pick(100, 12), clusters);
     GaussianMixture mixture = new GaussianMixture().setK(clusters).setSeed(SEED).setTol(0);
     mixture.setMaxIter(size.pick(5, 2));
-    return () ->
-        Arrays.stream(mixture.fit(points).gaussians())
-            .flatMapToDouble(gaussian -> Arrays.stream(gaussian.mean().toArray()))
-            .toArray();
+    return () -> Answers.means(mixture.fit(points));
   }
 
   private Supplier<double[]> kMeans() {
