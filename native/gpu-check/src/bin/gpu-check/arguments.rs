@@ -1,27 +1,35 @@
 //! The command line.
 
-use ferroblas_gpu::Backend;
+use ferroblas_gpu::{Backend, Precision, Routine};
 
 pub const USAGE: &str = "\
-Usage: gpu-check [--backends cuda,nvblas,opencl] [--devices 0,1] [--largest 8192]
+Usage: gpu-check [--backends cuda,nvblas,opencl] [--devices 0,1] [--routines dgemm,ssyrk]
+                 [--largest 8192]
 
 Checks every GPU routine against the CPU, then prints speed-ups and break-even sizes.
 It fails on a wrong answer or a fault, and where there is no GPU; never for being slow.
 
   --backends  Check only these, and fail if one is unavailable. Default: all that are available
   --devices   As ferroblas.gpu.devices. Default: all
+  --routines  Check only these. Default: all
   --largest   The largest order of gemm, from 32. Other routines go up to half of it";
 
 pub struct Arguments {
     pub backends: Option<Vec<Backend>>,
     pub devices: Vec<usize>,
+    pub routines: Vec<(Routine, Precision)>,
     pub largest: usize,
 }
 
 impl Arguments {
     /// `None` asks for help.
     pub fn parse(mut words: impl Iterator<Item = String>) -> Result<Option<Self>, String> {
-        let mut arguments = Self { backends: None, devices: Vec::new(), largest: 8192 };
+        let mut arguments = Self {
+            backends: None,
+            devices: Vec::new(),
+            routines: all_routines().collect(),
+            largest: 8192,
+        };
         while let Some(option) = words.next() {
             let mut value = || words.next().ok_or_else(|| format!("{option} needs a value"));
             match option.as_str() {
@@ -30,6 +38,7 @@ impl Arguments {
                     arguments.backends = Some(list(&option, &value()?, Backend::named)?)
                 }
                 "--devices" => arguments.devices = list(&option, &value()?, |at| at.parse().ok())?,
+                "--routines" => arguments.routines = list(&option, &value()?, routine_named)?,
                 "--largest" => {
                     // Beyond this a matrix does not fit in a Java array.
                     let order = |text: &str| text.parse().ok().filter(|n| (32..=46340).contains(n));
@@ -40,6 +49,15 @@ impl Arguments {
         }
         Ok(Some(arguments))
     }
+}
+
+fn all_routines() -> impl Iterator<Item = (Routine, Precision)> {
+    let routines = Routine::LEVEL3.into_iter().chain(Routine::LAPACK);
+    routines.flat_map(|routine| [(routine, Precision::Double), (routine, Precision::Single)])
+}
+
+fn routine_named(name: &str) -> Option<(Routine, Precision)> {
+    all_routines().find(|&(routine, precision)| routine.name(precision).eq_ignore_ascii_case(name))
 }
 
 fn item<T>(option: &str, text: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, String> {

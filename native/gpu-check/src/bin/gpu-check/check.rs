@@ -9,17 +9,10 @@ const LARGE_ORDER: usize = 700;
 /// The CPU's `gesvd` is slow, and has 30 combinations.
 const LAPACK_ORDER: usize = 200;
 
-pub fn routines(offload: &Offload) -> Vec<(Routine, Precision)> {
-    let all = Routine::LEVEL3.into_iter().chain(Routine::LAPACK);
-    let all = all.flat_map(|routine| [Precision::Double, Precision::Single].map(|p| (routine, p)));
-    all.filter(|&(routine, precision)| offload.least_volume(routine, precision).is_finite())
-        .collect()
-}
-
 /// Each routine's first failure: with the backend's own tiles, then with several to a side.
 pub fn all(session: &Session, whole: Offload) -> Result<Vec<String>, String> {
     let order = session.largest.min(LARGE_ORDER);
-    let offered = routines(&whole);
+    let offered = session.offered(&whole);
     println!("\nAgainst the CPU. The error is a share of what rounding explains.");
     let mut failures = pass(&whole, &offered, order, &session.cpu, "whole");
     drop(whole);

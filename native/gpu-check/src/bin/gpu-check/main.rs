@@ -7,7 +7,7 @@ mod plain;
 mod timing;
 
 use arguments::Arguments;
-use ferroblas_gpu::{Backend, Offload, Options};
+use ferroblas_gpu::{Backend, Offload, Options, Precision, Routine};
 use ferroblas_gpu_check::Cpu;
 use std::process::ExitCode;
 
@@ -55,8 +55,13 @@ fn run(arguments: &Arguments) -> Result<Vec<&'static str>, Vec<String>> {
     let (mut passed, mut failures) = (Vec::new(), Vec::new());
     for &backend in arguments.backends.as_deref().unwrap_or(&Backend::ALL) {
         println!("\n== {} ==", backend.name());
-        let session =
-            Session { backend, options: options.clone(), cpu, largest: arguments.largest };
+        let session = Session {
+            backend,
+            options: options.clone(),
+            cpu,
+            routines: arguments.routines.clone(),
+            largest: arguments.largest,
+        };
         let found = match session.open(None) {
             Ok(offload) => session.run(offload),
             Err(cause) if arguments.backends.is_some() => vec![cause],
@@ -79,6 +84,7 @@ struct Session {
     backend: Backend,
     options: Options,
     cpu: Cpu,
+    routines: Vec<(Routine, Precision)>,
     largest: usize,
 }
 
@@ -90,6 +96,12 @@ impl Session {
 
     fn open_with(&self, options: Options) -> Result<Offload, String> {
         Offload::open(self.backend, options).map_err(|why| why.to_string())
+    }
+
+    /// The routines that were asked for, less those that this backend lacks.
+    fn offered(&self, offload: &Offload) -> Vec<(Routine, Precision)> {
+        let has = |&(routine, precision): &_| offload.least_volume(routine, precision).is_finite();
+        self.routines.iter().copied().filter(has).collect()
     }
 
     fn run(&self, offload: Offload) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Times square calls from host arrays to host arrays, and sets the policy beside what was seen.
 
-use crate::check::{self, done};
+use crate::check::done;
 use crate::{LAPACK_SCRATCH, Session, USUAL_SCRATCH, plain};
 use ferroblas_gpu::{Backend, Offload, Precision, Real, Routine, Shape};
 use ferroblas_gpu_check::{Case, Cpu, Problem, Spacing};
@@ -53,7 +53,7 @@ pub fn all(session: &Session) -> Result<(), String> {
 }
 
 fn plan(session: &Session) -> Result<Vec<Series>, String> {
-    let offered = check::routines(&session.open(None)?);
+    let offered = session.offered(&session.open(None)?);
     let policy = session.open_with(session.options.clone())?;
     println!("\nWhat the policy measures at start-up");
     for (precision, rates) in Precision::ALL.iter().filter_map(|&p| Some((p, policy.rates(p)?))) {
