@@ -52,49 +52,34 @@ test: ## Every linter and test
 	@rm -f build/test-summary.txt
 	$(GRADLE) --continue check testSummary; status=$$?; cat build/test-summary.txt; exit $$status
 
-format: ## Rewrites the sources in the standard formats
-	$(GRADLE) format
+format: ## Formats the sources, and rewrites docs/routines.md from the spec
+	$(GRADLE) format updateDocs
 
 lint: ## The linters alone
 	$(GRADLE) --continue lint
 
-docs: ## Rewrites docs/routines.md from the spec
-	$(GRADLE) updateDocs
-
 ## Longer tests
 
-fuzz: ## Fuzzed calls, and hard inputs against F2J
-	$(GRADLE) :tests:core:fuzz $(ARGS)
+# Some systems put the machine's name into this variable.
+NAME :=
+suite: ## One of the slow suites, by NAME=; lists them without one
+	$(if $(suite.$(NAME)),$(GRADLE) $(suite.$(NAME)) $(ARGS),@$(list-suites); [ -z '$(NAME)' ] || { echo 'There is no suite $(NAME)' >&2; exit 2; })
+
+list-suites = awk -F ' := | \#\# ' '/^suite\./ { printf "  %-16s %s\n", substr($$1, 7), $$3 }' $(MAKEFILE_LIST)
+suite.fuzz := :tests:core:fuzz ## Fuzzed calls, and hard inputs against F2J
+suite.memcheck := memcheck ## The kernels under valgrind
+suite.jdks := :tests:core:testJava8 :tests:core:testJava25 ## Java 8 and 25
+suite.rust := checkOldestRust ## The oldest Rust that Cargo.toml allows
+suite.vendors := :tests:core:testVendors ## MKL and BLIS
+suite.opencl := :tests:gpu:testOpenClLong ## Large calls on PoCL
+suite.sparks := :tests:spark:testAllVersions ## Every supported Spark
+suite.spark-own := :tests:spark:testSparkSuites ## The slow ones of Spark's own tests
+suite.python := testPython ## Each way to install the package, on two PySparks
+suite.ui := testUi ## Our tab of Spark's UI, in Chromium
+suite.maven := -PallPlatforms :tests:release:testInstall ## The Maven publication
 
 soak: ## Ten minutes of calls on 64 threads
 	$(GRADLE) -q soak $(ARGS)
-
-# Needs valgrind, which hides AVX-512 from the kernels.
-memcheck: ## The kernels under valgrind
-	cargo test -p ferroblas-kernels -p ferroblas-builtin --tests \
-		--config "target.'cfg(unix)'.runner = 'valgrind --quiet --error-exitcode=1'" -- $(ARGS)
-
-test-jdks: ## Java 8 and 25
-	$(GRADLE) :tests:core:testJava8 :tests:core:testJava25
-
-test-rust: ## The oldest Rust that Cargo.toml allows
-	version=$$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml) && \
-		rustup toolchain install --profile minimal $$version && cargo +$$version check --workspace --all-targets
-
-test-vendors: ## MKL and BLIS
-	$(GRADLE) :tests:core:testVendors
-
-spark-all: ## Every supported Spark
-	$(GRADLE) :tests:spark:testAllVersions
-
-spark-suites: ## Spark's own slow suites
-	$(GRADLE) :tests:spark:testSparkSuites
-
-test-python: ## Each way to install the package, on two PySparks
-	$(GRADLE) testPython
-
-test-ui: ## Our tab of Spark's UI, in Chromium
-	$(GRADLE) testUi
 
 test-yarn: ## Spark on YARN
 	$(GRADLE) testYarn
@@ -102,14 +87,8 @@ test-yarn: ## Spark on YARN
 test-hosts: ## Spark across network namespaces
 	$(GRADLE) testHosts
 
-test-install: ## The Maven publication
-	$(GRADLE) -PallPlatforms :tests:release:testInstall
-
 test-platforms: ## aarch64, musl, an old glibc, and no AVX
 	$(GRADLE) -PallPlatforms --continue :tests:release:testPlatforms
-
-test-neon: ## The kernels on aarch64
-	$(GRADLE) :tests:release:testNeon
 
 test-wine: ## Windows, under Wine
 	$(GRADLE) -PwithWindows :tests:release:testWine
@@ -119,9 +98,6 @@ lint-platforms: ## clippy for macOS and Windows
 
 test-nvidia: ## NVIDIA's libraries, with no GPU
 	$(GRADLE) :tests:gpu:testNvidia
-
-test-opencl: ## Large calls on PoCL
-	$(GRADLE) :tests:gpu:testOpenClLong
 
 # Needs no JDK. build/gpu-check can be copied to the machine with the GPU; ARGS=--help lists its options.
 gpu-check: ## Checks and times a real GPU
@@ -142,7 +118,7 @@ survey: ## Every routine in use, on drawn shapes
 		'-Pbench.rounds=$(ROUNDS)' '-Pbench.providers=$(PROVIDERS)' '-Pbench.jdk=$(JDK)'
 
 bench-spark: ## Whole MLlib jobs
-	$(GRADLE) :tests:spark:benchmark "-Pargs=$(ARGS)"
+	$(GRADLE) :benchmarks:mllib:benchmark "-Pargs=$(ARGS)"
 
 # Needs a libopenblas.so that the linker finds. native/builtin/benches/peers/main.rs lists the ARGS.
 bench-native: ## The kernels, with no JVM

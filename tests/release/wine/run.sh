@@ -15,8 +15,8 @@ wine "$1" -Dferroblas.backend=openblas -jar build/libs/ferroblas.jar doctor
 blas='gemm|gemv|symm|syrk|trsm|trmm|spr|dot|axpy|nrm2'
 lapack='gesv|getri|ppsv|potrf|geqrf|gels|gelsd|syev|sygv|gesdd|geev'
 routines="[sd]($blas|$lapack)"
-tests/core/try.sh "$routines" agreement builtin
-tests/core/try.sh "$routines" agreement openblas >build/wine.log 2>&1 || { cat build/wine.log; exit 1; }
+tests/harness/try.sh "$routines" agreement builtin
+tests/harness/try.sh "$routines" agreement openblas >build/wine.log 2>&1 || { cat build/wine.log; exit 1; }
 cat build/wine.log
 # A routine that the library seems to lack is served by other code, with only a warning.
 ! grep 'has no usable' build/wine.log

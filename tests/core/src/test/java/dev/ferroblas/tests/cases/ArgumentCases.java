@@ -1,9 +1,9 @@
 package dev.ferroblas.tests.cases;
 
-import static dev.ferroblas.tests.cases.Fixtures.BLAS;
-import static dev.ferroblas.tests.cases.Fixtures.LAPACK;
-import static dev.ferroblas.tests.cases.Fixtures.filled;
-import static dev.ferroblas.tests.cases.Fixtures.random;
+import static dev.ferroblas.tests.Fixtures.BLAS;
+import static dev.ferroblas.tests.Fixtures.LAPACK;
+import static dev.ferroblas.tests.Fixtures.filled;
+import static dev.ferroblas.tests.Fixtures.random;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;

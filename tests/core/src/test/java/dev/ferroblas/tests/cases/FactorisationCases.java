@@ -1,7 +1,7 @@
 package dev.ferroblas.tests.cases;
 
-import static dev.ferroblas.tests.cases.Fixtures.LAPACK;
-import static dev.ferroblas.tests.cases.Fixtures.random;
+import static dev.ferroblas.tests.Fixtures.LAPACK;
+import static dev.ferroblas.tests.Fixtures.random;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Fixtures;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;

@@ -1,10 +1,11 @@
 package dev.ferroblas.tests.cases;
 
-import static dev.ferroblas.tests.cases.Fixtures.LAPACK;
-import static dev.ferroblas.tests.cases.Fixtures.random;
+import static dev.ferroblas.tests.Fixtures.LAPACK;
+import static dev.ferroblas.tests.Fixtures.random;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.ferroblas.tests.Fixtures;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;

@@ -1,13 +1,14 @@
 package dev.ferroblas.tests.cases;
 
-import static dev.ferroblas.tests.cases.Fixtures.BLAS;
-import static dev.ferroblas.tests.cases.Fixtures.LAPACK;
-import static dev.ferroblas.tests.cases.Fixtures.random;
-import static dev.ferroblas.tests.cases.Fixtures.together;
+import static dev.ferroblas.tests.Fixtures.BLAS;
+import static dev.ferroblas.tests.Fixtures.LAPACK;
+import static dev.ferroblas.tests.Fixtures.random;
+import static dev.ferroblas.tests.Fixtures.together;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ferroblas.tests.Fixtures;
 import org.netlib.util.intW;
 
 /** Calls from small stacks and from many threads. */

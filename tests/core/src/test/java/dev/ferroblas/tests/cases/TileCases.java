@@ -1,7 +1,7 @@
 package dev.ferroblas.tests.cases;
 
-import static dev.ferroblas.tests.cases.Fixtures.BLAS;
-import static dev.ferroblas.tests.cases.Fixtures.random;
+import static dev.ferroblas.tests.Fixtures.BLAS;
+import static dev.ferroblas.tests.Fixtures.random;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.util.Arrays;

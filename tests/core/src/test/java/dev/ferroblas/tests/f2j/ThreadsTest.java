@@ -1,6 +1,6 @@
 package dev.ferroblas.tests.f2j;
 
-import static dev.ferroblas.tests.cases.Fixtures.together;
+import static dev.ferroblas.tests.Fixtures.together;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

@@ -1,7 +1,7 @@
 package dev.ferroblas.tests.kernels;
 
-import static dev.ferroblas.tests.cases.Fixtures.BLAS;
-import static dev.ferroblas.tests.cases.Fixtures.LAPACK;
+import static dev.ferroblas.tests.Fixtures.BLAS;
+import static dev.ferroblas.tests.Fixtures.LAPACK;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -9,7 +9,7 @@ import com.sun.management.ThreadMXBean;
 import dev.ferroblas.bridge.Critical;
 import dev.ferroblas.kernels.JavaKernels;
 import dev.ferroblas.tests.ChildJvm;
-import dev.ferroblas.tests.cases.Fixtures;
+import dev.ferroblas.tests.Fixtures;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,12 +1,13 @@
 package dev.ferroblas.tests.loading;
 
-import static dev.ferroblas.tests.loading.Outcome.slimWorkload;
-import static dev.ferroblas.tests.loading.Outcome.workload;
+import static dev.ferroblas.tests.loading.Children.slimWorkload;
+import static dev.ferroblas.tests.loading.Children.workload;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.routines.Blas;
 import dev.ferroblas.routines.Lapack;
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,7 +62,7 @@ class ChoiceTest {
 
   @Test
   void aStringThatFortranCannotTakeRunsInJavaWithOneWarning() {
-    Outcome.of(Outcome.child(AccentedNames.class))
+    Outcome.of(Children.child(AccentedNames.class))
         .warnedOnce("ilaenv", "not ASCII")
         .hasLines(2, "block size 1");
   }
@@ -124,7 +125,7 @@ class ChoiceTest {
 
   @Test
   void theHostsSlf4jGetsTheLineWhenItIsBound() {
-    List<Path> classpath = Outcome.withF2j(Provided.jar());
+    List<Path> classpath = Children.withF2j(Provided.jar());
     classpath.addAll(Provided.jars("slf4j"));
     Outcome.of(workload("java").classpath(classpath))
         .hasOneLine("backend java", "[INFO] ferroblas")

@@ -1,12 +1,13 @@
 package dev.ferroblas.tests.loading;
 
-import static dev.ferroblas.tests.loading.Outcome.child;
+import static dev.ferroblas.tests.loading.Children.child;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.ferroblas.routines.Blas;
 import dev.ferroblas.routines.Lapack;
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Outcome;
 import java.lang.ref.WeakReference;
 import java.net.URLClassLoader;
 import java.nio.file.Path;

@@ -1,11 +1,12 @@
 package dev.ferroblas.tests.loading;
 
-import static dev.ferroblas.tests.loading.Outcome.child;
+import static dev.ferroblas.tests.loading.Children.child;
 
 import dev.ferroblas.Ferroblas;
 import dev.ferroblas.routines.Blas;
 import dev.ferroblas.routines.Lapack;
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
 import java.io.File;
 import java.io.IOException;

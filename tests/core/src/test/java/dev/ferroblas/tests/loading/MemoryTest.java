@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.tests.ChildJvm;
-import dev.ferroblas.tests.cases.Fixtures;
+import dev.ferroblas.tests.Fixtures;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.URLClassLoader;

@@ -1,12 +1,13 @@
 package dev.ferroblas.tests.loading;
 
-import static dev.ferroblas.tests.cases.Fixtures.LAPACK;
+import static dev.ferroblas.tests.Fixtures.LAPACK;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Fixtures;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
-import dev.ferroblas.tests.cases.Fixtures;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

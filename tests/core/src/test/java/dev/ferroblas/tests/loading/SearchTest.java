@@ -1,8 +1,9 @@
 package dev.ferroblas.tests.loading;
 
-import static dev.ferroblas.tests.loading.Outcome.slimWorkload;
-import static dev.ferroblas.tests.loading.Outcome.workload;
+import static dev.ferroblas.tests.loading.Children.slimWorkload;
+import static dev.ferroblas.tests.loading.Children.workload;
 
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.ferroblas.tests.loading;
 
-import static dev.ferroblas.tests.loading.Outcome.child;
-import static dev.ferroblas.tests.loading.Outcome.workload;
+import static dev.ferroblas.tests.loading.Children.child;
+import static dev.ferroblas.tests.loading.Children.workload;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -16,6 +16,7 @@ import dev.ferroblas.load.Streams;
 import dev.ferroblas.load.Unpacker;
 import dev.ferroblas.routines.Blas;
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
 import java.io.File;
 import java.io.InputStream;

@@ -1,11 +1,12 @@
 package dev.ferroblas.tests.loading;
 
-import static dev.ferroblas.tests.loading.Outcome.child;
+import static dev.ferroblas.tests.loading.Children.child;
 
 import dev.ferroblas.Ferroblas;
 import dev.ferroblas.load.Platform;
 import dev.ferroblas.load.Unpacker;
 import dev.ferroblas.routines.Lapack;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -9,8 +9,8 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.ferroblas.routines.Lapack;
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
-import dev.ferroblas.tests.loading.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

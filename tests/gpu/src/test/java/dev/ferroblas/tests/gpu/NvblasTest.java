@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
-import dev.ferroblas.tests.loading.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ferroblas.tests.ChildJvm;
-import dev.ferroblas.tests.loading.Outcome;
+import dev.ferroblas.tests.Outcome;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.ferroblas.tests.gpu;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
-import dev.ferroblas.tests.loading.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

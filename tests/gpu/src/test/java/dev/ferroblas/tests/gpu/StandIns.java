@@ -1,8 +1,8 @@
 package dev.ferroblas.tests.gpu;
 
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
-import dev.ferroblas.tests.loading.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

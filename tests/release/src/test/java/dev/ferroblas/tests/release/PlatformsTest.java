@@ -3,8 +3,8 @@ package dev.ferroblas.tests.release;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.tests.ChildJvm;
+import dev.ferroblas.tests.Outcome;
 import dev.ferroblas.tests.Provided;
-import dev.ferroblas.tests.loading.Outcome;
 import dev.ferroblas.tests.spec.Spec;
 import dev.ferroblas.tests.sweep.Supervisor;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The jars of a release compute on each platform, in the JVMs that hosts.gradle stands up. */
+/** The jars of a release compute on each platform, in the JVMs that OtherMachines stands up. */
 class PlatformsTest {
   private static final String CPU = "QEMU_CPU";
   private static final String SHORT_SME = "max,sme256=on";
