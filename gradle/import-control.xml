@@ -1,8 +1,9 @@
 <?xml version="1.0"?>
 <!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN"
     "https://checkstyle.org/dtds/import_control_1_4.dtd">
-<!-- Our packages, from the lowest. To keep them free of cycles, let each use only generated code,
-     packages listed before it, and those not listed, which use no other. -->
+<!-- Our packages, from the lowest. To keep them free of cycles, let each use only those listed before it,
+     and those not listed, which use no other. Of the generated ones, `tiers` lies just below `tiles`,
+     and `routines` just above. -->
 <import-control pkg="dev.ferroblas" strategyOnMismatch="allowed">
   <disallow pkg="dev.ferroblas"/>
   <subpackage name="log">
@@ -30,19 +31,19 @@
     <allow pkg="dev\.ferroblas\.(bytecode|check|load|log)" regex="true"/>
   </subpackage>
   <subpackage name="route">
-    <allow pkg="dev\.ferroblas\.(backend|config|kernels|log|stats)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.(backend|config|environment|kernels|log|stats)" regex="true"/>
   </subpackage>
   <subpackage name="bridge">
-    <allow pkg="dev\.ferroblas\.(backend|check|config|f2j|layout|log|route|stats)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.(backend|check|config|environment|f2j|layout|log|route|stats)" regex="true"/>
   </subpackage>
   <subpackage name="tiles">
-    <allow pkg="dev\.ferroblas\.(backend|config|log|route|routines)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.(backend|config|log|route|tiers)" regex="true"/>
   </subpackage>
   <subpackage name="mllib">
     <allow pkg="dev\.ferroblas\.(backend|bridge|bytecode|config|environment|load|log|route|routines|status)" regex="true"/>
   </subpackage>
   <subpackage name="register">
-    <allow pkg="dev\.ferroblas\.(config|load|log|mllib|status)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.(config|environment|load|log|mllib|status)" regex="true"/>
   </subpackage>
   <file name="Ferroblas">
     <allow pkg="dev\.ferroblas\.(backend|config|load|log|mllib|register|stats|status)" regex="true"/>

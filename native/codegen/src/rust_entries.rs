@@ -1,6 +1,6 @@
 //! The entries of the routines that have their own. `native/jni/src/direct.rs` includes them.
 
-use crate::java::signature::{class_name, package};
+use crate::java::signature::tiers_class;
 use crate::model::{Kind, Routine, Scalar, Spec};
 use crate::source_text::SourceText;
 use anyhow::{Result, bail, ensure};
@@ -111,13 +111,12 @@ impl<'spec> Entry<'spec> {
         format!(
             "
             #[unsafe(no_mangle)]
-            unsafe extern \"system\" fn Java_{}_{}_enter(env: *mut JNIEnv, _: jclass, binding: i64, same_arrays: i32, {parameters}){} {{
+            unsafe extern \"system\" fn Java_{}_enter(env: *mut JNIEnv, _: jclass, binding: i64, same_arrays: i32, {parameters}){} {{
             unsafe {{
             enter(env, binding, same_arrays, [{}], {call})
             }}
             }}",
-            package(routine).replace('.', "_"),
-            class_name(routine),
+            tiers_class(routine).replace('.', "_"),
             arrow(routine.entry_result()),
             pinned.join(", "),
         )

@@ -141,6 +141,6 @@ fn the_real_specification_gives_the_same_code_each_time() {
         (java::sources(&spec).unwrap(), rust_entries::source(&spec).unwrap())
     };
     let first = generate();
-    assert!(first.1.contains("fn Java_dev_ferroblas_routines_blas_Dgemm_enter"));
+    assert!(first.1.contains("fn Java_dev_ferroblas_tiers_blas_DgemmTiers_enter"));
     assert!(first == generate());
 }

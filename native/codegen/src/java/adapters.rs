@@ -1,7 +1,7 @@
 //! The classes that hold only signatures: one for each netlib API, and those around F2J.
 
 use super::signature::{
-    Form, capitalised, class_name, f2j_method, forward, method_head, package, parameters, pass,
+    Form, capitalised, f2j_method, forward, method_head, parameters, pass, routine_class,
 };
 use crate::model::{Family, Routine, Scalar, Spec};
 use crate::source_text::SourceText;
@@ -95,7 +95,7 @@ fn checked_call(routine: &Routine, form: Form) -> String {
             *name = "0".into();
         }
     }
-    format!("{}.{}.call({})", package(routine), class_name(routine), pass(&passed))
+    format!("{}.call({})", routine_class(routine), pass(&passed))
 }
 
 fn static_method(routine: &Routine) -> String {

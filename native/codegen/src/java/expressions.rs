@@ -53,6 +53,7 @@ impl<'spec> Translator<'spec> {
         format!("theRegion.{}", self.shape(shape))
     }
 
+    /// Without an access modifier.
     pub fn helper_methods(self) -> impl Iterator<Item = String> {
         self.folds.into_iter().map(|(_, method)| method)
     }
@@ -180,7 +181,7 @@ impl<'spec> Translator<'spec> {
                 _ => (number, "0", format!("soFar = {counter}Counter == firstIndex ? {body} : Math.max(soFar, {body});")),
             };
             let method = format!(
-                "private static {kind} {function}Of{}({}) {{
+                "static {kind} {function}Of{}({}) {{
                 {kind} soFar = {start};
                 long firstIndex = {from};
                 long lastIndex = {to};

@@ -16,8 +16,7 @@ pub fn sources(spec: &Spec) -> Result<Vec<(String, String)>> {
     let mut classes: Vec<_> =
         Family::ALL.into_iter().flat_map(|family| adapters::classes(spec, family)).collect();
     for routine in &spec.routines {
-        let name = format!("{}.{}", signature::package(routine), signature::class_name(routine));
-        classes.push((name, routine_class::source(spec, routine)?));
+        classes.extend(routine_class::classes(spec, routine)?);
     }
     Ok(classes
         .into_iter()

@@ -20,12 +20,12 @@ impl RoutineClass<'_> {
 
     /// Declares the entries. They take no `info` but return it.
     pub(super) fn entry(&mut self) {
-        let routine = self.routine;
+        let (routine, access) = (self.routine, self.access);
         let (returns, parameters) =
             (routine.entry_result().map_or("void", primitive), self.entry_parameters());
         let declared = declare(&parameters);
         self.out.add(format!(
-            "\nprivate static native {returns} enter(long theBinding, int sameArrays, {declared});"
+            "\n{access} static native {returns} enter(long theBinding, int sameArrays, {declared});"
         ));
         if routine.kernel.is_none() {
             return;
@@ -54,7 +54,7 @@ impl RoutineClass<'_> {
             static java.lang.invoke.MethodHandle ENTRY = Critical.link(\"ferroblas_{}\", {result}.class, long.class, {});
             }}
 
-            private static {returns} cross(long theBinding, long callCost, {declared}) {{
+            {access} static {returns} cross(long theBinding, long callCost, {declared}) {{
             if (Routing.CRITICAL && theBinding == KERNEL && callCost >= 0 && callCost < Critical.{bound}) {{
             if (crossings < Critical.LINKED_AFTER) {{
             crossings++;

@@ -1,4 +1,5 @@
-//! One class for each routine: `call` checks the arguments, then hands them to a tier.
+//! A routine's Java: `call` checks the arguments, then hands them to a tier. All is one class,
+//! unless the routine is tiled; `signature::tiers_class` says why.
 
 mod entry;
 mod f2j;
@@ -10,7 +11,9 @@ mod partial;
 use super::checks::Checks;
 use super::expressions::{Translator, query};
 use super::screening;
-use super::signature::{self, Form, class_name, declare, parameters, pass, return_type};
+use super::signature::{
+    self, Form, declare, parameters, pass, return_type, routine_class, tiers_class,
+};
 use crate::model::{Crossover, Family, Routine, Shape, Spec};
 use crate::source_text::SourceText;
 use anyhow::Result;
@@ -31,29 +34,49 @@ const IMPORTS: [&str; 13] = [
     "check.Workspace",
 ];
 
-pub fn source(spec: &Spec, routine: &Routine) -> Result<String> {
+/// Each class's full name and source.
+pub fn classes(spec: &Spec, routine: &Routine) -> Result<Vec<(String, String)>> {
     let checked = parameters(routine, Form::Checked);
     let mut class = RoutineClass {
         spec,
         routine,
         translator: Translator::new(routine),
         out: SourceText::new(),
+        access: if routine.tiled { "public" } else { "private" },
         declared: declare(&checked),
         passed: pass(&checked),
         costed: [vec![("long".into(), "callCost".into())], checked].concat(),
     };
-    class.constants();
-    class.call();
+    let (upper, lower, name) = (routine_class(routine), tiers_class(routine), &routine.name);
+    let mut classes = Vec::new();
+    let purpose = format!("Checks and routes {{@code {name}}}.");
+    if routine.tiled {
+        class.open(&upper, &purpose, Some(&lower));
+        class.routing();
+        class.out.add("}");
+        classes.push((upper, std::mem::replace(&mut class.out, SourceText::new()).finish()));
+        class.open(
+            &lower,
+            &format!("The tiers of {{@code {name}}}, for checked calls alone."),
+            None,
+        );
+        class.constants();
+    } else {
+        class.open(&upper, &purpose, None);
+        class.constants();
+        class.routing();
+    }
     if routine.family == Family::Own {
         class.own_tiers()?;
     } else {
         class.netlib_tiers()?;
     }
     class.screening();
-    let RoutineClass { translator, mut out, .. } = class;
-    translator.helper_methods().for_each(|method| out.add(format!("\n{method}")));
+    let RoutineClass { translator, mut out, access, .. } = class;
+    translator.helper_methods().for_each(|method| out.add(format!("\n{access} {method}")));
     out.add("}");
-    Ok(out.finish())
+    classes.push((lower, out.finish()));
+    Ok(classes)
 }
 
 struct RoutineClass<'spec> {
@@ -61,6 +84,8 @@ struct RoutineClass<'spec> {
     routine: &'spec Routine,
     translator: Translator<'spec>,
     out: SourceText,
+    /// The modifier of the members that `routing` uses.
+    access: &'static str,
     /// The checked arguments, as parameters and as a call passes them.
     declared: String,
     passed: String,
@@ -79,7 +104,7 @@ impl<'spec> RoutineClass<'spec> {
         }
         if self.routine.java_reason().is_none() {
             self.in_java();
-            self.leave_java()?;
+            self.native_tiers()?;
             self.on_gpu()?;
         }
         if self.routine.has_partial_kernel() {
@@ -88,28 +113,47 @@ impl<'spec> RoutineClass<'spec> {
         Ok(())
     }
 
-    fn constants(&mut self) {
-        let (routine, class) = (self.routine, class_name(self.routine));
-        self.out.add(format!("package {};\n", signature::package(routine)));
+    /// Begins a class, which may use the members of another as its own.
+    fn open(&mut self, full_name: &str, purpose: &str, members_of: Option<&str>) {
+        let (package, class) = full_name.rsplit_once('.').expect("our classes lie in packages");
+        self.out.add(format!("package {package};\n"));
+        members_of.into_iter().for_each(|other| self.out.add(format!("import static {other}.*;")));
         IMPORTS.iter().for_each(|name| self.out.add(format!("import dev.ferroblas.{name};")));
         self.out.add(format!(
             "
-            /** Checks and routes {{@code {name}}}. */
+            /** {purpose} */
             @SuppressWarnings(\"cast\")
             public final class {class} {{
-            private static final String NAME = \"{name}\";
-            static final Routine ROUTINE = new Routine(NAME, {}, {});",
+            private {class}() {{}}"
+        ));
+    }
+
+    fn constants(&mut self) {
+        let (routine, access) = (self.routine, self.access);
+        // Another routine's class may use it too.
+        let shared = if routine.tiled { "public " } else { "" };
+        self.out.add(format!(
+            "
+            {access} static final String NAME = \"{}\";
+            {shared}static final Routine ROUTINE = new Routine(NAME, {}, {});",
+            routine.name,
             routine.since,
             routine.iterates.is_some(),
-            name = routine.name,
         ));
         if routine.gpu {
-            self.out.add("private static final GpuRoute GPU = GpuRoute.of(ROUTINE);");
+            self.out.add(format!("{access} static final GpuRoute GPU = GpuRoute.of(ROUTINE);"));
         }
         if let Some(crossover) = routine.crossover.filter(|_| self.can_leave_java()) {
             self.crossovers(crossover);
         }
-        self.out.add(format!("\nprivate {class}() {{}}"));
+    }
+
+    /// The methods that choose among the tiers.
+    fn routing(&mut self) {
+        self.call();
+        if self.routine.family != Family::Own && self.routine.java_reason().is_none() {
+            self.leave_java();
+        }
     }
 
     fn can_leave_java(&self) -> bool {
@@ -117,14 +161,14 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     fn crossovers(&mut self, Crossover { scalar, vector, library }: Crossover) {
-        let routine = self.routine;
+        let (routine, access) = (self.routine, self.access);
         let unless_on_gpu = |cost: String| {
             if routine.gpu { format!("Math.min({cost}, GpuRoute.leastCost(GPU))") } else { cost }
         };
         let has_kernel = routine.kernel.is_some();
         let leaves =
             unless_on_gpu(format!("Routing.leavesJava({scalar}L, {vector}L, {has_kernel})"));
-        self.out.add(format!("private static final long LEAVES_JAVA = {leaves};"));
+        self.out.add(format!("{access} static final long LEAVES_JAVA = {leaves};"));
         let Some(library) = library else { return };
         let mut leaves = format!("Routing.leavesKernel(KERNEL, {library}L)");
         if routine.has_partial_kernel() {
@@ -136,8 +180,8 @@ impl<'spec> RoutineClass<'spec> {
             });
         }
         self.out.add(format!(
-            "private static final long KERNEL = ROUTINE.bindKernel({});
-            private static final long LEAVES_KERNEL = {leaves};",
+            "{access} static final long KERNEL = ROUTINE.bindKernel({});
+            {access} static final long LEAVES_KERNEL = {leaves};",
             routine.has_complete_kernel()
         ));
     }
@@ -302,12 +346,12 @@ impl<'spec> RoutineClass<'spec> {
 
     fn screening(&mut self) {
         let Some(chosen) = &self.routine.iterates else { return };
-        let (declared, returns) = (&self.declared, return_type(self.routine));
+        let (access, declared, returns) = (self.access, &self.declared, return_type(self.routine));
         let test = screening::is_tainted(self.routine, &mut self.translator);
-        self.out.block(Some(format!("\nprivate static boolean isTainted({declared})")), test);
+        self.out.block(Some(format!("\n{access} static boolean isTainted({declared})")), test);
         let answer = screening::answer(self.routine, chosen, &mut self.translator);
         self.out
-            .block(Some(format!("\nprivate static {returns} answerTainted({declared})")), answer);
+            .block(Some(format!("\n{access} static {returns} answerTainted({declared})")), answer);
     }
 
     fn checks(&mut self) -> Checks<'_, 'spec> {
@@ -323,7 +367,8 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     fn tier_head(&self, name: &str) -> String {
-        format!("\nprivate static {} {name}({})", return_type(self.routine), declare(&self.costed))
+        let (access, returns) = (self.access, return_type(self.routine));
+        format!("\n{access} static {returns} {name}({})", declare(&self.costed))
     }
 
     /// Makes the call, and returns from the method.

@@ -2,15 +2,15 @@
 
 use super::RoutineClass;
 use crate::java::native_call;
-use crate::java::signature::{class_name, declare, pass, return_type};
+use crate::java::signature::{declare, pass, return_type, tiers_class};
 use crate::model::Family;
 use anyhow::{Context, Result};
 
 impl RoutineClass<'_> {
-    pub(super) fn leave_java(&mut self) -> Result<()> {
+    pub(super) fn leave_java(&mut self) {
         let routine = self.routine;
-        let head = format!("private static {}", return_type(routine));
-        self.out.add(format!("{} {{", self.tier_head("leaveJava")));
+        let (returns, declared) = (return_type(routine), declare(&self.costed));
+        self.out.add(format!("\nprivate static {returns} leaveJava({declared}) {{"));
         self.offer_to_gpu();
         let in_java = self.tier("inJava", "callCost");
         if routine.family == Family::Blas && !routine.tiled {
@@ -56,9 +56,15 @@ impl RoutineClass<'_> {
         }
         let by_native_call = format!("byNativeCall(theBinding, {})", pass(&self.costed));
         self.out.add(format!("{}\n}}", self.leave(&by_native_call)));
+    }
 
-        self.out
-            .add(format!("\n{head} byNativeCall(long theBinding, {}) {{", declare(&self.costed)));
+    pub(super) fn native_tiers(&mut self) -> Result<()> {
+        let (routine, in_java) = (self.routine, self.tier("inJava", "callCost"));
+        let (access, returns, declared) =
+            (self.access, return_type(routine), declare(&self.costed));
+        self.out.add(format!(
+            "\n{access} static {returns} byNativeCall(long theBinding, {declared}) {{"
+        ));
         self.out.add("long startedAt = Routine.now(callCost);");
         self.substitute()?;
         let call = native_call::call(routine, routine, &mut self.translator)?;
@@ -80,7 +86,7 @@ impl RoutineClass<'_> {
         let Some(via) = &self.routine.via else { return Ok(()) };
         let target =
             self.spec.in_f2j(&via.routine).with_context(|| format!("no {}", via.routine))?;
-        let (when, other) = (self.translator.java(&via.when), class_name(target));
+        let (when, other) = (self.translator.java(&via.when), tiers_class(target));
         let call = native_call::call(self.routine, target, &mut self.translator)?;
         self.out.add(format!(
             "long viaBinding = {when} ? {other}.ROUTINE.bindLarge() : Routine.NO_BINDING;

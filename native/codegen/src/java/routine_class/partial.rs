@@ -48,7 +48,8 @@ impl RoutineClass<'_> {
             ),
         };
         self.out.add(format!(
-            "\nprivate static boolean inKernel({}) {{\nlong startedAt = Routine.now(callCost);",
+            "\n{} static boolean inKernel({}) {{\nlong startedAt = Routine.now(callCost);",
+            self.access,
             declare(&self.costed)
         ));
         self.directly("Routing.DIRECT && callCost < Routing.PINNED_BELOW", &entered);

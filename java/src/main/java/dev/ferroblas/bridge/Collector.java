@@ -1,5 +1,6 @@
 package dev.ferroblas.bridge;
 
+import dev.ferroblas.environment.JavaVersion;
 import dev.ferroblas.log.Log;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
@@ -18,12 +19,11 @@ final class Collector {
   }
 
   private static boolean detect() {
-    double release = Double.parseDouble(System.getProperty("java.specification.version"));
     try {
       for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
         String name = collector.getName();
         if (name.startsWith("Shenandoah")
-            || name.startsWith("G1") && release >= G1_PINS_REGIONS_FROM) {
+            || name.startsWith("G1") && JavaVersion.MAJOR >= G1_PINS_REGIONS_FROM) {
           return true;
         }
       }

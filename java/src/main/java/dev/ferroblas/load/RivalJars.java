@@ -20,6 +20,7 @@ public final class RivalJars {
       return;
     }
     try {
+      String ourBuild = build(ours);
       Set<String> rivals = new TreeSet<>();
       ClassLoader[] loaders = {
         RivalJars.class.getClassLoader(), Thread.currentThread().getContextClassLoader()
@@ -27,7 +28,7 @@ public final class RivalJars {
       for (ClassLoader loader : loaders) {
         if (loader != null) {
           for (URL other : Collections.list(loader.getResources(BuildInfo.RESOURCE))) {
-            if (!build(other).equals(build(ours))) {
+            if (!build(other).equals(ourBuild)) {
               rivals.add(describe(other));
             }
           }

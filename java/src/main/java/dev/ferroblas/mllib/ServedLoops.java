@@ -57,8 +57,7 @@ public final class ServedLoops {
     }
     return isInstalledByAnotherCopy()
         ? Part.served(name, "left to the copy of ferroblas that registered first")
-        : Part.unserved(
-            name, "the jar is there, but nothing has registered it", Installer.REGISTER);
+        : Part.unserved(name, Part.NOT_REGISTERED, Installer.REGISTER);
   }
 
   private static boolean isInstalledByAnotherCopy() {

@@ -1,5 +1,6 @@
 package dev.ferroblas.register;
 
+import dev.ferroblas.environment.JavaVersion;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -1,5 +1,6 @@
 package dev.ferroblas.register;
 
+import dev.ferroblas.environment.JavaVersion;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.ferroblas.register;
 
+import dev.ferroblas.environment.JavaVersion;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;

@@ -12,7 +12,6 @@ import java.util.List;
 
 /** Tells which netlib APIs lead to ferroblas, without making netlib choose if it has not yet. */
 public final class ServedApis {
-  private static final String NOT_REGISTERED = "the jar is there, but nothing has registered it";
   private static final String TOO_LATE = "netlib was initialised before ferroblas";
 
   private ServedApis() {}
@@ -49,7 +48,7 @@ public final class ServedApis {
       obstacle = NetlibJava.choseBeforeUs(api, type) ? TOO_LATE : null;
     } else if (System.getProperty(name) == null
         || NetlibJava.namesUs(api, System.getProperty(name))) {
-      obstacle = NOT_REGISTERED;
+      obstacle = Part.NOT_REGISTERED;
     } else {
       return Part.unserved(name, "the property " + name + " names another class", "remove it");
     }
@@ -69,7 +68,7 @@ public final class ServedApis {
     try (InputStream code = netlib.getResourceAsStream(builder.replace('.', '/') + ".class")) {
       String bytes =
           code == null ? "" : new String(Streams.readAll(code), StandardCharsets.ISO_8859_1);
-      return bytes.contains(ClassInjector.MARK) ? null : NOT_REGISTERED;
+      return bytes.contains(ClassInjector.MARK) ? null : Part.NOT_REGISTERED;
     }
   }
 }

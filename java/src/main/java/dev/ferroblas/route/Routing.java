@@ -1,6 +1,7 @@
 package dev.ferroblas.route;
 
 import dev.ferroblas.backend.Backends;
+import dev.ferroblas.environment.JavaVersion;
 import dev.ferroblas.kernels.JavaKernels;
 import dev.ferroblas.log.Log;
 
@@ -92,7 +93,7 @@ public final class Routing {
    * library.
    */
   private static boolean allowsCritical() {
-    if (Double.parseDouble(System.getProperty("java.specification.version")) < CRITICAL_FROM_JAVA) {
+    if (JavaVersion.MAJOR < CRITICAL_FROM_JAVA) {
       return false;
     }
     try {

@@ -2,6 +2,9 @@ package dev.ferroblas.status;
 
 /** One of netlib's APIs or of MLlib's replaceable loops, and whether ferroblas serves it. */
 public final class Part {
+  /** Not for programs to use. */
+  public static final String NOT_REGISTERED = "the jar is there, but nothing has registered it";
+
   private final String name;
   private final boolean served;
   private final String state;

@@ -1,13 +1,13 @@
 package dev.ferroblas.tiles;
 
 import dev.ferroblas.route.Routine;
-import dev.ferroblas.routines.blas.Dsyrk;
-import dev.ferroblas.routines.blas.Dtrsm;
-import dev.ferroblas.routines.lapack.Dpotrf;
-import dev.ferroblas.routines.lapack.Dpotri;
-import dev.ferroblas.routines.lapack.Dpptrf;
-import dev.ferroblas.routines.lapack.Dpptri;
-import dev.ferroblas.routines.lapack.Dpptrs;
+import dev.ferroblas.tiers.blas.DsyrkTiers;
+import dev.ferroblas.tiers.blas.DtrsmTiers;
+import dev.ferroblas.tiers.lapack.DpotrfTiers;
+import dev.ferroblas.tiers.lapack.DpotriTiers;
+import dev.ferroblas.tiers.lapack.DpptrfTiers;
+import dev.ferroblas.tiers.lapack.DpptriTiers;
+import dev.ferroblas.tiers.lapack.DpptrsTiers;
 import org.netlib.util.intW;
 
 /** Cholesky's factorisation, its solves and its inverse in tiles, in full and packed storage. */
@@ -16,7 +16,7 @@ public final class DoubleCholesky {
 
   public static void potrf(int uplo, int n, double[] a, int offseta, int lda, intW info) {
     if (isOneTile(n)) {
-      Dpotrf.tile(Dpotrf.kernel(), uplo, n, a, offseta, lda, info);
+      DpotrfTiers.tile(DpotrfTiers.kernel(), uplo, n, a, offseta, lda, info);
     } else {
       factor(BlockedTriangle.full(uplo, n, a, offseta, lda), info);
     }
@@ -28,7 +28,7 @@ public final class DoubleCholesky {
 
   public static void pptrf(int uplo, int n, double[] ap, int offsetap, intW info) {
     if (isOneTile(n)) {
-      Dpptrf.tile(Dpptrf.kernel(), uplo, n, ap, offsetap, info);
+      DpptrfTiers.tile(DpptrfTiers.kernel(), uplo, n, ap, offsetap, info);
       return;
     }
     try (BlockedTriangle blocks = new PackedTriangle(uplo, n, ap, offsetap)) {
@@ -86,13 +86,13 @@ public final class DoubleCholesky {
     }
     long columns = Shapes.packedSolves(n);
     int width = (int) Math.min(nrhs, Math.max(1, columns));
-    long binding = columns == 0 ? Routine.NO_BINDING : Dpptrs.kernel();
+    long binding = columns == 0 ? Routine.NO_BINDING : DpptrsTiers.kernel();
     new ParallelParts((nrhs - 1) / width + 1) {
       @Override
       void work(int part) {
         int first = part * width;
         int count = Math.min(width, nrhs - first);
-        Dpptrs.tile(
+        DpptrsTiers.tile(
             binding, uplo, n, count, ap, offsetap, b, offsetb + first * ldb, ldb, new intW(0));
       }
     }.run();
@@ -116,7 +116,7 @@ public final class DoubleCholesky {
 
   public static void potri(int uplo, int n, double[] a, int offseta, int lda, intW info) {
     if (isOneTile(n)) {
-      Dpotri.tile(Dpotri.kernel(), uplo, n, a, offseta, lda, info);
+      DpotriTiers.tile(DpotriTiers.kernel(), uplo, n, a, offseta, lda, info);
     } else {
       invert(BlockedTriangle.full(uplo, n, a, offseta, lda), info);
     }
@@ -124,7 +124,7 @@ public final class DoubleCholesky {
 
   public static void pptri(int uplo, int n, double[] ap, int offsetap, intW info) {
     if (isOneTile(n)) {
-      Dpptri.tile(Dpptri.kernel(), uplo, n, ap, offsetap, info);
+      DpptriTiers.tile(DpptriTiers.kernel(), uplo, n, ap, offsetap, info);
       return;
     }
     try (BlockedTriangle blocks = new PackedTriangle(uplo, n, ap, offsetap)) {
@@ -141,8 +141,14 @@ public final class DoubleCholesky {
       int step = k;
       int width = a.cuts.length(k);
       MatrixView diagonal = a.block(k, k);
-      Dpotrf.tile(
-          Dpotrf.kernel(), a.uplo, width, diagonal.doubles(), diagonal.offset, diagonal.ld, info);
+      DpotrfTiers.tile(
+          DpotrfTiers.kernel(),
+          a.uplo,
+          width,
+          diagonal.doubles(),
+          diagonal.offset,
+          diagonal.ld,
+          info);
       if (info.val != 0) {
         info.val += a.cuts.start(k);
         return;
@@ -151,7 +157,7 @@ public final class DoubleCholesky {
       new ParallelParts(later) {
         @Override
         void work(int part) {
-          a.divide(Dtrsm.kernel(), step, step + 1 + part, 'L', 1, diagonal.transposed());
+          a.divide(DtrsmTiers.kernel(), step, step + 1 + part, 'L', 1, diagonal.transposed());
         }
       }.run();
       addProducts(a, k, k + 1, later, -1);
@@ -181,7 +187,7 @@ public final class DoubleCholesky {
         @Override
         void work(int part) {
           int j = step + 1 + part;
-          a.divide(Dtrsm.kernel(), step, j, 'L', -1, diagonal);
+          a.divide(DtrsmTiers.kernel(), step, j, 'L', -1, diagonal);
           for (int i = 0; i < step; i++) {
             a.add(i, j, width, 1, a.block(i, step), a.block(step, j));
           }
@@ -190,8 +196,14 @@ public final class DoubleCholesky {
       divideColumn(a, k, diagonal);
       addProducts(a, k, 0, k, 1);
       divideColumn(a, k, diagonal.transposed());
-      Dpotri.tile(
-          Dpotri.kernel(), a.uplo, width, diagonal.doubles(), diagonal.offset, diagonal.ld, info);
+      DpotriTiers.tile(
+          DpotriTiers.kernel(),
+          a.uplo,
+          width,
+          diagonal.doubles(),
+          diagonal.offset,
+          diagonal.ld,
+          info);
     }
   }
 
@@ -199,7 +211,7 @@ public final class DoubleCholesky {
     new ParallelParts(k) {
       @Override
       void work(int i) {
-        a.divide(Dtrsm.kernel(), i, k, 'R', 1, diagonal);
+        a.divide(DtrsmTiers.kernel(), i, k, 'R', 1, diagonal);
       }
     }.run();
   }
@@ -207,7 +219,7 @@ public final class DoubleCholesky {
   /** To each block (i, j) in that range, adds the product of the blocks that tie i and j to k. */
   private static void addProducts(BlockedTriangle a, int k, int first, int count, int alpha) {
     int depth = a.cuts.length(k);
-    long syrk = Dsyrk.binding();
+    long syrk = DsyrkTiers.binding();
     new ParallelParts(count * count) {
       @Override
       void work(int part) {

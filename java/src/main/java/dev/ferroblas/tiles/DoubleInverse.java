@@ -1,9 +1,9 @@
 package dev.ferroblas.tiles;
 
-import dev.ferroblas.routines.blas.Dgemm;
-import dev.ferroblas.routines.blas.Dtrsm;
-import dev.ferroblas.routines.lapack.Dgetri;
-import dev.ferroblas.routines.lapack.Dtrtri;
+import dev.ferroblas.tiers.blas.DgemmTiers;
+import dev.ferroblas.tiers.blas.DtrsmTiers;
+import dev.ferroblas.tiers.lapack.DgetriTiers;
+import dev.ferroblas.tiers.lapack.DtrtriTiers;
 import java.util.Arrays;
 import org.netlib.util.intW;
 
@@ -33,8 +33,18 @@ public final class DoubleInverse {
       int lwork,
       intW info) {
     if (Shapes.isOneTile((float) n * n * n, (long) n * n)) {
-      Dgetri.tile(
-          Dgetri.binding(), n, a, offseta, lda, ipiv, offsetipiv, work, offsetwork, lwork, info);
+      DgetriTiers.tile(
+          DgetriTiers.binding(),
+          n,
+          a,
+          offseta,
+          lda,
+          ipiv,
+          offsetipiv,
+          work,
+          offsetwork,
+          lwork,
+          info);
       return;
     }
     Cuts panels = new Cuts(n, PANEL);
@@ -60,7 +70,7 @@ public final class DoubleInverse {
       MatrixView target = matrix.from(0, start);
       if (end < n) {
         Products.gemm(
-            Dgemm.binding(),
+            DgemmTiers.binding(),
             n,
             width,
             n - end,
@@ -70,7 +80,7 @@ public final class DoubleInverse {
             1,
             target);
       }
-      new SidedProduct(Dtrsm.kernel(), 'R', 'L', n, width, lower.from(start, 0), target)
+      new SidedProduct(DtrsmTiers.kernel(), 'R', 'L', n, width, lower.from(start, 0), target)
           .trsm('U', 1);
     }
     for (int j = n - 2; j >= 0; j--) {
@@ -83,7 +93,8 @@ public final class DoubleInverse {
 
   private static void invert(int uplo, int diag, int n, MatrixView a) {
     if (n == 1 || Shapes.isOneTile((float) n * n * n, (long) n * n)) {
-      Dtrtri.tile(Dtrtri.binding(), uplo, diag, n, a.doubles(), a.offset, a.ld, new intW(0));
+      DtrtriTiers.tile(
+          DtrtriTiers.binding(), uplo, diag, n, a.doubles(), a.offset, a.ld, new intW(0));
       return;
     }
     int half = Shapes.middle(n);
@@ -91,9 +102,9 @@ public final class DoubleInverse {
     MatrixView second = a.from(half, half);
     MatrixView between = upper ? a.from(0, half) : a.from(half, 0);
     int rows = upper ? half : n - half;
-    new SidedProduct(Dtrsm.kernel(), 'L', uplo, rows, n - rows, upper ? a : second, between)
+    new SidedProduct(DtrsmTiers.kernel(), 'L', uplo, rows, n - rows, upper ? a : second, between)
         .trsm(diag, -1);
-    new SidedProduct(Dtrsm.kernel(), 'R', uplo, rows, n - rows, upper ? second : a, between)
+    new SidedProduct(DtrsmTiers.kernel(), 'R', uplo, rows, n - rows, upper ? second : a, between)
         .trsm(diag, 1);
     invert(uplo, diag, half, a);
     invert(uplo, diag, n - half, second);

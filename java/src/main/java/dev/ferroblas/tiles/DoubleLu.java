@@ -1,9 +1,9 @@
 package dev.ferroblas.tiles;
 
 import dev.ferroblas.backend.Backends;
-import dev.ferroblas.routines.blas.Dgemm;
-import dev.ferroblas.routines.blas.Dtrsm;
-import dev.ferroblas.routines.lapack.Dgetrf;
+import dev.ferroblas.tiers.blas.DgemmTiers;
+import dev.ferroblas.tiers.blas.DtrsmTiers;
+import dev.ferroblas.tiers.lapack.DgetrfTiers;
 import org.netlib.util.intW;
 
 /**
@@ -115,8 +115,9 @@ public final class DoubleLu {
   /** Applies the inverse of a triangle from the left. */
   static void solve(int uplo, int diag, int n, int nrhs, MatrixView triangle, MatrixView sides) {
     if (n > 0 && nrhs > 0) {
-      long gemm = nrhs < LIBRARY_FROM_COLUMNS ? Dgemm.kernel() : Dgemm.binding();
-      new SidedProduct(Dtrsm.kernel(), gemm, 'L', uplo, n, nrhs, triangle, sides).trsm(diag, 1);
+      long gemm = nrhs < LIBRARY_FROM_COLUMNS ? DgemmTiers.kernel() : DgemmTiers.binding();
+      new SidedProduct(DtrsmTiers.kernel(), gemm, 'L', uplo, n, nrhs, triangle, sides)
+          .trsm(diag, 1);
     }
   }
 
@@ -127,7 +128,8 @@ public final class DoubleLu {
     float flops = (float) m * n * steps * (m < 2 * n ? 1 : TALL_PANEL_WEIGHT) * 2 / 3;
     if (steps == 0 || Shapes.isOneTile(flops, (long) m * n)) {
       intW info = new intW(0);
-      Dgetrf.tile(Dgetrf.kernel(), m, n, a.doubles(), a.offset, a.ld, pivots, offset, info);
+      DgetrfTiers.tile(
+          DgetrfTiers.kernel(), m, n, a.doubles(), a.offset, a.ld, pivots, offset, info);
       return info.val;
     }
     if (steps == 1) {

@@ -1,8 +1,8 @@
 package dev.ferroblas.tiles;
 
 import dev.ferroblas.route.Routine;
-import dev.ferroblas.routines.lapack.Dgeqrf;
-import dev.ferroblas.routines.lapack.Dorgqr;
+import dev.ferroblas.tiers.lapack.DgeqrfTiers;
+import dev.ferroblas.tiers.lapack.DorgqrTiers;
 import java.util.Arrays;
 import org.netlib.util.intW;
 
@@ -38,8 +38,19 @@ public final class DoubleQr {
       int lwork,
       intW info) {
     if (isSmall(m, n)) {
-      Dgeqrf.tile(
-          Dgeqrf.binding(), m, n, a, offseta, lda, tau, offsettau, work, offsetwork, lwork, info);
+      DgeqrfTiers.tile(
+          DgeqrfTiers.binding(),
+          m,
+          n,
+          a,
+          offseta,
+          lda,
+          tau,
+          offsettau,
+          work,
+          offsetwork,
+          lwork,
+          info);
       return;
     }
     new DoubleQr(n, tau).factor(m, n, new MatrixView(a, offseta, lda), offsettau);
@@ -60,8 +71,8 @@ public final class DoubleQr {
       int lwork,
       intW info) {
     if (isSmall(m, n)) {
-      Dorgqr.tile(
-          Dorgqr.binding(),
+      DorgqrTiers.tile(
+          DorgqrTiers.binding(),
           m,
           n,
           k,
@@ -92,8 +103,8 @@ public final class DoubleQr {
       return;
     }
     if (isPanel(m, n)) {
-      long binding = isPinnable(m, n) ? Dgeqrf.binding() : Routine.NO_BINDING;
-      Dgeqrf.tile(
+      long binding = isPinnable(m, n) ? DgeqrfTiers.binding() : Routine.NO_BINDING;
+      DgeqrfTiers.tile(
           binding, m, n, a.doubles(), a.offset, a.ld, tau, first, panelWork, 0, BLOCK, new intW(0));
       return;
     }
@@ -112,8 +123,8 @@ public final class DoubleQr {
       return;
     }
     if (k == n && isPanel(m, n)) {
-      long binding = isPinnable(m, n) ? Dorgqr.binding() : Routine.NO_BINDING;
-      Dorgqr.tile(
+      long binding = isPinnable(m, n) ? DorgqrTiers.binding() : Routine.NO_BINDING;
+      DorgqrTiers.tile(
           binding,
           m,
           n,

@@ -1,8 +1,8 @@
 package dev.ferroblas.tiles;
 
-import dev.ferroblas.routines.blas.Dgemm;
-import dev.ferroblas.routines.blas.Dsyrk;
-import dev.ferroblas.routines.blas.Dtrmm;
+import dev.ferroblas.tiers.blas.DgemmTiers;
+import dev.ferroblas.tiers.blas.DsyrkTiers;
+import dev.ferroblas.tiers.blas.DtrmmTiers;
 
 /** Applies a block of Householder reflectors at once, as I - V T Vᵀ with T upper triangular. */
 final class DoubleReflectors {
@@ -27,11 +27,11 @@ final class DoubleReflectors {
     if (n == 0) {
       return;
     }
-    long gemm = k < LIBRARY_FROM ? Dgemm.kernel() : Dgemm.binding();
+    long gemm = k < LIBRARY_FROM ? DgemmTiers.kernel() : DgemmTiers.binding();
     MatrixView upper = unitLower(k, v);
     MatrixView lower = v.from(k, 0);
     MatrixView gram = new MatrixView(triangle, 0, k);
-    long syrk = k < LIBRARY_FROM ? Dsyrk.kernel() : Dsyrk.binding();
+    long syrk = k < LIBRARY_FROM ? DsyrkTiers.kernel() : DsyrkTiers.binding();
     RankUpdate.run(syrk, 'U', k, k, 1, upper.transposed(), null, 0, gram);
     if (m > k) {
       RankUpdate.run(syrk, 'U', k, m - k, 1, lower.transposed(), null, 1, gram);
@@ -45,7 +45,14 @@ final class DoubleReflectors {
         Products.gemm(gemm, k, width, m - k, 1, lower.transposed(), c.from(k, j), 1, w);
       }
       new SidedProduct(
-              Dtrmm.kernel(), gemm, 'L', 'U', k, width, new MatrixView(triangle, 0, k, trans), w)
+              DtrmmTiers.kernel(),
+              gemm,
+              'L',
+              'U',
+              k,
+              width,
+              new MatrixView(triangle, 0, k, trans),
+              w)
           .trmm('N', 1);
       Products.gemm(gemm, k, width, k, -1, upper, w, 1, c.from(0, j));
       if (m > k) {

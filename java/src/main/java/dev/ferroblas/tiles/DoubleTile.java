@@ -1,18 +1,18 @@
 package dev.ferroblas.tiles;
 
-import dev.ferroblas.routines.blas.Dgemm;
-import dev.ferroblas.routines.blas.Dgemv;
-import dev.ferroblas.routines.blas.Dsymm;
-import dev.ferroblas.routines.blas.Dsyr2k;
-import dev.ferroblas.routines.blas.Dsyrk;
-import dev.ferroblas.routines.blas.Dtrmm;
-import dev.ferroblas.routines.blas.Dtrsm;
+import dev.ferroblas.tiers.blas.DgemmTiers;
+import dev.ferroblas.tiers.blas.DgemvTiers;
+import dev.ferroblas.tiers.blas.DsymmTiers;
+import dev.ferroblas.tiers.blas.Dsyr2kTiers;
+import dev.ferroblas.tiers.blas.DsyrkTiers;
+import dev.ferroblas.tiers.blas.DtrmmTiers;
+import dev.ferroblas.tiers.blas.DtrsmTiers;
 
 /** Tiles of doubles. The build derives the other precision from this file. */
 final class DoubleTile implements Tile {
   @Override
   public long gemmBinding() {
-    return Dgemm.binding();
+    return DgemmTiers.binding();
   }
 
   @Override
@@ -25,7 +25,7 @@ final class DoubleTile implements Tile {
       MatrixView x,
       Number beta,
       MatrixView y) {
-    Dgemv.tile(
+    DgemvTiers.tile(
         binding,
         a.trans,
         m,
@@ -54,7 +54,7 @@ final class DoubleTile implements Tile {
       MatrixView b,
       Number beta,
       MatrixView c) {
-    Dgemm.tile(
+    DgemmTiers.tile(
         binding,
         a.trans,
         b.trans,
@@ -86,7 +86,7 @@ final class DoubleTile implements Tile {
       MatrixView b,
       Number beta,
       MatrixView c) {
-    Dsymm.tile(
+    DsymmTiers.tile(
         binding,
         side,
         uplo,
@@ -108,7 +108,7 @@ final class DoubleTile implements Tile {
   @Override
   public void syrk(
       long binding, int uplo, int n, int k, Number alpha, MatrixView a, Number beta, MatrixView c) {
-    Dsyrk.tile(
+    DsyrkTiers.tile(
         binding,
         uplo,
         a.trans,
@@ -135,7 +135,7 @@ final class DoubleTile implements Tile {
       MatrixView b,
       Number beta,
       MatrixView c) {
-    Dsyr2k.tile(
+    Dsyr2kTiers.tile(
         binding,
         uplo,
         a.trans,
@@ -165,7 +165,7 @@ final class DoubleTile implements Tile {
       Number alpha,
       MatrixView a,
       MatrixView b) {
-    Dtrmm.tile(
+    DtrmmTiers.tile(
         binding,
         side,
         uplo,
@@ -193,7 +193,7 @@ final class DoubleTile implements Tile {
       Number alpha,
       MatrixView a,
       MatrixView b) {
-    Dtrsm.tile(
+    DtrsmTiers.tile(
         binding,
         side,
         uplo,

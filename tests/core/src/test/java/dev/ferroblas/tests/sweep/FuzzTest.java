@@ -9,7 +9,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Runs the fuzzer: briefly in {@code make test}, and for ten million calls in the suite {@code fuzz}.
+ * Runs the fuzzer: briefly in {@code make test}, and for ten million calls in the suite {@code
+ * fuzz}.
  */
 class FuzzTest {
   private static final long TOTAL = Long.getLong("fuzz.calls", 300_000);

@@ -1,8 +1,8 @@
-package dev.ferroblas.register;
+package dev.ferroblas.environment;
 
 /** The running Java's major version, found in a way that Java 8 allows. */
-final class JavaVersion {
-  static final int MAJOR =
+public final class JavaVersion {
+  public static final int MAJOR =
       Integer.parseInt(System.getProperty("java.specification.version").replaceFirst("^1\\.", ""));
 
   private JavaVersion() {}
