@@ -2,6 +2,7 @@ package dev.ferroblas.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ferroblas.bench.charts.BarChart;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -13,7 +14,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Turns a folder's {@code results.json} into {@code results.md} and {@code chart.svg}. */
+/**
+ * Turns a folder's {@code results.json} into {@code results.md}, {@code calls.svg} and {@code
+ * calls.csv}.
+ */
 public final class Report {
   static final String INPUT = "results.json";
 
@@ -30,7 +34,8 @@ public final class Report {
     }
     String markdown = markdown(timings);
     Files.write(folder.resolve("results.md"), markdown.getBytes(UTF_8));
-    Files.write(folder.resolve("chart.svg"), Chart.svg(timings).getBytes(UTF_8));
+    Files.write(folder.resolve("calls.svg"), chart(timings).getBytes(UTF_8));
+    Files.write(folder.resolve("calls.csv"), csv(timings));
     System.out.println("\n" + markdown + "\nThis table and its chart are in " + folder);
   }
 
@@ -60,6 +65,36 @@ public final class Report {
       }
     }
     return text.toString();
+  }
+
+  static String chart(Timings timings) {
+    BarChart chart =
+        new BarChart(
+            "Speed of ferroblas on one thread, JDK " + timings.jdk,
+            "over the best peer of each call");
+    timings
+        .ratios(Provider.FERROBLAS)
+        .forEach(
+            (call, ratio) ->
+                chart.row(call, timings.bestPeer(call).get().title, new BarChart.Bar(ratio)));
+    return chart.svg();
+  }
+
+  /** Nanoseconds, with a column for each provider. */
+  private static List<String> csv(Timings timings) {
+    StringBuilder header = new StringBuilder("call");
+    timings.providers.forEach(provider -> header.append(',').append(provider.id()));
+    List<String> lines = new ArrayList<>(Collections.singleton(header.toString()));
+    timings.byCall.forEach(
+        (call, times) -> {
+          StringBuilder line = new StringBuilder(call);
+          for (Provider provider : timings.providers) {
+            line.append(',')
+                .append(times.containsKey(provider) ? format("%.1f", times.get(provider)) : "");
+          }
+          lines.add(line.toString());
+        });
+    return lines;
   }
 
   private static String summary(Provider ours, Map<String, Double> ratios) {

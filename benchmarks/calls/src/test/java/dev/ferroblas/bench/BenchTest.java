@@ -50,7 +50,7 @@ class BenchTest {
     Document svg =
         DocumentBuilderFactory.newInstance()
             .newDocumentBuilder()
-            .parse(new InputSource(new StringReader(Chart.svg(timings()))));
+            .parse(new InputSource(new StringReader(Report.chart(timings()))));
     assertEquals(3, svg.getElementsByTagName("rect").getLength());
   }
 

@@ -2,6 +2,7 @@ package dev.ferroblas.bench.mllib;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ferroblas.bench.charts.BarChart;
 import dev.ferroblas.examples.jobs.Job;
 import dev.ferroblas.examples.jobs.JobSet;
 import dev.ferroblas.examples.jobs.Report;
@@ -97,13 +98,26 @@ public final class Benchmark {
     Markdown markdown = new Markdown();
     markdown.paragraph(Tables.LEGEND);
     boolean allAgree = true;
+    List<String> csv = new ArrayList<>(Collections.singleton(Results.CSV_HEADER));
     for (Results results : versions) {
+      BarChart chart =
+          new BarChart(
+              "Speed of MLlib jobs with ferroblas, on Spark " + results.name,
+              "over stock",
+              "over tuned OpenBLAS");
       for (JobSet set : Options.SETS) {
-        allAgree &= new Tables(set, results, scikitLearn, markdown).allAgree();
+        allAgree &= new Tables(set, results, scikitLearn, markdown, chart).allAgree();
+      }
+      Files.write(folder.resolve("jobs-" + results.name + ".svg"), chart.svg().getBytes(UTF_8));
+      for (Configuration configuration : Configuration.values()) {
+        csv.addAll(results.csv(configuration));
       }
     }
+    csv.addAll(scikitLearn.csv(ScikitLearn.SERIES));
+    Files.write(folder.resolve("jobs.csv"), csv);
     Path file = Files.write(folder.resolve("summary.md"), markdown.toString().getBytes(UTF_8));
-    System.out.println(markdown + "\nWritten to " + file);
+    System.out.println(
+        markdown + "\nWritten to " + file + ", with charts and every time beside it");
     return allAgree;
   }
 

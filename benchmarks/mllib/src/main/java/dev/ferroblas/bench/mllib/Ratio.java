@@ -1,5 +1,6 @@
 package dev.ferroblas.bench.mllib;
 
+import dev.ferroblas.bench.charts.BarChart;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -74,6 +75,10 @@ final class Ratio {
     return new Ratio(
         mean(jobs.stream().mapToDouble(Samples::difference).toArray()),
         wholeRuns.halfWidth(wholeRuns.squares(), wholeRuns.freedom()));
+  }
+
+  BarChart.Bar bar() {
+    return new BarChart.Bar(Math.exp(log), Math.exp(log - halfWidth), Math.exp(log + halfWidth));
   }
 
   /** As in {@code 1.52 (1.31-1.76)}; without the interval after one round, "-" after none. */

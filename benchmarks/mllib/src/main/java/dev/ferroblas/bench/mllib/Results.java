@@ -6,8 +6,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -20,6 +22,8 @@ import java.util.stream.Stream;
 final class Results {
   /** The series of profiled runs; the others are the {@link Configuration}s. */
   static final String PROFILE = "PROFILE";
+
+  static final String CSV_HEADER = "version,contender,run,job,seconds";
 
   final String name;
   private final Path folder;
@@ -55,6 +59,21 @@ final class Results {
   Report latest(Object series, Job job) {
     List<Report> runs = runs(series, Collections.singletonList(job));
     return runs.isEmpty() ? null : runs.get(runs.size() - 1);
+  }
+
+  /** A line for each job of each of the series's runs. */
+  List<String> csv(Object series) {
+    List<String> lines = new ArrayList<>();
+    for (Job job : Job.values()) {
+      int number = 0;
+      for (Report run : runs(series, Collections.singletonList(job))) {
+        String line =
+            String.format(
+                Locale.ROOT, "%s,%s,%d,%s,%.2f", name, series, ++number, job, run.seconds(job));
+        lines.add(line.toLowerCase(Locale.ROOT));
+      }
+    }
+    return lines;
   }
 
   private Stream<Report> all(Object series) {
