@@ -32,6 +32,7 @@ routine ?gather
   y        real[] inout matrix(k, m, k)
   @let     entries = starts[m + 1] - starts[1]
   @cost    2 * k * entries
+  @java_kernel Sparse
 
 # W += Y * X', with X as in ?gather.
 routine dscatter

@@ -21,7 +21,8 @@ const CLOSED: u64 = 1 << 63;
 
 /// Nothing tells a waiting caller that the pool has room again.
 const RETRY: Duration = Duration::from_millis(50);
-/// Longer than any tile takes. Whoever is still inside then may stay for minutes.
+/// Longer than any tile takes. A caller that is still in the library after this may stay for
+/// minutes.
 const PATIENCE: Duration = Duration::from_millis(100);
 
 /// A library's own buffers.
@@ -49,7 +50,8 @@ impl Buffers for NoBuffers {
 pub struct CallerMemory {
     /// A bit for each vacant place, and the two flags.
     vacant: AtomicU64,
-    /// Each belongs to whoever has cleared its bit, and to `state`'s holder while it is not open.
+    /// A stack belongs to the thread that has cleared its bit in `vacant`; or, while its place is
+    /// not open, to the holder of `state`.
     stacks: [UnsafeCell<Option<Stack>>; PLACES],
     buffers: Box<dyn Buffers>,
     state: Mutex<State>,
@@ -61,7 +63,8 @@ pub struct CallerMemory {
 unsafe impl Sync for CallerMemory {}
 
 struct State {
-    /// The first places are open, that is charged; and at least as many are mapped.
+    /// How many places, from the first, are open and so counted against the cap. At least as many
+    /// have their memory mapped.
     open: usize,
     mapped: usize,
     charge: Charge<'static>,
@@ -90,7 +93,8 @@ impl CallerMemory {
         Place { memory: self, index: self.take_vacant().unwrap_or_else(|| self.open_or_wait()) }
     }
 
-    /// After a wide call: counts what it has left in the buffers.
+    /// After a call on wide matrices, counts the memory that it has left resident in the library's
+    /// buffers.
     pub fn recount(&self) {
         let mut state = self.lock();
         let bytes = self.buffers.resident().max(state.open * BYTES_PER_CALLER);
@@ -115,7 +119,8 @@ impl CallerMemory {
     #[cold]
     fn open_or_wait(&self) -> usize {
         let mut state = self.lock();
-        // Announced before the next try, so that whoever leaves after that try sees a waiter.
+        // Counts itself as waiting before it tries again, so that a caller who leaves after that
+        // try wakes it.
         self.waiting.fetch_add(1, SeqCst);
         let index = loop {
             if let Some(index) = self.take_vacant().or_else(|| self.open_next(&mut state)) {

@@ -44,7 +44,8 @@ impl Gate {
             return;
         }
         let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        // Announced before the next try, so that whoever leaves after that try sees a waiter.
+        // Counts itself as waiting before it tries again, so that a caller who leaves after that
+        // try wakes it.
         self.waiting.fetch_add(1, SeqCst);
         drop(self.vacancy.wait_while(queue, |()| !self.try_enter()));
         self.waiting.fetch_sub(1, SeqCst);

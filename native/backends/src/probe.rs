@@ -77,7 +77,7 @@ impl Symbols {
         self.object.address(&self.decorate(routine))
     }
 
-    /// BLAS and LAPACK may come from two files, so either one can give the library away.
+    /// BLAS and LAPACK may come from two files, so both are probed for 64-bit integers.
     pub fn integer_width(&self) -> Option<IntegerWidth> {
         let blas = self.counts_one_element().map(|narrow| match narrow {
             true => IntegerWidth::Bits32,

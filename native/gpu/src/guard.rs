@@ -1,4 +1,4 @@
-//! What surrounds each call into a driver: a large stack, and a net for panics.
+//! Runs each call into a driver on a large stack, and turns a panic into a fault.
 
 use crate::Fault;
 use crate::device::Lane;

@@ -5,7 +5,7 @@
 
 use crate::device::{Mark, Queue, Tile};
 use crate::guard::GuardedLane;
-use crate::staging_threads::Team;
+use crate::staging_threads::CallThreads;
 use crate::{Block, Fault, Matrix, Part, Real};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -79,22 +79,28 @@ impl Strip {
     /// Shares out the strip's `elements`, with the place of each piece in a tile that begins at `matrix`.
     pub fn each_piece<T: Sync>(
         &self,
-        team: Team,
+        call_threads: CallThreads,
         elements: &[T],
         matrix: Matrix<T>,
         part: Part,
         visit: impl Fn(&Block, &[T]) + Sync,
     ) {
         let pieces = elements.chunks(self.piece::<T>() * self.tile.rows).enumerate();
-        team.for_each(team.threads, pieces, |(index, piece)| {
+        call_threads.for_each(call_threads.threads, pieces, |(index, piece)| {
             visit(&self.block(matrix, part, index, piece.len()), piece)
         });
     }
 
     /// Copies the strip from a tile that begins at `from` to one that begins at `to`.
-    pub fn copy<T: Clone + Default>(&self, team: Team, from: Matrix<T>, to: Matrix<T>, part: Part) {
+    pub fn copy<T: Clone + Default>(
+        &self,
+        call_threads: CallThreads,
+        from: Matrix<T>,
+        to: Matrix<T>,
+        part: Part,
+    ) {
         let (whole, len) = (self.piece::<T>() * self.tile.rows, self.len());
-        team.for_each(team.threads, 0..len.div_ceil(whole), |index| {
+        call_threads.for_each(call_threads.threads, 0..len.div_ceil(whole), |index| {
             let mut piece = vec![T::default(); whole.min(len - index * whole)];
             from.array.read(&self.block(from, part, index, piece.len()), &mut piece);
             to.array.write(&self.block(to, part, index, piece.len()), &piece);
@@ -105,7 +111,7 @@ impl Strip {
 /// A lane with its staging buffers. `L` labels downloads.
 pub(crate) struct Link<'a, L> {
     pub lane: &'a mut GuardedLane,
-    pub team: Team<'a>,
+    pub call_threads: CallThreads<'a>,
     /// If it is set, it notes all that is uploaded.
     pub largest: Option<Largest>,
     /// The first half is for uploads. A buffer's index is also the mark of its latest copy.
@@ -126,10 +132,14 @@ struct Download<L> {
 
 impl<'a, L> Link<'a, L> {
     /// The lane's queues must be empty, and the buffers equal and even in number.
-    pub fn new(lane: &'a mut GuardedLane, buffers: &'a [Buffer], team: Team<'a>) -> Self {
+    pub fn new(
+        lane: &'a mut GuardedLane,
+        buffers: &'a [Buffer],
+        call_threads: CallThreads<'a>,
+    ) -> Self {
         Self {
             lane,
-            team,
+            call_threads,
             largest: None,
             buffers,
             uploads: 0,
@@ -191,7 +201,7 @@ impl<'a, L> Link<'a, L> {
     fn fill<T: Real>(&self, strip: &Strip, elements: &mut [T], matrix: Matrix<T>, part: Part) {
         let (rows, largest) = (strip.tile.rows, self.largest.as_ref());
         let pieces = elements.chunks_mut(strip.piece::<T>() * rows).enumerate();
-        self.team.for_each(self.team.threads, pieces, |(index, piece)| {
+        self.call_threads.for_each(self.call_threads.threads, pieces, |(index, piece)| {
             let block = strip.block(matrix, part, index, piece.len());
             // Some libraries multiply what they should ignore by zero, which NaN would survive.
             if part != Part::All {
@@ -263,7 +273,7 @@ impl<'a, L> Link<'a, L> {
     }
 }
 
-/// Staged bytes as what they are.
+/// Reinterprets staged bytes as elements.
 ///
 /// # Safety
 /// Every bit pattern must be a `T`.

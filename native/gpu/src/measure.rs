@@ -5,7 +5,7 @@ use crate::device::{ALIGNMENT, Tile};
 use crate::guard::guarded;
 use crate::link::{Link, MOST_BUFFERS};
 use crate::pool::{Demand, Pool, Terms};
-use crate::staging_threads::Team;
+use crate::staging_threads::CallThreads;
 use crate::{
     Fault, Level3, Matrix, Options, Outcome, Part, Rates, Real, Routine, Slice, Trans::No, tiles,
 };
@@ -22,7 +22,7 @@ const LONG_ENOUGH: f64 = 0.01;
 
 pub(crate) struct Bench<'a> {
     pub pool: &'a Pool,
-    pub team: Team<'a>,
+    pub call_threads: CallThreads<'a>,
     pub options: &'a Options,
 }
 
@@ -80,7 +80,7 @@ impl Bench<'_> {
         reservation.prepare(least)?;
         let column = vec![T::from_f64(1.0); edge];
         let column = Slice::shared(&column);
-        reservation.run(self.team, |link: &mut Link<()>| {
+        reservation.run(self.call_threads, |link: &mut Link<()>| {
             let (mut n, mut samples) = (edge.min(2 * SMALL_ORDER), Vec::new());
             loop {
                 let [a, c] = [0, slot_bytes].map(|offset| Tile { offset, rows: n, columns: n });
@@ -119,7 +119,14 @@ impl Bench<'_> {
         let mut calls = 0;
         let seconds = best_seconds(|| {
             calls += 1;
-            match tiles::run(&call, self.pool, &[device], Terms::ANY, self.team, self.options) {
+            match tiles::run(
+                &call,
+                self.pool,
+                &[device],
+                Terms::ANY,
+                self.call_threads,
+                self.options,
+            ) {
                 Outcome::Done => Ok(()),
                 other => Err(other.fault().cloned().unwrap_or_else(no_reservation)),
             }

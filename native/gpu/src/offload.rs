@@ -4,8 +4,8 @@ use crate::device::Platform;
 use crate::guard::guarded;
 use crate::measure::Bench;
 use crate::policy::Policy;
-use crate::pool::{Demand, Member, Pool, Terms};
-use crate::staging_threads::{StagingThreads, Team};
+use crate::pool::{Demand, Pool, PooledDevice, Terms};
+use crate::staging_threads::{CallThreads, StagingThreads};
 use crate::{
     Backend, Fault, Lapack, Level3, Matrix, Options, Outcome, Precision, Rates, Real, Routine,
     Shape, Unavailable, solve, tiles,
@@ -15,7 +15,8 @@ use std::sync::{Mutex, OnceLock};
 
 /// More threads than this copy no faster: they have filled the memory bus or the link.
 const MOST_THREADS: usize = 16;
-/// While the devices have been too full to measure, these calls try again.
+/// The policy while the devices have been too full to measure. Each call that it admits tries to
+/// measure again.
 const UNMEASURED: Policy = Policy::Threshold(512);
 
 /// A backend's devices, shared by any number of calling threads, which may have small stacks.
@@ -77,7 +78,7 @@ impl Offload {
     /// Meets at start-up the faults that every call would meet. Returns that of a full device.
     fn open_lanes(&self) -> Result<Option<Fault>, Fault> {
         let mut full = None;
-        for (device, Member { name, limits, .. }) in self.pool.devices.iter().enumerate() {
+        for (device, PooledDevice { name, limits, .. }) in self.pool.devices.iter().enumerate() {
             let (room, least) = (limits.largest_arena, tiles::least_memory());
             if room < least {
                 let cause = format!("{name}: {room} bytes may be used, and tiles need {least}");
@@ -103,7 +104,11 @@ impl Offload {
     }
 
     fn measured_policy<T: Real>(&self) -> Result<Policy, Fault> {
-        let bench = Bench { pool: &self.pool, team: self.team(&|| true), options: &self.options };
+        let bench = Bench {
+            pool: &self.pool,
+            call_threads: self.call_threads(&|| true),
+            options: &self.options,
+        };
         let Some(rates) = bench.rates::<T>()? else { return Ok(Policy::Never) };
         let devices = self.pool.serving(Routine::Gemm, T::PRECISION);
         let arenas = devices.iter().map(|&device| self.pool.devices[device].limits.largest_arena);
@@ -113,8 +118,8 @@ impl Offload {
 
     /// Whether a call of this shape would be offered to a device. Takes no lock.
     pub fn wants(&self, shape: &Shape) -> bool {
-        // Under `strict`, a call for a retired device must come in to fail.
-        let takes = |member: &Member| {
+        // Under `strict`, a call for a retired device is still wanted, so that it throws.
+        let takes = |member: &PooledDevice| {
             member.has(shape.routine, shape.precision)
                 && (self.options.strict || member.retired.get().is_none())
         };
@@ -133,15 +138,15 @@ impl Offload {
         if T::from_f64(call.alpha).into() == 0.0 {
             return Outcome::Declined;
         }
-        self.offer(&call.shape(T::PRECISION), call.c, |devices, terms, team| {
-            tiles::run(call, &self.pool, devices, terms, team, &self.options)
+        self.offer(&call.shape(T::PRECISION), call.c, |devices, terms, call_threads| {
+            tiles::run(call, &self.pool, devices, terms, call_threads, &self.options)
         })
     }
 
     /// Runs the call if it is wanted. It is never `Recovered`: it writes all or nothing.
     pub fn lapack<T: Real>(&self, call: &Lapack<Matrix<T>, Matrix<i32>>) -> Outcome {
-        self.offer(&call.shape(T::PRECISION), call.a(), |devices, terms, team| {
-            solve::run(call, &self.pool, devices, terms, team)
+        self.offer(&call.shape(T::PRECISION), call.a(), |devices, terms, call_threads| {
+            solve::run(call, &self.pool, devices, terms, call_threads)
         })
     }
 
@@ -149,7 +154,7 @@ impl Offload {
         &self,
         shape: &Shape,
         output: Matrix<T>,
-        run: impl FnOnce(&[usize], Terms, Team) -> Outcome,
+        run: impl FnOnce(&[usize], Terms, CallThreads) -> Outcome,
     ) -> Outcome {
         let terms = || self.policy_for(shape.routine, shape.precision).terms(shape);
         if terms().is_none() {
@@ -166,7 +171,7 @@ impl Offload {
             match (terms(), &serving()[..]) {
                 (None, _) | (_, []) => Outcome::Declined,
                 (Some(terms), devices) => {
-                    run(devices, terms, self.team(&|| output.array.admits_this_thread()))
+                    run(devices, terms, self.call_threads(&|| output.array.admits_this_thread()))
                 }
             }
         });
@@ -192,10 +197,11 @@ impl Offload {
     /// Names and values for the log and the doctor: the platform's, then devices and the policy.
     pub fn facts(&self) -> Vec<(String, String)> {
         let mut facts = self.platform_facts.clone();
-        let devices = self.pool.devices.iter().map(|Member { name, limits, retired, .. }| {
-            let state = retired.get().map_or("", |_| ", retired");
-            format!("{name} (up to {} MB{state})", limits.memory.div_ceil(1 << 20))
-        });
+        let devices =
+            self.pool.devices.iter().map(|PooledDevice { name, limits, retired, .. }| {
+                let state = retired.get().map_or("", |_| ", retired");
+                format!("{name} (up to {} MB{state})", limits.memory.div_ceil(1 << 20))
+            });
         facts.push(("devices".into(), devices.collect::<Vec<_>>().join(", ")));
         facts.extend(self.options.threshold.map(|least| ("threshold".into(), least.to_string())));
         for precision in Precision::ALL {
@@ -231,8 +237,8 @@ impl Offload {
         self.policies[precision as usize].get().copied().unwrap_or(UNMEASURED)
     }
 
-    fn team<'a>(&'a self, admits: &'a (dyn Fn() -> bool + Sync)) -> Team<'a> {
-        Team {
+    fn call_threads<'a>(&'a self, admits: &'a (dyn Fn() -> bool + Sync)) -> CallThreads<'a> {
+        CallThreads {
             staging: &self.staging,
             threads: self.options.staging_threads.clamp(1, MOST_THREADS),
             admits,

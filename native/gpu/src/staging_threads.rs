@@ -33,7 +33,7 @@ struct Board {
 struct State {
     /// A job is here once for each helper that it could use.
     offers: VecDeque<Arc<Job>>,
-    disbanded: bool,
+    stopping: bool,
 }
 
 struct Job {
@@ -51,15 +51,15 @@ unsafe impl Sync for Job {}
 impl StagingThreads {
     pub fn new(size: usize) -> Self {
         let board = Arc::<Board>::default();
-        let hire = |index| {
+        let start = |index| {
             let board = Arc::clone(&board);
             let thread = thread::Builder::new().name(format!("ferroblas-gpu-{index}"));
-            let hired = thread.spawn(move || board.serve());
-            hired
+            let started = thread.spawn(move || board.serve());
+            started
                 .inspect_err(|error| log::warn!("fewer threads will copy to the GPU: {error}"))
                 .ok()
         };
-        let helpers = (0..size).map_while(hire).collect();
+        let helpers = (0..size).map_while(start).collect();
         Self { board, helpers }
     }
 
@@ -88,7 +88,7 @@ impl StagingThreads {
 
 impl Drop for StagingThreads {
     fn drop(&mut self) {
-        lock(&self.board.state).disbanded = true;
+        lock(&self.board.state).stopping = true;
         self.board.posted.notify_all();
         self.helpers.drain(..).for_each(|helper| _ = helper.join());
     }
@@ -97,7 +97,7 @@ impl Drop for StagingThreads {
 impl Board {
     fn serve(&self) {
         loop {
-            let idle = |state: &mut State| state.offers.is_empty() && !state.disbanded;
+            let idle = |state: &mut State| state.offers.is_empty() && !state.stopping;
             let state = self.posted.wait_while(lock(&self.state), idle);
             let mut state = state.unwrap_or_else(PoisonError::into_inner);
             let Some(job) = state.offers.pop_front() else { return };
@@ -126,7 +126,7 @@ impl Job {
 
 /// The staging threads as one call sees them.
 #[derive(Clone, Copy)]
-pub(crate) struct Team<'a> {
+pub(crate) struct CallThreads<'a> {
     pub staging: &'a StagingThreads,
     /// The most threads that work on one copy.
     pub threads: usize,
@@ -134,7 +134,7 @@ pub(crate) struct Team<'a> {
     pub admits: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl Team<'_> {
+impl CallThreads<'_> {
     /// Works through the items on up to `threads` threads, this one included.
     pub fn for_each<I>(&self, threads: usize, items: I, work: impl Fn(I::Item) + Sync)
     where
@@ -171,24 +171,24 @@ mod tests {
     #[test]
     fn helpers_work_beside_the_caller_and_their_panics_reach_it() {
         let staging = StagingThreads::new(2);
-        let team = Team { staging: &staging, threads: 3, admits: &|| true };
+        let call_threads = CallThreads { staging: &staging, threads: 3, admits: &|| true };
         let (together, owner) = (Barrier::new(3), thread::current().id());
         let work = |_| {
             together.wait();
             assert!(thread::current().id() == owner, "from a helper");
         };
-        let caught = panic::catch_unwind(AssertUnwindSafe(|| team.for_each(3, 0..3, work)));
+        let caught = panic::catch_unwind(AssertUnwindSafe(|| call_threads.for_each(3, 0..3, work)));
         assert_eq!(caught.unwrap_err().downcast_ref(), Some(&"from a helper"));
-        team.for_each(3, 0..3, |_| _ = together.wait());
+        call_threads.for_each(3, 0..3, |_| _ = together.wait());
     }
 
     #[test]
     fn nested_work_is_all_done_once() {
         let staging = StagingThreads::new(2);
-        let team = Team { staging: &staging, threads: 3, admits: &|| true };
+        let call_threads = CallThreads { staging: &staging, threads: 3, admits: &|| true };
         let sum = AtomicUsize::new(0);
-        team.for_each(5, 0..20, |_| {
-            team.for_each(3, 0..100, |item| _ = sum.fetch_add(item, SeqCst))
+        call_threads.for_each(5, 0..20, |_| {
+            call_threads.for_each(3, 0..100, |item| _ = sum.fetch_add(item, SeqCst))
         });
         assert_eq!(sum.into_inner(), 20 * 4950);
     }
@@ -202,7 +202,7 @@ mod tests {
             false
         };
         let owner = thread::current().id();
-        Team { staging: &staging, threads: 2, admits: &admits }.for_each(2, 0..50, |item| {
+        CallThreads { staging: &staging, threads: 2, admits: &admits }.for_each(2, 0..50, |item| {
             if item == 0 {
                 asked.wait();
             }

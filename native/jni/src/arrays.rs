@@ -64,7 +64,8 @@ impl<const N: usize> Pins<N> {
         }
     }
 
-    /// If so, they may only be read: writing a whole array back would undo other threads' writes.
+    /// Whether the pins are copies. They may then only be read: writing a whole array back would
+    /// undo other threads' writes.
     #[inline(always)]
     pub fn have_a_copy(&self) -> bool {
         !self.copied.is_null()

@@ -64,7 +64,8 @@ impl InstructionSet {
         }
     }
 
-    /// Not every machine that runs the tests has these two.
+    /// The machines that run the tests may lack these two instruction sets, so they are checked at
+    /// start-up.
     fn passes_self_check(self, kernels: &Precisions) -> bool {
         let portable = Precisions::portable();
         !matches!(self, Self::Avx512 | Self::Neon)

@@ -70,7 +70,8 @@ fn sweep() {
         drop(STOP.wait_timeout_while(lock(&SWEEPER), PERIOD, |sweeper| !sweeper.stopping));
         holders().into_iter().for_each(Holder::release_if_idle);
         POOL.release_idle(began);
-        // Under the lock, so that whoever takes memory after this look starts another thread.
+        // Checked under the lock, so that a thread which takes memory after this check starts a new
+        // sweeper.
         let mut sweeper = lock(&SWEEPER);
         if sweeper.stopping || !POOL.holds_what_can_go_back() {
             sweeper.running = false;

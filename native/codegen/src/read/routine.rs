@@ -59,8 +59,8 @@ fn read_one(
         keep_in_java(&mut routine, "A library would share its saved state among all callers");
     }
     if routine.family == Family::Own {
-        (routine.kernel, routine.java_kernel) =
-            (Some(Kernel::default()), Some(JavaKernel::default()));
+        routine.kernel = Some(Kernel::default());
+        routine.java_kernel.get_or_insert_default();
     }
     if routine.family == Family::Lapack {
         routine.arguments.iter_mut().for_each(bound_below);

@@ -12,7 +12,8 @@ use std::ops::Range;
 const MARK_32: u32 = 0x7F8F_EB1A;
 const MARK_64: u64 = 0x7FF0_FEB1_A5FE_B1A5;
 
-/// In roundings of the sum of a checksum's magnitudes. An excess only costs a second opinion.
+/// In rounding errors of the sum of a checksum's magnitudes. If it is exceeded, the CPU computes
+/// the tile again.
 const TOLERANCE: f64 = 8.0;
 
 /// The mark to fill an output with.

@@ -13,13 +13,13 @@ unsafe extern "C" {
 }
 
 /// While this lives, the variable has our value. Processes started later do not inherit it.
-pub struct Lent {
+pub struct TemporaryVariable {
     original: *mut *mut c_char,
     ours: *mut *mut c_char,
     entry: *mut c_char,
 }
 
-impl Lent {
+impl TemporaryVariable {
     pub fn variable(name: &str, path: &OsStr) -> Self {
         ferroblas_backends::effects::note(format!(
             "environment: {name} is set while NVBLAS starts"
@@ -41,7 +41,7 @@ impl Lent {
     }
 }
 
-impl Drop for Lent {
+impl Drop for TemporaryVariable {
     fn drop(&mut self) {
         // If a library has called `setenv` meanwhile, the array is its own and must stay. Our
         // entry is in it too, so that gets another name.

@@ -77,7 +77,8 @@ impl NvblasLane {
                 (*output).copy_from_slice(&*result);
                 return Ok(());
             }
-            // Rounding and input that is not finite raise doubts too, so the CPU decides.
+            // Rounding and non-finite input can fail the audit too, so the CPU computes the tile
+            // for comparison.
             cpu::compute(self.cpu, T::PRECISION, &call.on(a, b, c));
             if audit::differs(call.op, call.m, &*output, &*result) {
                 return fault("left its result unwritten or wrong");

@@ -1,7 +1,7 @@
 //! The process's one NVBLAS, which reads its configuration at its first call and never again.
 
 use super::config::{self, UsersFile};
-use super::environment::Lent;
+use super::environment::TemporaryVariable;
 use super::forwarder::Forwarder;
 use super::routines;
 use crate::cpu::{self, Raw};
@@ -75,7 +75,7 @@ impl Session {
                 })?;
             session.forwarder = Some(forwarder);
             // The variable and the files last until the first call has returned.
-            let _variable = Lent::variable(config::VARIABLE, file.as_os_str());
+            let _variable = TemporaryVariable::variable(config::VARIABLE, file.as_os_str());
             session.try_product(4)?;
         }
         Ok(session)
@@ -92,7 +92,8 @@ impl Session {
         Ok(())
     }
 
-    /// NVBLAS gives no cause for a failure, so this is the only sign of one that will pass.
+    /// Whether a device is nearly full. NVBLAS gives no cause for a failure, so only this shows
+    /// that one may be temporary.
     pub fn has_a_full_device(&self) -> bool {
         let is_full =
             |&ordinal| Context::retain(ordinal).is_ok_and(|context| context.is_nearly_full());

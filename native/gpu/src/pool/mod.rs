@@ -19,14 +19,14 @@ use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) struct Pool {
-    pub devices: Vec<Member>,
+    pub devices: Vec<PooledDevice>,
     pub buffer_bytes: usize,
     state: Mutex<State>,
     vacancy: Condvar,
 }
 
 /// A device, with all that is asked about it without a lock.
-pub(crate) struct Member {
+pub(crate) struct PooledDevice {
     device: Box<dyn Device>,
     pub name: String,
     /// With the user's caps applied.
@@ -92,7 +92,7 @@ impl Terms {
     pub const ANY: Self = Self { devices: usize::MAX, sharers: usize::MAX, patience: None };
 }
 
-impl Member {
+impl PooledDevice {
     fn new(device: Box<dyn Device>, options: &Options) -> Self {
         let mut limits = device.limits();
         limits.memory = options.memory.unwrap_or(limits.memory);
@@ -112,7 +112,7 @@ impl Member {
 
 impl Pool {
     pub fn new(devices: Vec<Box<dyn Device>>, options: &Options) -> Result<Self, Fault> {
-        let member = |device| Member::new(device, options);
+        let member = |device| PooledDevice::new(device, options);
         let devices: Vec<_> = guarded(|| Ok(devices.into_iter().map(member).collect()))?;
         let staging = Staging::new();
         let buffer_bytes = staging.buffer_bytes;
@@ -122,8 +122,9 @@ impl Pool {
 
     /// The devices that have this routine and are not retired.
     pub fn serving(&self, routine: Routine, precision: Precision) -> Vec<usize> {
-        let serves =
-            |member: &Member| member.has(routine, precision) && member.retired.get().is_none();
+        let serves = |member: &PooledDevice| {
+            member.has(routine, precision) && member.retired.get().is_none()
+        };
         (0..self.devices.len()).filter(|&device| serves(&self.devices[device])).collect()
     }
 
@@ -162,7 +163,7 @@ impl Pool {
     /// The least busy device with room, and then the idle ones.
     fn choose(&self, state: &State, demand: &Demand) -> Vec<usize> {
         let has_room = |&device: &usize| {
-            let (Member { limits, retired, .. }, usage) =
+            let (PooledDevice { limits, retired, .. }, usage) =
                 (&self.devices[device], &state.devices[device]);
             retired.get().is_none()
                 && usage.reservations < limits.lanes.min(demand.terms.sharers)

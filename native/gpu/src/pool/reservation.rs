@@ -5,7 +5,7 @@ use crate::Fault;
 use crate::guard::{GuardedLane, guarded};
 use crate::link::{Buffer, Link};
 use crate::resident::{Identity, Resident, ResidentTile};
-use crate::staging_threads::{Team, lock};
+use crate::staging_threads::{CallThreads, lock};
 
 /// A lane, a share of its device's memory and staging buffers. Dropping it returns them all.
 pub(crate) struct Reservation<'a> {
@@ -68,12 +68,12 @@ impl Reservation<'_> {
     /// Runs `work` on a prepared reservation. If it succeeds, it must leave the queues empty.
     pub fn run<L, T>(
         &mut self,
-        team: Team,
+        call_threads: CallThreads,
         work: impl FnOnce(&mut Link<L>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let arena = self.arena.as_mut().expect("the reservation is prepared");
         (self.unsettled, arena.resident) = (true, None);
-        let result = work(&mut Link::new(&mut arena.lane, &self.buffers, team));
+        let result = work(&mut Link::new(&mut arena.lane, &self.buffers, call_threads));
         self.unsettled = result.is_err();
         result.map_err(|fault| self.pool.blame(self.device, fault))
     }

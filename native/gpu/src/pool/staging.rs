@@ -1,6 +1,6 @@
 //! The page-locked buffers that all calls share.
 
-use super::Member;
+use super::PooledDevice;
 use crate::Fault;
 use crate::guard::{guarded, tidy};
 use crate::link::Buffer;
@@ -30,7 +30,7 @@ impl Staging {
     }
 
     /// Makes buffers until `count` are idle, as far as the caps allow.
-    pub fn stock(&mut self, count: usize, members: &[Member], locker: usize) {
+    pub fn stock(&mut self, count: usize, members: &[PooledDevice], locker: usize) {
         while self.idle.len() < count && self.leases.len() < self.most {
             let Some(mut lease) = POOL.lease_for_good(self.buffer_bytes) else { return };
             let buffer = self.buffer_in(&mut lease);
@@ -60,7 +60,7 @@ impl Staging {
     }
 
     /// Call it after the last lane is gone.
-    pub fn release(&mut self, members: &[Member]) {
+    pub fn release(&mut self, members: &[PooledDevice]) {
         self.idle.clear();
         for (mut lease, locker) in std::mem::take(&mut self.leases) {
             let buffer = self.buffer_in(&mut lease);

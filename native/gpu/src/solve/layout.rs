@@ -3,7 +3,7 @@
 
 use crate::device::{ALIGNMENT, Tile};
 use crate::link::{self, Link, Strip};
-use crate::staging_threads::Team;
+use crate::staging_threads::CallThreads;
 use crate::{Array, Block, Fault, Lapack, Matrix, Part, Real, Role};
 use std::cell::Cell;
 
@@ -123,12 +123,12 @@ impl<E: Clone + Default + Sync> Placed<'_, E> {
             // SAFETY: the caller's promise.
             unsafe { link.request::<E>(&section.strip, None, section.clone()) }?;
         }
-        let team = link.team;
+        let call_threads = link.call_threads;
         let hold = |Section { strip, row, column }, bytes: &[u8]| {
             // SAFETY: the caller's promise.
             let elements = unsafe { link::elements(bytes) };
             let matrix = self.within(held).at(row, column);
-            strip.each_piece(team, elements, matrix, part, |block, piece| {
+            strip.each_piece(call_threads, elements, matrix, part, |block, piece| {
                 examine(block, piece);
                 held.write(block, piece);
             });
@@ -138,10 +138,15 @@ impl<E: Clone + Default + Sync> Placed<'_, E> {
     }
 
     /// Gives the caller what `download` has brought.
-    pub fn write(&self, team: Team, held: &dyn Array<E>) {
+    pub fn write(&self, call_threads: CallThreads, held: &dyn Array<E>) {
         let Some(part) = self.role.written else { return };
         for Section { strip, row, column } in self.sections() {
-            strip.copy(team, self.within(held).at(row, column), self.matrix.at(row, column), part);
+            strip.copy(
+                call_threads,
+                self.within(held).at(row, column),
+                self.matrix.at(row, column),
+                part,
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ mod layout;
 
 use crate::link::{Largest, Link};
 use crate::pool::{Demand, Pool, Terms};
-use crate::staging_threads::Team;
+use crate::staging_threads::CallThreads;
 use crate::{Array, Block, Fault, Lapack, Matrix, Outcome, Precision, Real, Routine, Shape, Slice};
 use ferroblas_scratch::POOL;
 use layout::{Layout, Placed, Section};
@@ -19,9 +19,9 @@ pub(crate) fn run<T: Real>(
     pool: &Pool,
     candidates: &[usize],
     terms: Terms,
-    team: Team,
+    call_threads: CallThreads,
 ) -> Outcome {
-    match attempt(call, pool, candidates, Terms { devices: 1, ..terms }, team) {
+    match attempt(call, pool, candidates, Terms { devices: 1, ..terms }, call_threads) {
         Ok(true) => Outcome::Done,
         Ok(false) => Outcome::Declined,
         Err(fault) => Outcome::Abandoned(fault),
@@ -33,7 +33,7 @@ fn attempt<T: Real>(
     pool: &Pool,
     candidates: &[usize],
     terms: Terms,
-    team: Team,
+    call_threads: CallThreads,
 ) -> Result<bool, Fault> {
     let layout = &Layout::of(call, pool.buffer_bytes);
     let reservation_with = |bytes| {
@@ -48,7 +48,7 @@ fn attempt<T: Real>(
     let ask = |link: &mut Link<()>| {
         link.lane.with(|lane| lane.workspace(T::PRECISION, &layout.on_device))
     };
-    let Some(workspace) = reservation.run(team, ask)? else { return Ok(false) };
+    let Some(workspace) = reservation.run(call_threads, ask)? else { return Ok(false) };
     drop(reservation);
     let bytes = layout.device_bytes.saturating_add(workspace);
     check_room(layout, bytes, pool, candidates)?;
@@ -63,13 +63,13 @@ fn attempt<T: Real>(
     let mut pivots = vec![0; layout.held_pivots];
     let pivots = Slice::new(&mut pivots);
     // SAFETY: the arena has `bytes` bytes.
-    let answered = reservation.run(team, |link| unsafe {
+    let answered = reservation.run(call_threads, |link| unsafe {
         Ok(solve(layout, workspace, link)? && download(layout, link, &*reals, &pivots)?)
     })?;
     drop(reservation);
     if answered {
-        layout.reals.iter().for_each(|operand| operand.write(team, &*reals));
-        layout.pivots.iter().for_each(|operand| operand.write(team, &pivots));
+        layout.reals.iter().for_each(|operand| operand.write(call_threads, &*reals));
+        layout.pivots.iter().for_each(|operand| operand.write(call_threads, &pivots));
     }
     Ok(answered)
 }

@@ -5,7 +5,7 @@
 //! | this one | Sizes the tiles, takes reservations, and judges how the call ended |
 //! | `plan` | The calls that make each output tile |
 //! | `schedule` | Their order on one device |
-//! | `worker`, `slots` | Uploads, computes and writes back one device's share |
+//! | `worker`, `cache` | Uploads, computes and writes back one device's share |
 //! | `recovery` | Gives the CPU what a fault has left |
 //!
 //! An element of the output is written once, when it is final. Until then the caller's array keeps
@@ -19,7 +19,7 @@ mod worker;
 
 use crate::pool::{Demand, Pool, Reservation, Terms};
 use crate::resident::{Identity, Resident};
-use crate::staging_threads::{Team, lock};
+use crate::staging_threads::{CallThreads, lock};
 use crate::{Fault, Level3, Matrix, Options, Outcome, Precision, Real};
 use cache::TileCache;
 use plan::{MatrixName, Plan};
@@ -80,7 +80,7 @@ pub(crate) fn run<T: Real>(
     pool: &Pool,
     candidates: &[usize],
     terms: Terms,
-    team: Team,
+    call_threads: CallThreads,
     options: &Options,
 ) -> Outcome {
     let edge = edge(pool, candidates, T::PRECISION);
@@ -110,7 +110,7 @@ pub(crate) fn run<T: Real>(
         let schedule = Schedule::new(plan, index, devices, count);
         let mut slots = TileCache::new(count, &reservation.resident_tiles(reused));
         // SAFETY: the slots were counted from the arena.
-        let result = reservation.run(team, |link| unsafe {
+        let result = reservation.run(call_threads, |link| unsafe {
             Worker::new(call, plan, &progress, link, &mut slots).run(&schedule)
         });
         match result {
@@ -119,11 +119,12 @@ pub(crate) fn run<T: Real>(
             Err(fault) => lock(&faults).push(fault),
         }
     };
-    team.for_each(devices, reservations.into_iter().enumerate(), work);
+    call_threads.for_each(devices, reservations.into_iter().enumerate(), work);
 
     let faults = std::mem::take(&mut *lock(&faults));
     let cut_short = faults.len() > unprepared;
-    // A retired device is news that only this call can bring; full memory will be met again.
+    // Prefers a device's fault to full memory: only this call can report the first, while later
+    // calls will meet the second again.
     let Some(fault) = faults.into_iter().min_by_key(|fault| matches!(fault, Fault::Memory(_)))
     else {
         return if devices == 0 { Outcome::Declined } else { Outcome::Done };
@@ -134,7 +135,7 @@ pub(crate) fn run<T: Real>(
     if options.strict {
         return Outcome::Failed(fault);
     }
-    match cut_short.then(|| recovery::finish(call, plan, &progress, team, options)) {
+    match cut_short.then(|| recovery::finish(call, plan, &progress, call_threads, options)) {
         None | Some(Ok(())) => Outcome::Recovered(fault),
         Some(Err(second)) => {
             Outcome::Failed(Fault::Device(format!("{fault}; then on the CPU: {second}")))

@@ -12,7 +12,7 @@ use super::worker::Worker;
 use crate::cpu::CpuLane;
 use crate::guard::GuardedLane;
 use crate::link::{Buffer, Link};
-use crate::staging_threads::{Team, lock};
+use crate::staging_threads::{CallThreads, lock};
 use crate::{Fault, Level3, Matrix, Options, Real};
 use std::ptr;
 use std::sync::Mutex;
@@ -26,7 +26,7 @@ pub(super) fn finish<T: Real>(
     call: &Level3<Matrix<T>>,
     plan: Plan,
     done: &Progress,
-    team: Team,
+    call_threads: CallThreads,
     options: &Options,
 ) -> Result<(), Fault> {
     // Powers of two all, so each of our tiles lies within one strip.
@@ -40,14 +40,14 @@ pub(super) fn finish<T: Real>(
         let buffers = memory.each_mut().map(|memory| {
             Buffer(ptr::slice_from_raw_parts_mut(memory.as_mut_ptr().cast(), plan.slot_bytes()))
         });
-        let mut link = Link::new(&mut lane, &buffers, Team { threads: 1, ..team });
+        let mut link = Link::new(&mut lane, &buffers, CallThreads { threads: 1, ..call_threads });
         let (mut schedule, mut slots) =
             (Schedule::in_bands(plan, &[line], 1), TileCache::new(SLOTS, &[]));
         schedule.retain(is_left);
         // SAFETY: the arena was reserved for this plan.
         unsafe { Worker::new(call, plan, &progress, &mut link, &mut slots) }.run(&schedule)
     };
-    team.for_each(options.threads.max(1), 0..plan.lines(), |line| {
+    call_threads.for_each(options.threads.max(1), 0..plan.lines(), |line| {
         if let Err(fault) = finish_line(line) {
             *lock(&failure) = Some(fault);
         }

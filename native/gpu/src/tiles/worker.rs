@@ -11,8 +11,9 @@ use crate::device::{Mark, Queue, Tile};
 use crate::link::{self, Link, MOST_BUFFERS, Strip};
 use crate::{Fault, Level3, Matrix, Op, Real};
 
-/// After the link's marks comes a ring for steps. It must be longer than the way that the host runs
-/// ahead of the device, or an upload would wait for a later step than it needs to.
+/// Steps take their marks from a ring of this many, after the link's. It must exceed the number of
+/// steps by which the host runs ahead of the device, or an upload would wait for a later step than
+/// it needs to.
 const STEP_MARKS: usize = 1024;
 
 /// A strip on its way back to the caller.
@@ -129,7 +130,8 @@ impl<'a, 'link, T: Real> Worker<'a, 'link, T> {
         };
         if load {
             if let Some(step) = last_step {
-                // A step that has left the ring is over by the time that the oldest one there is.
+                // The mark of an older step has been reused. Waiting for the oldest in the ring
+                // implies that it is over.
                 let mark = step_mark(step.max(self.steps.saturating_sub(STEP_MARKS)));
                 self.link.lane.with(|lane| lane.hold(Queue::Upload, mark))?;
             }
@@ -153,12 +155,12 @@ impl<'a, 'link, T: Real> Worker<'a, 'link, T> {
 
     /// Waits for the oldest strip and gives it to the caller. `false` if none is left.
     fn write_back_strip(&mut self) -> Result<bool, Fault> {
-        let team = self.link.team;
+        let call_threads = self.link.call_threads;
         self.link.receive(|Arrival { place, strip, frees }, bytes| {
             let matrix = origin(self.call, &self.plan, place);
             // SAFETY: any bits are a real.
             let (elements, part) = (unsafe { link::elements(bytes) }, self.plan.part(place));
-            strip.each_piece(team, elements, matrix, part, |block, piece| {
+            strip.each_piece(call_threads, elements, matrix, part, |block, piece| {
                 matrix.array.write(block, piece)
             });
             let edge = self.plan.edge;

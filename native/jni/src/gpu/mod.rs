@@ -176,7 +176,7 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_wants(
 }
 
 fn routine_named(name: &str) -> Result<(Routine, Precision), Failure> {
-    // On a device the two differ in nothing, and their first six arguments are the same.
+    // A device treats `syevd` as `syev`, and their first six arguments are the same.
     let name = name.replace("syevd", "syev");
     [Routine::LEVEL3, Routine::LAPACK]
         .into_iter()

@@ -1,8 +1,6 @@
-//! What libraries have lately answered to this thread's workspace queries. Asking costs as much as a
-//! small call, and programs repeat their shapes.
-//!
-//! Two questions with one digest would do no harm: a routine gets as much as it is told of, and
-//! rejects too little.
+//! This thread's recent answers to workspace queries. Asking costs as much as a small call, and
+//! programs repeat their shapes. A collision of digests does no harm: the routine is told how much
+//! workspace it has, and rejects too little.
 
 use std::cell::Cell;
 

@@ -1,4 +1,4 @@
-//! Looks at a triangular factor for a pivot on which libraries and F2J part ways.
+//! Looks at a triangular factor for a pivot on which a library and F2J could disagree.
 //!
 //! Whether a negligible pivot is exactly zero, and so reported, depends on the order of rounding.
 //! And libraries multiply by the reciprocal of a subnormal one, which overflows.
@@ -6,7 +6,7 @@
 use super::slots::Region;
 use ferroblas_builtin::NEGLIGIBLE_ULPS;
 
-/// After this many operations, rounding errors cancel exactly only by a freak.
+/// After this many operations, rounding errors almost never cancel exactly.
 const EXACT_FOR: f64 = 1e9;
 
 /// Whether the factor on and above the diagonal has such a pivot. The factor of a matrix that is

@@ -23,7 +23,7 @@ use ferroblas_backends::xerbla::Complaint;
 use ferroblas_scratch::Shortage;
 use jni::sys::{JNIEnv, jarray, jboolean, jclass, jobject};
 use memory::{Memory, Nearby};
-use select::Listening;
+use select::CallbackScope;
 use slots::{Argument, LONGS, MOST_ARGUMENTS, Slot};
 use std::mem::MaybeUninit;
 use std::ptr;
@@ -51,7 +51,7 @@ enum Status {
 /// Why a call ended early.
 enum Stop {
     Short(Shortage),
-    /// A pivot is one on which F2J must have the last word.
+    /// A pivot is nearly zero, so F2J must decide whether the matrix is singular.
     Doubtful,
     /// The library complained before the caller's arrays changed, so Java can take over.
     Rejected(Complaint),
@@ -263,10 +263,10 @@ impl NativeCall<'_> {
         self.copy_in();
         // SAFETY: by the caller's promise.
         let listening = (!callback.is_null())
-            .then(|| unsafe { Listening::start(self.env, callback) })
+            .then(|| unsafe { CallbackScope::start(self.env, callback) })
             .transpose()?;
         let outcome = self.complete_and_call(admission, lengths);
-        listening.map(Listening::finish).transpose()?;
+        listening.map(CallbackScope::finish).transpose()?;
         let result = outcome.map_err(Stop::before_any_change)?;
         if self.memory.was_underrun() {
             return Err(Failure::IllegalState("the routine wrote before an array".into()).into());

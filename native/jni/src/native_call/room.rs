@@ -22,7 +22,8 @@ pub struct Room {
 }
 
 impl NativeCall<'_> {
-    /// With the best lengths if those can ever fit. A substitute has no others.
+    /// The scratch for a call: with the best workspace if that can ever fit, else with the
+    /// least. A substitute routine always takes the best.
     pub(super) fn plan_room(&self, access: Access, best: Lengths) -> Room {
         let room = self.room_with(access, best);
         let fits = self.is_at_hand(&room) || POOL.fits(room.bytes, room.in_library);

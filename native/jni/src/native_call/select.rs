@@ -18,12 +18,12 @@ thread_local! {
 }
 
 /// While this lives, callbacks on this thread go to its call.
-pub struct Listening {
+pub struct CallbackScope {
     outer: Option<Target>,
     env: *mut JNIEnv,
 }
 
-impl Listening {
+impl CallbackScope {
     /// # Safety
     /// `native_call` is a `NativeCall`, and no array is pinned while the result lives.
     pub unsafe fn start(env: *mut JNIEnv, native_call: jobject) -> Result<Self, Failure> {
@@ -45,7 +45,7 @@ impl Listening {
     }
 }
 
-impl Drop for Listening {
+impl Drop for CallbackScope {
     fn drop(&mut self) {
         TARGET.set(self.outer);
     }
@@ -73,7 +73,7 @@ extern "C" fn of_three<T: Copy + Into<f64>>(first: &T, second: &T, third: &T) ->
 fn ask(values: [f64; 3]) -> i32 {
     let Some(Target { env, native_call, method }) = TARGET.get() else { return 0 };
     let values = values.map(|d| jvalue { d });
-    // SAFETY: the target is valid while `Listening` lives.
+    // SAFETY: the target is valid while `CallbackScope` lives.
     let selected = stack::on_thread_stack(|| unsafe {
         jni!(env, ExceptionCheck) == 0 && {
             let answer = jni!(env, CallBooleanMethodA, native_call, method, values.as_ptr());

@@ -1,5 +1,5 @@
-//! Skip-gram with hierarchical softmax. Spark's tasks may share the matrices and race on them, so
-//! nothing that is read from them is trusted twice.
+//! Skip-gram with hierarchical softmax. Spark's tasks may share the matrices and race on them, so a
+//! value that is checked is read only once.
 
 use super::strips::{Rows, Strip, add_scaled, dots, in_strips};
 use super::{Own, column_at, is_list, is_table};
@@ -52,7 +52,7 @@ unsafe fn train<V: Lanes<Real = f32>>(
     updates: Vector<i32>,
 ) {
     let depth = path.nodes.len;
-    // Past the path's end stands any column, whose products are dropped.
+    // Past the path's end any valid column is used, and its products are dropped.
     let mut columns = [nodes.ptr; DEEPEST];
     for d in 0..depth {
         columns[d] = column_at(nodes, path.nodes.get(d));

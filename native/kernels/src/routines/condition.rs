@@ -72,7 +72,8 @@ impl<T: Real> Kernels<T> {
             if n == 1 {
                 return Ok(T::ONE / estimate / norm);
             }
-            // Climbs from one column of the inverse to a longer one, while the gradient shows any.
+            // Moves from one column of the inverse to one of larger norm, for as long as the
+            // gradient points to one.
             let mut column = None;
             for step in 0..=MOST_STEPS {
                 for i in 0..n {
@@ -93,7 +94,8 @@ impl<T: Real> Kernels<T> {
                     break;
                 }
             }
-            // A ramp of alternating signs catches the matrices that mislead the climb.
+            // A second estimate, from a vector of alternating signs, covers the matrices on which
+            // that search stops too early.
             let rise = T::ONE / (order - T::ONE);
             for i in 0..n {
                 let height = T::ONE + T::from_f64(i as f64) * rise;

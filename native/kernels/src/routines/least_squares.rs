@@ -58,7 +58,7 @@ impl<T: Real> Kernels<T> {
         })
     }
 
-    /// The ratio of the two scales overflows only where they pull the same way.
+    /// The ratio of the two scales can overflow only if one is large and the other small.
     fn unscale_solution(&self, a_scale: T, b_scale: T, x: Matrix<T>) {
         if (a_scale / b_scale).is_moderate() {
             return self.apply_beta_to_matrix(a_scale / b_scale, x);

@@ -122,7 +122,8 @@ pub(crate) unsafe fn cholesky<V: Lanes>(copy: Matrix<V::Real>, below: usize) -> 
     )
 }
 
-/// Each column gathers what the earlier ones owe it, in registers. The zeros spare all masks.
+/// Each column sums the updates from the earlier ones in registers. The padding of zeros makes
+/// masks unnecessary.
 #[inline(always)]
 unsafe fn factor_columns<V: Lanes, const HIGH: usize>(copy: Matrix<V::Real>, below: usize) -> bool {
     for j in 0..copy.cols {

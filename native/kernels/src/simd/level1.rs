@@ -133,8 +133,8 @@ impl Reduction for Largest {
     }
 }
 
-/// Deals the elements in turn to the lanes of four vectors. Aligning the loads only changes which
-/// lane gets the first, so it rotates the lanes, and [`total`] is blind to that.
+/// Spreads the elements in turn over the lanes of four vectors. Aligning the loads only rotates the
+/// lanes, which does not change [`total`].
 #[inline(always)]
 unsafe fn accumulate<V: Lanes, R: Reduction>(x: Vector<V::Real>, y: Vector<V::Real>) -> [V; 4] {
     let mut partial = [V::zero(); 4];

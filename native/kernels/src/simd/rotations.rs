@@ -19,7 +19,8 @@ pub(crate) unsafe fn apply<V: Lanes>(chains: &[Chain], angles: *const V::Real, a
     enabled!(V, {
         let (mut left, mut top) = (a.rows.div_ceil(V::COUNT), a.ptr);
         while left > 0 {
-            // A low strip would wait for its own results, so the last two share what is left.
+            // A strip of few rows has too few independent results to hide their latency, so the
+            // last two share what is left.
             let high = if left <= 4 { left } else { left.div_ceil(2).min(4) };
             match high {
                 1 => rotate_strip::<V, 1>(chains, angles, top, a.col_stride),

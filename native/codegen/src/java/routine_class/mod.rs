@@ -172,7 +172,8 @@ impl<'spec> RoutineClass<'spec> {
         let Some(library) = library else { return };
         let mut leaves = format!("Routing.leavesKernel(KERNEL, {library}L)");
         if routine.has_partial_kernel() {
-            // It is tried before the tiers that it must leave these calls to.
+            // A partial kernel is tried first, so its limit must exclude the calls that tiles or a
+            // GPU should get.
             leaves = unless_on_gpu(if routine.tiled {
                 format!("Math.min({leaves}, Routing.TILED_FROM)")
             } else {
@@ -216,7 +217,7 @@ impl<'spec> RoutineClass<'spec> {
         }
         if let Some(empty) = self.translator.all(&[&routine.empty]) {
             if routine.family == Family::Blas && routine.returns.is_none() {
-                // Not even F2J: its trsm reads A when B has no rows.
+                // Returns without calling F2J, whose trsm reads A even when B has no rows.
                 self.out.block(Some(format!("if ({empty})")), "return;");
             } else {
                 self.leave_if(&empty, &self.tier("inF2j", "Routine.UNCHECKED"));
@@ -253,7 +254,8 @@ impl<'spec> RoutineClass<'spec> {
         }
         let mut reasons: Vec<_> =
             routine.java.iter().filter_map(|rule| self.translator.all(&[&rule.when])).collect();
-        // F2J stops at an array's end, should the caller's guess prove too small.
+        // F2J throws at an array's end if the caller's array proves too short, where native code
+        // would overrun it.
         for (argument, array) in routine.arrays().filter(|(_, array)| array.bound.is_some()) {
             let when =
                 self.translator.all(&[&argument.referenced, &array.bound]).unwrap_or_default();
@@ -262,7 +264,8 @@ impl<'spec> RoutineClass<'spec> {
                 .push(format!("{when} && {extent} > 0 && {name}.length - {name}Offset < {extent}"));
         }
         match self.overlap() {
-            // Where both vectors are written, the order of the two stores shows, and ours is netlib's.
+            // Where both vectors are written, the result depends on the order of the two stores,
+            // and our Java has netlib's order.
             Some((overlap, true)) => self.leave_if(&overlap, &self.tier("inJava", "callCost")),
             overlap => reasons.extend(overlap.map(|(condition, _)| condition)),
         }

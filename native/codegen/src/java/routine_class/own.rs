@@ -10,7 +10,7 @@ impl RoutineClass<'_> {
         let is_plain = routine.java.is_empty() && routine.empty.is_none() && !routine.tiled;
         ensure!(
             is_plain && !routine.gpu,
-            "{} can only have @let, @cost and @returns",
+            "{} can only have @let, @cost, @java_kernel and @returns",
             routine.name
         );
         ensure!(routine.crossover.is_some(), "crossovers.tsv has no row for {}", routine.name);

@@ -15,7 +15,8 @@ const LIBRARY_FOLDER: &str = if cfg!(windows) { "bin" } else { "lib" };
 pub(super) struct Places(Vec<PathBuf>);
 
 impl Places {
-    /// What the user named comes first, then the system's own, then what merely lies about.
+    /// The folders that the user named come first, then the system's own, then others where a copy
+    /// may be installed.
     pub fn of_this_process() -> Self {
         let mut all = variable(if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" });
         let roots = ["CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"].into_iter().flat_map(variable);

@@ -178,7 +178,8 @@ impl Solver {
 
     fn lwork(&self, precision: Precision, call: &Lapack<Dense>) -> Result<Option<i32>, Fault> {
         let (routines, handle) = (self.library.routines(precision), self.handle);
-        // These two need a few matrices' worth, and a count that wrapped could look plausible.
+        // These two need workspace of a few matrices, and a count that overflowed 32 bits could
+        // look plausible.
         let countable = |a: Dense| 4 * i64::from(a.rows) * i64::from(a.columns) < i32::MAX.into();
         let mut lwork = -1;
         // SAFETY: a query reads no matrix, and writes one integer.

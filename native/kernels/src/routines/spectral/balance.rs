@@ -49,7 +49,8 @@ impl<'a, T: Real> Balance<'a, T> {
                 let [column, row] = [a.column(i), a.row(i)]
                     .map(|line| kernels.short_asum(line.part(coupled.clone())));
                 let factor = evening_factor(column, row);
-                // Beyond this, undoing it leaves no digit that another algorithm would agree with.
+                // With a wider range of factors, undoing the balancing would leave no digit that
+                // another algorithm agrees with.
                 if !(T::EPSILON..=T::ONE / T::EPSILON).contains(&(factor * record.get(i))) {
                     return Err(Declined);
                 } else if factor != T::ONE {

@@ -58,7 +58,8 @@ pub(super) fn diagonalise<'a, T: Real>(
         }
         let Some(least) = least_value(d, e, Some(tolerance)) else { continue };
         (last_block, steps_left) = (start..end, steps_left.checked_sub(last).ok_or(Declined)?);
-        // A shift would drown the small values, if they are far enough below the large.
+        // A shift would cost the small values their accuracy, if they are far enough below the
+        // large.
         let may_shift = order * tolerance * (least / largest) > T::ROUNDING;
         let shift = if may_shift {
             smaller_singular_value(d.get(last - 1), e.get(last - 1), d.get(last))

@@ -11,7 +11,7 @@ const MOST_CHAINS: usize = 32;
 /// A matrix up to this order stays in the first cache anyway.
 const CACHED_UP_TO: usize = 48;
 
-/// The rotations that the columns of a matrix are still owed.
+/// The rotations that have yet to be applied to the columns of a matrix.
 pub(super) struct Rotations<'a, T> {
     kernels: &'a Kernels<T>,
     /// Of the workspace; empty where no vectors are wanted.

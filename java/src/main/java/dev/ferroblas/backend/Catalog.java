@@ -31,7 +31,8 @@ public final class Catalog {
       return library(request.value());
     }
     if (request.isGpu()) {
-      // A threshold spares the devices the measuring, which only a backend in use needs.
+      // Opens with a threshold, which skips measuring the devices: only the backend in use needs
+      // rates.
       return GpuBackend.openFirst(
           request.gpus(), builtin(), settings, Integer.MAX_VALUE, new ArrayList<>());
     }

@@ -105,14 +105,16 @@ public final class GpuBackend extends Backend {
     return GpuNatives.wants(offload, routine, m, n, k);
   }
 
-  /** What native code needs to offload a routine, or 0 if no call to it would be. */
+  /**
+   * The address of the routine's route in native code, or 0 if no call to it would be offloaded.
+   */
   public long route(String routine) {
     return GpuNatives.route(offload, routine);
   }
 
   /** No call that costs less is wanted. */
   public long leastCost(long route) {
-    // Of these routines potrf does the least for its sizes: a third of their product, rounded down.
+    // The cheapest of these routines is potrf, which costs a third of the product of its sizes.
     return (long) (GpuNatives.leastVolume(route) / 4);
   }
 

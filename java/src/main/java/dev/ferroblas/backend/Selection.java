@@ -206,7 +206,7 @@ public final class Selection {
   }
 
   private void note(String wanted, UnavailableException failure) {
-    // A named backend and then auto may both stumble on one cause.
+    // A named backend and then auto may both fail for one cause, which is reported once.
     if (lastFailure != null && lastFailure.getMessage().contains(failure.getMessage())) {
       return;
     }

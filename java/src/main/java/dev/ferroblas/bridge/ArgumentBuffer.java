@@ -36,7 +36,10 @@ public abstract class ArgumentBuffer {
 
   ArgumentBuffer() {}
 
-  /** The header names the routine, so that its own complaints can be told from deeper ones. */
+  /**
+   * Puts the routine's name in the header, to tell its own xerbla calls from those of routines that
+   * it calls.
+   */
   final void begin(String routine) {
     count = RESULT;
     describable = true;

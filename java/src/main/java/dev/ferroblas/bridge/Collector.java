@@ -5,7 +5,10 @@ import dev.ferroblas.log.Log;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 
-/** What a pin costs the other threads. First asked when a call does not fit in scratch. */
+/**
+ * Whether pinning an array stops this JVM's garbage collection. First asked when a call does not
+ * fit in scratch.
+ */
 final class Collector {
   private static final int G1_PINS_REGIONS_FROM = 22;
 

@@ -25,19 +25,22 @@ public final class GpuRoute {
     this.leastCost = backend.leastCost(route);
   }
 
-  /** Null unless a GPU backend is open and would take some call to this routine. */
+  /** Null unless a GPU backend is open and could offload a call to this routine. */
   public static GpuRoute of(Routine routine) {
     GpuBackend backend = Routing.NATIVE ? Backends.selection().gpu() : null;
     long route = backend == null ? 0 : backend.route(routine.name());
     return route == 0 ? null : new GpuRoute(backend, routine, route);
   }
 
-  /** No cheaper call takes this route, which may be null. */
+  /** The least cost of a call that may be offloaded. The route may be null. */
   public static long leastCost(GpuRoute route) {
     return route == null ? Long.MAX_VALUE : route.leastCost;
   }
 
-  /** Inside a callback the thread is in a library already, which recovery would enter again. */
+  /**
+   * False inside a callback: the thread is already in the CPU's library, which recovery from a
+   * fault would enter again.
+   */
   public boolean isWorthAsking(long cost) {
     return cost >= leastCost && !Callbacks.isInside();
   }

@@ -27,7 +27,10 @@ public final class NativeCall extends ArgumentBuffer {
   private static final int REJECTED = 2;
   private static final int DOUBTFUL = 4;
 
-  /** Routines that iterate run at a tenth of the others' speed, so they are long sooner. */
+  /**
+   * Routines that iterate run at a tenth of the others' speed, so they count as long at a tenth of
+   * the cost.
+   */
   private static final int SLOWNESS_OF_ITERATING = 10;
 
   /**
@@ -104,7 +107,10 @@ public final class NativeCall extends ArgumentBuffer {
     return run(binding, cost, returns, true);
   }
 
-  /** Whether the call was left because of a pivot that only F2J's own arithmetic can judge. */
+  /**
+   * Whether native code declined the call because a pivot was nearly zero, so F2J must decide if it
+   * is singular.
+   */
   public boolean isDoubtful() {
     return status == DOUBTFUL;
   }
@@ -158,7 +164,10 @@ public final class NativeCall extends ArgumentBuffer {
     return !TestMode.SHORT && Math.min(cost, elements) >= LONG_FROM_ELEMENTS;
   }
 
-  /** Too long to pin, and not worth a copy. A factor is copied anyway, in case it is doubtful. */
+  /**
+   * Whether the call is too long to pin, yet does too little work to repay a copy. A factorisation
+   * is always copied, so that F2J can redo it.
+   */
   private boolean streamsForLong(long cost) {
     return isLarge(cost) && cost / COPIED_FROM_DENSITY < elements && !hasFactor;
   }

@@ -77,12 +77,17 @@ public final class DoubleGrading {
     return greatest;
   }
 
-  /** The size of the eigenvalue that a row gets from its tie to one with that largest element. */
+  /**
+   * The size of the eigenvalue that a row gets through its off-diagonal element with a row that has
+   * that largest element.
+   */
   private static double through(double tie, double otherRow) {
     return tie == 0 ? 0 : tie / otherRow * tie;
   }
 
-  /** The range of some scales. Zero is none: it belongs to a row that takes no part. */
+  /**
+   * The least and the greatest of some scales. Zeros are ignored, as their rows affect no other.
+   */
   private static final class Spread {
     private double least = Double.POSITIVE_INFINITY;
     private double greatest;
@@ -123,7 +128,8 @@ public final class DoubleGrading {
     }
 
     /**
-     * A row's scale is its diagonal if the matrix is definite. Otherwise that may vanish by chance.
+     * For a definite matrix, a row's scale is its diagonal element. In another matrix that element
+     * can be small by chance.
      */
     boolean isGraded() {
       double[] rows = new double[order];

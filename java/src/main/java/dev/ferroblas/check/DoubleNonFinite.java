@@ -19,7 +19,7 @@ public final class DoubleNonFinite {
     return true;
   }
 
-  /** An array whose shape is only a bound may end early. */
+  /** Stops at the array's end, since an array whose shape is only an upper bound may be shorter. */
   public static void fillWithNaN(double[] array, int offset, Region region) {
     for (int column = 0; column < region.columns; column++) {
       int end = (int) Math.min(array.length, (long) offset + region.end(column));

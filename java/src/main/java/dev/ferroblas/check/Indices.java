@@ -22,7 +22,8 @@ public final class Indices {
   }
 
   /**
-   * The least size that has all these indices, counted from 0. No int is enough for a negative one.
+   * The least size that has all these indices, counted from 0; more than any int if one is
+   * negative.
    */
   public static long reach(int[] array, int offset, long count) {
     // Flipping the sign bit orders them as unsigned. A branch that is seldom taken beats Math.max.

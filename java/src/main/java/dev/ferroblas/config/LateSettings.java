@@ -21,7 +21,7 @@ import scala.collection.Iterator;
  */
 public final class LateSettings extends SparkListener {
   /**
-   * What the first context began with. Where that lost to the JVM's own option, it was meant to.
+   * What the first context began with. A value that the JVM's own option overrode then is not late.
    */
   private static Map<String, String> first;
 
@@ -73,7 +73,7 @@ public final class LateSettings extends SparkListener {
 
   private void checkContextAndSession() {
     settingsOf(spark).forEach(LateSettings::check);
-    // To ask a session that has never been used would set it up.
+    // Avoids asking a session that has never been used, since asking would initialise it.
     boolean usesSql =
         spark.listenerBus().listeners().stream()
             .anyMatch(listener -> listener.getClass().getName().endsWith("SQLAppStatusListener"));

@@ -104,17 +104,20 @@ public final class Settings {
     return current;
   }
 
-  /** Whether the backend is {@code off} at this moment; fixes nothing. */
+  /**
+   * Whether the backend is {@code off} at this moment. Like the other questions about the present
+   * moment, it leaves the settings open to change.
+   */
   public static boolean isOff() {
     return requestNow().isOff();
   }
 
-  /** The backend that is asked for at this moment; fixes nothing. */
+  /** The backend that is asked for at this moment. */
   public static BackendRequest requestNow() {
     return BackendRequest.from(sourceNow());
   }
 
-  /** Whether the settings are strict at this moment; fixes nothing. */
+  /** Whether the settings are strict at this moment. */
   public static boolean wantsStrict() {
     return Switch.isOn(sourceNow().setting("strict"));
   }
@@ -131,12 +134,12 @@ public final class Settings {
     return Source.system();
   }
 
-  /** Whether a GPU backend is named at this moment; fixes nothing. */
+  /** Whether a GPU backend is named at this moment. */
   public static boolean wantsGpu() {
     return BackendRequest.from(Source.system()).isGpu();
   }
 
-  /** Whether statistics are asked for at this moment; fixes nothing. */
+  /** Whether statistics are asked for at this moment. */
   public static boolean wantsStats() {
     return Switch.isOn(Source.system().setting("stats"));
   }

@@ -61,7 +61,7 @@ final class Findings {
     chosen = selection.isRefused() ? null : selection.serving();
     GpuBackend gpu = selection.gpu();
     warnings.addAll(selection.shortfalls());
-    fault = chosen == null ? null : Exercise.findFault(gpu == null ? -1 : gpu.breakEven());
+    fault = chosen == null ? null : BackendCheck.findFault(gpu == null ? -1 : gpu.breakEven());
     if (isCorrect()) {
       time();
     }
@@ -101,7 +101,7 @@ final class Findings {
   private void time() {
     try {
       for (int order : TIMED_ORDERS) {
-        gflops.put(order, Exercise.dgemmGflops(order));
+        gflops.put(order, BackendCheck.dgemmGflops(order));
       }
     } catch (IllegalStateException faultUnderStrict) {
       warnings.add("timing stopped: " + faultUnderStrict.getMessage());
@@ -111,7 +111,8 @@ final class Findings {
   private Candidate examine(Selection selection, String name) {
     boolean isInUse = selection.gpu() != null && selection.gpu().name().equals(name);
     if (isInUse || BackendRequest.named(name).isGpu() && name.equals(settings.backend())) {
-      // A second opening could end differently: the first holds device memory.
+      // Reuses the outcome of the first opening: that one holds device memory, so a second might
+      // fail.
       return new Candidate(name, selection.gpu(), selection.gpuFailure());
     } else if (name.equals("opencl") && !settings.backend().equals("gpu")) {
       String reason = "not examined, since listing devices runs every vendor's driver in the JVM";

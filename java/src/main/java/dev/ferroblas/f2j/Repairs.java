@@ -24,7 +24,8 @@ final class Repairs {
   private static final String FORWARDED_LAPACK = "getrf getrs potrf potrs trtrs geqrf orgqr";
 
   /**
-   * LU keeps F2J's own BLAS, in which equal rows stay equal. The entrance must not lead back to us.
+   * LU stays on F2J's own BLAS, whose rounding keeps equal rows equal. LapackCalls is our own way
+   * into F2J, so forwarding it would loop.
    */
   private static final List<String> NEVER_FORWARDING =
       Arrays.asList("Dgetrf", "Sgetrf", "Dgetf2", "Sgetf2", "LapackCalls");

@@ -190,7 +190,7 @@ class DoubleLoops {
       double[] y,
       int iy) {
     if (m < 4) {
-      // So few sums stay in registers.
+      // With so few elements, the sums stay in registers.
       DoubleTiles.multiply(m, 1, n, alpha, a, ia, 1, lda, x, ix, incx, 0, beta, y, iy, 0);
       return;
     }

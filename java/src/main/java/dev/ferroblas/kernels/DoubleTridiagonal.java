@@ -7,7 +7,10 @@ import org.netlib.util.intW;
  * round as the reference does, and keep what the next row needs in registers.
  */
 public final class DoubleTridiagonal {
-  /** So many right-hand sides, taken row by row, hide each other's waits and stay in the cache. */
+  /**
+   * This many right-hand sides are solved together, row by row: their divisions overlap, and they
+   * stay in the cache.
+   */
   private static final int TOGETHER = 8;
 
   private DoubleTridiagonal() {}
@@ -124,7 +127,7 @@ public final class DoubleTridiagonal {
       }
     }
     for (int j = 0; j < nrhs; j += 2) {
-      // The last of an odd number is taken as both of a pair.
+      // With an odd number of columns, the last is passed as both columns of a pair.
       solvePair(n, d, id, e, ie, b, ib + j * ldb, ib + Math.min(j + 1, nrhs - 1) * ldb);
     }
   }

@@ -48,50 +48,6 @@ public final class OwnKernels {
     }
   }
 
-  public static void sgather(
-      int k,
-      int m,
-      int n,
-      int[] starts,
-      int startsOffset,
-      int[] indices,
-      int indicesOffset,
-      float[] values,
-      int valuesOffset,
-      float[] w,
-      int wOffset,
-      float[] y,
-      int yOffset) {
-    for (int j = 0, p = 0; j < m; j++) {
-      for (; p < starts[startsOffset + j + 1] - starts[startsOffset]; p++) {
-        int column = wOffset + indices[indicesOffset + p] * k;
-        JavaKernels.saxpy(k, values[valuesOffset + p], w, column, 1, y, yOffset + j * k, 1);
-      }
-    }
-  }
-
-  public static void dgather(
-      int k,
-      int m,
-      int n,
-      int[] starts,
-      int startsOffset,
-      int[] indices,
-      int indicesOffset,
-      double[] values,
-      int valuesOffset,
-      double[] w,
-      int wOffset,
-      double[] y,
-      int yOffset) {
-    for (int j = 0, p = 0; j < m; j++) {
-      for (; p < starts[startsOffset + j + 1] - starts[startsOffset]; p++) {
-        int column = wOffset + indices[indicesOffset + p] * k;
-        JavaKernels.daxpy(k, values[valuesOffset + p], w, column, 1, y, yOffset + j * k, 1);
-      }
-    }
-  }
-
   public static void dscatter(
       int k,
       int m,

@@ -107,7 +107,9 @@ final class PrivateDirectory implements Closeable {
     }
   }
 
-  /** The lock goes first, so that {@link #wasSwept} holds as soon as anything is missing. */
+  /**
+   * Removes the lock file first, so that {@link #wasSwept} is true as soon as anything is missing.
+   */
   private static void remove(File directory) {
     new File(directory, LOCK).delete();
     File[] files = directory.listFiles();

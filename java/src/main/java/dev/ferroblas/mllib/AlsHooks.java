@@ -12,8 +12,8 @@ import scala.math.Ordering;
  * ALS's training: each user's or item's equations from all its ratings at once, and a radix sort.
  */
 final class AlsHooks {
-  private static final Uses USES = new Uses("als");
-  private static final MethodHandle ORDERING = Members.field(UncompressedInBlock.class, "ord");
+  private static final RowCounts USES = new RowCounts("als");
+  private static final MethodHandle ORDERING = SparkMembers.field(UncompressedInBlock.class, "ord");
 
   private AlsHooks() {}
 

@@ -7,7 +7,8 @@ import org.apache.spark.ml.recommendation.ALS.NormalEquation;
 import org.netlib.util.intW;
 
 /**
- * Normal equations that gather their ratings first. They never leave the method that makes them.
+ * Normal equations that gather their ratings before summing them. They are local to one method, so
+ * they are never serialised.
  */
 @SuppressWarnings("serial")
 final class BatchedEquation extends NormalEquation {

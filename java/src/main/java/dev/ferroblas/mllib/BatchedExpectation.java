@@ -12,15 +12,19 @@ import org.apache.spark.ml.stat.distribution.MultivariateGaussian;
 import scala.Tuple2;
 import scala.Tuple3;
 
-/** A partition's sums, which gather rows and add them before each reading. They are never sent. */
+/**
+ * A partition's sums. Rows are gathered, and added before each reading. This object is never
+ * serialised.
+ */
 @SuppressWarnings("serial")
 final class BatchedExpectation extends ExpectationAggregator {
-  private static final Uses USES = new Uses("gaussian-mixture");
+  private static final RowCounts USES = new RowCounts("gaussian-mixture");
   private static final MethodHandle GAUSSIANS =
-      Members.method(ExpectationAggregator.class, "gaussians");
+      SparkMembers.method(ExpectationAggregator.class, "gaussians");
 
   /** A matrix that whitens, the logarithm of the density at the mean, and the whitened mean. */
-  private static final MethodHandle CONSTANTS = Members.method(MultivariateGaussian.class, "tuple");
+  private static final MethodHandle CONSTANTS =
+      SparkMembers.method(MultivariateGaussian.class, "tuple");
 
   private final int features;
   private final double[] priors;

@@ -10,7 +10,7 @@ import scala.collection.Seq;
 
 /** Stacks a linear model's rows into blocks without boxing. */
 final class BlockingHooks {
-  private static final Uses USES = new Uses("blocking");
+  private static final RowCounts USES = new RowCounts("blocking");
 
   private BlockingHooks() {}
 

@@ -186,7 +186,7 @@ final class CentreRanking {
     return verdict(point, 0, length);
   }
 
-  /** Puts a dense point into that column of {@link #points}, unless it cannot be screened. */
+  /** Puts a dense point into that column of {@link #points}, unless it cannot be ranked safely. */
   private boolean load(VectorWithNorm point, int column) {
     if (!suits(point, features, isCosine)) {
       return false;
@@ -213,11 +213,13 @@ final class CentreRanking {
     double square = squares[column];
     double singleError = singleError(point.vector().numActives());
     double error = singleError * lengths[best] * (lengths[best] + length);
-    // Spark's errors, and whatever underflows here, whichever the centre.
+    // The part of the error bound that is the same for every centre: Spark's errors, and our
+    // underflow.
     double slack =
         doubleError * (square + longest * longest) + features * (1 + length) * Float.MIN_NORMAL;
     if (isCosine || !areAllDense || !isDense(point)) {
-      // Spark then works from norms and products, whose errors grow with the way from the origin.
+      // In that case Spark works from norms and products, whose errors grow with the distance from
+      // the origin.
       double reach = length + longest + 2 * meanLength;
       slack += 8 * doubleError * reach * reach;
     }

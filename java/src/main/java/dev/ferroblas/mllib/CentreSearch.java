@@ -11,24 +11,24 @@ final class CentreSearch {
   /** With fewer centres, Spark measures hardly more distances than we must. */
   private static final int LEAST_CENTRES = 6;
 
-  /** Multiplications for which a lone row repays the calls that screen it. */
+  /** The least multiplications for which ranking a single row repays the calls. */
   private static final int LEAST_WORK = 400;
 
-  /** Building a screen takes about as long as Spark's search for this many dense rows. */
+  /** Building a ranking takes about as long as Spark's search for this many dense rows. */
   private static final int BUILT_AFTER_ROWS = 4;
 
   /** Spark's pruning of cosine distances is unreliable between nearly opposite centres. */
   private static final double LARGEST_COSINE_STATISTIC = 0.9;
 
-  private static final Uses USES = new Uses("kmeans");
+  private static final RowCounts USES = new RowCounts("kmeans");
 
   private DistanceMeasure measure;
   private VectorWithNorm[] centres;
   private long elementsUntilBuilt;
   private CentreRanking screen;
 
-  /** Spark prunes its search, and on some data that beats screening rows one by one. */
-  private final Race race = new Race();
+  /** Spark prunes its search, and on some data that beats ranking rows one by one. */
+  private final SpeedTrial trial = new SpeedTrial();
 
   private double[] checkedStatistics;
   private boolean prunesSoundly;
@@ -54,7 +54,7 @@ final class CentreSearch {
     return new Tuple2<Object, Object>(nearest, measure.cost(centres[nearest], point));
   }
 
-  /** The same points. Dense ones are screened a block at a time, ready for {@link #find}. */
+  /** The same points. Dense ones are ranked a block at a time, ready for {@link #find}. */
   Iterator<VectorWithNorm> readAhead(
       DistanceMeasure measure,
       VectorWithNorm[] centres,
@@ -102,10 +102,10 @@ final class CentreSearch {
   private int screenAlone(VectorWithNorm point) {
     int elements = point.vector().numActives();
     boolean pays = (elements + 4L) * centres.length >= LEAST_WORK;
-    return pays && hasScreenFor(elements) && race.isOurTurn() ? screen.nearest(point) : -1;
+    return pays && hasScreenFor(elements) && trial.isOurTurn() ? screen.nearest(point) : -1;
   }
 
-  /** No task changes an array of centres. */
+  /** Compares by identity, since no task changes an array of centres. */
   private void turnTo(DistanceMeasure measure, VectorWithNorm[] centres) {
     if (measure != this.measure || centres != this.centres) {
       this.measure = measure;

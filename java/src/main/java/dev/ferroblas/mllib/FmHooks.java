@@ -16,13 +16,13 @@ import scala.Tuple2;
  * linear weight for each, then perhaps the intercept.
  */
 final class FmHooks {
-  private static final Uses USES = new Uses("fm");
+  private static final RowCounts USES = new RowCounts("fm");
 
   private static final Class<?> GRADIENT = BaseFactorizationMachinesGradient.class;
-  private static final MethodHandle FACTORS = Members.field(GRADIENT, "factorSize");
-  private static final MethodHandle FEATURES = Members.field(GRADIENT, "numFeatures");
-  private static final MethodHandle HAS_LINEAR = Members.field(GRADIENT, "fitLinear");
-  private static final MethodHandle HAS_INTERCEPT = Members.field(GRADIENT, "fitIntercept");
+  private static final MethodHandle FACTORS = SparkMembers.field(GRADIENT, "factorSize");
+  private static final MethodHandle FEATURES = SparkMembers.field(GRADIENT, "numFeatures");
+  private static final MethodHandle HAS_LINEAR = SparkMembers.field(GRADIENT, "fitLinear");
+  private static final MethodHandle HAS_INTERCEPT = SparkMembers.field(GRADIENT, "fitIntercept");
 
   private FmHooks() {}
 

@@ -6,7 +6,7 @@ import org.apache.spark.mllib.linalg.Vector;
 
 /** RowMatrix's Gramian and covariance, by blocks of rows. Every partition's sum ends in a merge. */
 final class GramianHooks {
-  private static final Uses USES = new Uses("gramian");
+  private static final RowCounts USES = new RowCounts("gramian");
 
   private GramianHooks() {}
 

@@ -58,7 +58,7 @@ final class Installer {
     }
   }
 
-  /** Each class is right without the others. */
+  /** Installs class by class: an edited class works whether or not the others could be edited. */
   private Part install(Replacement replacement, SparkCode code)
       throws ReflectiveOperationException {
     String name = replacement.name;
@@ -86,7 +86,8 @@ final class Installer {
   }
 
   /**
-   * Null if the class is loaded already. Without the lock, Spark's own thread could lose a race.
+   * Null if the class is loaded already. Holds the loading lock, or Spark's own thread could fail
+   * with a duplicate definition.
    */
   private Class<?> defineFirst(String name, byte[] bytes) throws ReflectiveOperationException {
     synchronized (lockOf.invoke(spark, name)) {

@@ -106,7 +106,7 @@ final class KMeansHooks {
       try {
         return measure.computeStatistics(centres);
       } catch (IllegalArgumentException | AssertionError badCentre) {
-        // Spark's own way meets it too, and reports it as a failed job.
+        // Spark's own code will meet the same fault, and report it as a failed job.
       }
     }
     return (double[]) original.invokeExact(measure, context, broadcast);
@@ -126,7 +126,9 @@ final class KMeansHooks {
     return search == null ? null : search.find(measure, centres, statistics, point);
   }
 
-  /** For clustering the first candidates, which happens outside any task. It is never sent. */
+  /**
+   * For clustering the first candidates, which happens outside any task. It is never serialised.
+   */
   @SuppressWarnings("serial")
   private static final class DriverMeasure extends EuclideanDistanceMeasure {
     private final CentreSearch search = new CentreSearch();

@@ -6,7 +6,7 @@ import org.apache.spark.ml.linalg.Vector;
 
 /** The normal equations, by blocks of weighted rows. Every partition's sum ends in a merge. */
 final class LeastSquaresHooks {
-  private static final Uses USES = new Uses("least-squares");
+  private static final RowCounts USES = new RowCounts("least-squares");
 
   private LeastSquaresHooks() {}
 

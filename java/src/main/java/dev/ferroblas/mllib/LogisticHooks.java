@@ -11,21 +11,22 @@ import org.apache.spark.ml.optim.aggregator.MultinomialLogisticBlockAggregator;
 final class LogisticHooks {
   private static final Class<?> BINARY = BinaryLogisticBlockAggregator.class;
   private static final MethodHandle BINARY_COEFFICIENTS =
-      Members.method(BINARY, "coefficientsArray");
-  private static final MethodHandle BINARY_FEATURES = Members.field(BINARY, "numFeatures");
-  private static final MethodHandle BINARY_HAS_INTERCEPT = Members.field(BINARY, "fitIntercept");
-  private static final MethodHandle BINARY_IS_CENTRED = Members.field(BINARY, "fitWithMean");
-  private static final MethodHandle BINARY_OFFSET = Members.field(BINARY, "marginOffset");
-  private static final MethodHandle BINARY_MEANS = Members.field(BINARY, "bcScaledMean");
+      SparkMembers.method(BINARY, "coefficientsArray");
+  private static final MethodHandle BINARY_FEATURES = SparkMembers.field(BINARY, "numFeatures");
+  private static final MethodHandle BINARY_HAS_INTERCEPT =
+      SparkMembers.field(BINARY, "fitIntercept");
+  private static final MethodHandle BINARY_IS_CENTRED = SparkMembers.field(BINARY, "fitWithMean");
+  private static final MethodHandle BINARY_OFFSET = SparkMembers.field(BINARY, "marginOffset");
+  private static final MethodHandle BINARY_MEANS = SparkMembers.field(BINARY, "bcScaledMean");
 
   private static final Class<?> MULTI = MultinomialLogisticBlockAggregator.class;
-  private static final MethodHandle COEFFICIENTS = Members.method(MULTI, "coefficientsArray");
-  private static final MethodHandle FEATURES = Members.field(MULTI, "numFeatures");
-  private static final MethodHandle CLASSES = Members.field(MULTI, "numClasses");
-  private static final MethodHandle INTERCEPTS = Members.method(MULTI, "intercept");
-  private static final MethodHandle IS_CENTRED = Members.field(MULTI, "fitWithMean");
-  private static final MethodHandle OFFSETS = Members.method(MULTI, "marginOffset");
-  private static final MethodHandle MEANS = Members.field(MULTI, "bcScaledMean");
+  private static final MethodHandle COEFFICIENTS = SparkMembers.method(MULTI, "coefficientsArray");
+  private static final MethodHandle FEATURES = SparkMembers.field(MULTI, "numFeatures");
+  private static final MethodHandle CLASSES = SparkMembers.field(MULTI, "numClasses");
+  private static final MethodHandle INTERCEPTS = SparkMembers.method(MULTI, "intercept");
+  private static final MethodHandle IS_CENTRED = SparkMembers.field(MULTI, "fitWithMean");
+  private static final MethodHandle OFFSETS = SparkMembers.method(MULTI, "marginOffset");
+  private static final MethodHandle MEANS = SparkMembers.field(MULTI, "bcScaledMean");
 
   private static final TaskLocal<LogisticLoss> LOSS =
       new TaskLocal<LogisticLoss>() {
@@ -102,8 +103,8 @@ final class LogisticHooks {
     }
     boolean isCentred = (boolean) IS_CENTRED.invokeExact(sums);
     DenseVector offsets = (DenseVector) (isCentred ? OFFSETS : INTERCEPTS).invokeExact(sums);
-    // Where an offset is zero, most releases from 3.4 to 4.2 start from the last block's numbers.
-    // Their models hang on that.
+    // Where an offset is zero, most releases from 3.4 to 4.2 reuse the last block's margins. Their
+    // models depend on that, so Spark's code takes the step.
     if (offsets != null && offsets.numNonzeros() < classes) {
       return original.invokeExact(sums, block);
     }

@@ -19,7 +19,7 @@ final class LogisticLoss {
   /** Dense rows with one margin are read twice, so a batch of them should stay in the cache. */
   private static final int CACHED_ELEMENTS = 1 << 15;
 
-  private static final Uses USES = new Uses("logistic");
+  private static final RowCounts USES = new RowCounts("logistic");
 
   private final int[] labels = new int[MOST_ROWS];
   private final double[] weights = new double[MOST_ROWS];

@@ -12,7 +12,7 @@ import scala.runtime.ObjectRef;
 
 /** ALS's {@code recommendFor} methods: scores by matrix products, and a heap of indices. */
 final class RecommendHooks {
-  private static final Uses USES = new Uses("recommend");
+  private static final RowCounts USES = new RowCounts("recommend");
 
   private static final TaskLocal<TopScores> SCORES =
       new TaskLocal<TopScores>() {

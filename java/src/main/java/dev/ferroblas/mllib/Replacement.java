@@ -69,7 +69,10 @@ public final class Replacement {
     return this;
   }
 
-  /** That it runs the merging function within the task, before the result is serialised. */
+  /**
+   * Fingerprints treeAggregate, on which we rely to merge within the task, before the result is
+   * serialised.
+   */
   Replacement reliesOnTreeAggregate() {
     return reliesOn("rdd/RDD", "treeAggregate", "fold");
   }

@@ -13,7 +13,7 @@ import scala.collection.JavaConverters;
  * Column statistics without a boxed pair for each element. They have the bits that Spark's have.
  */
 final class SummarizerHooks {
-  private static final Uses USES = new Uses("summarizer");
+  private static final RowCounts USES = new RowCounts("summarizer");
   private static final Iterator<Tuple2<Object, Object>> NO_ELEMENTS =
       JavaConverters.asScalaIterator(Collections.emptyIterator());
 
@@ -147,6 +147,6 @@ final class SummarizerHooks {
   }
 
   private static MethodHandle array(String name) {
-    return Members.field(SummarizerBuffer.class, name);
+    return SparkMembers.field(SummarizerBuffer.class, name);
   }
 }

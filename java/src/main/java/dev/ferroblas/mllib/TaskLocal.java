@@ -10,7 +10,9 @@ abstract class TaskLocal<T> {
 
   abstract T create();
 
-  /** Whether it still has a part of the task's result, which must then fail rather than lose it. */
+  /**
+   * Whether the value holds part of the task's result. If so, the task fails rather than drop it.
+   */
   boolean holdsResults(T value) {
     return false;
   }

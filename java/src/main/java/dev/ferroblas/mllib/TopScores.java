@@ -29,7 +29,7 @@ final class TopScores {
    */
   int[] best(float[] sources, int source, float[] targets, int targetCount, int wanted) {
     score(sources, source, targets, targetCount);
-    // One more, to see a tie for the last place.
+    // Keeps one score more than is asked for, to detect a tie for the last place.
     int size = wanted < targetCount ? wanted + 1 : targetCount;
     if (!select(targetCount, size)) {
       return null;

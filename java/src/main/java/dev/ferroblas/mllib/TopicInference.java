@@ -24,7 +24,7 @@ final class TopicInference {
   private static final double MOST_WORDS = 1e11;
 
   private static final int MOST_ELEMENTS = 1 << 21;
-  private static final Uses USES = new Uses("lda");
+  private static final RowCounts USES = new RowCounts("lda");
 
   /** Spark seeds a generator afresh for each document, so all of a partition's start alike. */
   private double[] start = {};
@@ -84,7 +84,7 @@ final class TopicInference {
     return true;
   }
 
-  /** The caller's to keep. */
+  /** The document's mixture, in a new array that the caller may keep. */
   double[] mixture() {
     return mixture;
   }

@@ -9,7 +9,7 @@ import org.apache.spark.sql.functions;
  * the same question in built-in functions is compiled, and needs nothing of ours on executors.
  */
 final class ValidationHooks {
-  private static final Uses USES = new Uses("validation");
+  private static final RowCounts USES = new RowCounts("validation");
 
   private ValidationHooks() {}
 

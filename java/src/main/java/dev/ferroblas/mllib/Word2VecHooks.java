@@ -11,12 +11,12 @@ import scala.runtime.DoubleRef;
 
 /** Word2Vec's training, with one fused call for each word. It draws Spark's random numbers. */
 final class Word2VecHooks {
-  private static final Uses USES = new Uses("word2vec");
+  private static final RowCounts USES = new RowCounts("word2vec");
   private static final int[] NO_WORDS = {};
 
-  private static final MethodHandle SIZE = Members.field(Word2Vec.class, "vectorSize");
-  private static final MethodHandle WINDOW = Members.field(Word2Vec.class, "window");
-  private static final MethodHandle LIMIT = Members.field(Word2Vec.class, "MAX_EXP");
+  private static final MethodHandle SIZE = SparkMembers.field(Word2Vec.class, "vectorSize");
+  private static final MethodHandle WINDOW = SparkMembers.field(Word2Vec.class, "window");
+  private static final MethodHandle LIMIT = SparkMembers.field(Word2Vec.class, "MAX_EXP");
 
   private Word2VecHooks() {}
 

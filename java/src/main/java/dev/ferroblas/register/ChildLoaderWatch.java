@@ -27,8 +27,8 @@ final class ChildLoaderWatch implements ClassFileTransformer {
   public byte[] transform(
       ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] code) {
     Api api = apisByInternalName.get(name);
-    // A link cannot be lent to while its API's type is still loading, so it must find Instances by
-    // name. A loader that cannot see that cannot see our builders either.
+    // While an API's type is loading we cannot hand its link an adapter, so the link must find
+    // Instances by name. A loader that cannot see Instances cannot see our builders either.
     if (api != null
         && redefined == null
         && Loaders.find(Instances.class.getName(), loader) != null) {

@@ -14,7 +14,7 @@ public final class Instances {
    * @param type one of netlib's types, such as {@code BLAS}, {@code NativeBLAS} or {@code JavaBLAS}
    */
   public static Object adapter(Class<?> type) {
-    if (Settings.isOff() || !Parts.confirmPresent()) {
+    if (Settings.isOff() || !JarContents.confirmPresent()) {
       return null;
     }
     Registration.installBeyond(type.getClassLoader());
@@ -24,7 +24,7 @@ public final class Instances {
           .getConstructor()
           .newInstance();
     } catch (ReflectiveOperationException | LinkageError e) {
-      Parts.warnOfMissing(e instanceof InvocationTargetException ? e.getCause() : e);
+      JarContents.warnOfMissing(e instanceof InvocationTargetException ? e.getCause() : e);
       return null;
     }
   }

@@ -16,8 +16,9 @@ public final class Log4jTrigger implements PropertySource {
   }
 
   /**
-   * That of a source which our service file lists earlier. Older Log4j keeps only the first of each
-   * priority, so it drops this object, which would keep a stopped application's loader alive.
+   * Equals the priority of a source that our service file lists earlier. Older Log4j keeps only the
+   * first source of each priority, so it drops this object, which would otherwise keep a stopped
+   * application's loader alive.
    */
   @Override
   public int getPriority() {

@@ -20,7 +20,7 @@ public final class NetlibJava {
     if (Settings.isOff()) {
       throw new IllegalStateException("ferroblas.backend is off");
     }
-    if (!Parts.confirmPresent()) {
+    if (!JarContents.confirmPresent()) {
       throw new IllegalStateException("a part of ferroblas is missing");
     }
   }

@@ -37,7 +37,7 @@ public final class ServedApis {
       return Part.unserved(
           name, request + " turns ferroblas off", "remove that, and start a new JVM");
     }
-    if (!Parts.confirmPresent()) {
+    if (!JarContents.confirmPresent()) {
       return Part.unserved(
           name, "a part of ferroblas is missing", "keep everything under dev/ferroblas in the jar");
     }
@@ -64,7 +64,8 @@ public final class ServedApis {
     if (mark != null && mark.getClassLoader() == netlib) {
       return ClassInjector.isOurs(Class.forName(builder, false, netlib)) ? null : TOO_LATE;
     }
-    // Our jar may simply come first.
+    // Nothing may have been injected because our jar comes before netlib's, so look at which
+    // builder is found.
     try (InputStream code = netlib.getResourceAsStream(builder.replace('.', '/') + ".class")) {
       String bytes =
           code == null ? "" : new String(Streams.readAll(code), StandardCharsets.ISO_8859_1);

@@ -27,7 +27,7 @@ public final class Routing {
    */
   public static final long PINNED_BELOW = longFrom(1L << 22);
 
-  /** How many times as long a kernel's shortest call takes by JNI as by a critical downcall. */
+  /** The time of a kernel's shortest call by JNI, over its time by a critical downcall. */
   private static final int JNI_OVER_CRITICAL = 3;
 
   /** Whether our Rust library is loaded. */
@@ -44,7 +44,10 @@ public final class Routing {
   /** Whether short calls to kernels may be critical downcalls. */
   public static final boolean CRITICAL = DIRECT && allowsCritical();
 
-  /** Each call throws: if this class did, later calls would get a bare NoClassDefFoundError. */
+  /**
+   * Whether every call must throw. Throwing from this class's initialiser would give later calls a
+   * bare NoClassDefFoundError.
+   */
   private static final boolean REFUSED = Backends.selection().isRefused();
 
   static {

@@ -33,7 +33,7 @@ final class ActivityHtml {
     openTable("ferroblas-executors", "Executor", "Backend", "MLlib replacements in use");
     activity.executors.forEach(
         (id, facts) -> {
-          // Only the bundled OpenBLAS is put off.
+          // The bundled OpenBLAS is the only backend whose loading is put off.
           boolean pending = facts[0].equals(ExecutorBackends.NO_LARGE_CALL);
           String backend =
               pending ? "openblas (no call has been large enough to load it)" : facts[0];
@@ -87,7 +87,7 @@ final class ActivityHtml {
   }
 
   private static String bar(StageTimes stage) {
-    // A task's calls arrive before its own time does.
+    // A task's calls are reported before its total time, so the sum of calls can exceed it.
     double whole = Math.max(stage.taskNanos, stage.nanos());
     StringBuilder bar = new StringBuilder("<svg width=\"" + BAR_WIDTH + "\" height=\"12\">");
     bar.append(rectangle(0, BAR_WIDTH, "#dddddd"));

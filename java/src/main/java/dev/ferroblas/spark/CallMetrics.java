@@ -31,7 +31,7 @@ final class CallMetrics {
     for (Tier tier : Tier.values()) {
       publish("total." + word(tier), row -> row.tier() == tier);
     }
-    // The driver has no event to hang new rows on, so each poll by a sink looks for them.
+    // The driver gets no event when a new row appears, so each poll by a sink looks for new rows.
     registry.register("rows", (Gauge<Integer>) this::publishNewRows);
   }
 

@@ -4,7 +4,7 @@ import dev.ferroblas.backend.Backends;
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.mllib.ServedLoops;
 
-/** What a JVM tells the driver of itself. To find it out loads nothing. */
+/** What a JVM tells the driver about itself. Finding it out loads no library. */
 final class JvmState {
   private JvmState() {}
 

@@ -30,7 +30,8 @@ final class SparkGpus {
     } else if (schedulesGpus(context.conf())
         && Source.system().setting("gpu.devices") == null
         && !Backends.started()) {
-      // Any device on this host may be an executor's.
+      // A driver without an assignment uses no GPU, since any device on this host may belong to an
+      // executor.
       System.setProperty("ferroblas.backend", "auto");
       Log.info(
           "Spark assigned this JVM no GPU, so its backend is auto."

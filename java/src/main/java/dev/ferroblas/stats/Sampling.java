@@ -18,7 +18,10 @@ public final class Sampling {
     return (ThreadLocalRandom.current().nextInt() & period(cost) - 1) == 0;
   }
 
-  /** A call that took longer met a pause, which must not count for all that it stands for. */
+  /**
+   * The most that a sampled call counts for. One that took longer met a pause, which must not be
+   * multiplied by the period.
+   */
   static long mostNanos(long cost) {
     return 500 + 4 * cost;
   }

@@ -12,7 +12,10 @@ final class Shapes {
   /** About 10 ms on a fast core, and 30 on a slow one. */
   private static final long FLOPS = 1L << 30;
 
-  /** As long to stream from memory; it bounds the tiles of skinny products. */
+  /**
+   * The elements that take as long to stream from memory as {@link #FLOPS} takes to compute. It
+   * bounds the tiles of skinny products.
+   */
   private static final long ELEMENTS = 1L << 23;
 
   /** A call of this cost repays waking a second thread. */

@@ -26,7 +26,10 @@ final class FerroblasLink {
 
   private static final String WARNER = "dev.ferroblas.link";
 
-  /** Held, since that this logger exists tells the other packages' links that one has warned. */
+  /**
+   * A strong reference, since the other packages' links look for this logger to see whether one has
+   * warned.
+   */
   private static volatile Logger warner;
 
   private final String typeName;

@@ -44,7 +44,8 @@ public final class DoubleEigenRepairs {
       int[] iwork,
       int iworkOffset,
       intW info) {
-    // Only a driver whose reduction overflowed passes these. It would take our info for a count.
+    // Only a driver whose reduction overflowed passes these values, and it would read an error code
+    // as a count.
     if (!isFinite(d, dOffset, n) || !isFinite(e, eOffset, n - 1)) {
       Replacements.xerbla("dstebz", isFinite(d, dOffset, n) ? 10 : 9);
     }

@@ -9,13 +9,13 @@ import java.security.CodeSource;
 import java.util.zip.ZipFile;
 
 /** Keeps ferroblas whole in an application's assembled jar, and notices where it is not. */
-final class Parts {
+final class JarContents {
   /** The class files that a call may come to need, one a line. */
   private static final String LIST = "dev/ferroblas/register/parts.txt";
 
   private static final String MISSING = firstMissing();
 
-  private Parts() {}
+  private JarContents() {}
 
   /**
    * Never called. A minimiser keeps only the classes that other classes name, and we load many by
@@ -44,7 +44,7 @@ final class Parts {
   /** Looks in the jar itself: asking a long class path for each name would be slow. */
   private static String firstMissing() {
     try {
-      CodeSource source = Parts.class.getProtectionDomain().getCodeSource();
+      CodeSource source = JarContents.class.getProtectionDomain().getCodeSource();
       if (source == null || source.getLocation() == null) {
         return null;
       }

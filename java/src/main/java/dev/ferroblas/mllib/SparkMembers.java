@@ -9,8 +9,8 @@ import java.lang.reflect.Method;
  * Reads the private members of Spark's classes. For static initialisers: if one is missing, the
  * hooks' class fails to load, and {@link Linker} keeps Spark's code.
  */
-final class Members {
-  private Members() {}
+final class SparkMembers {
+  private SparkMembers() {}
 
   static MethodHandle field(Class<?> owner, String name) {
     try {

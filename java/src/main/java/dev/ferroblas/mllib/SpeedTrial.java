@@ -4,11 +4,14 @@ package dev.ferroblas.mllib;
  * Chooses between Spark's way and ours, where both give the same answer, by timing each on a few
  * rows now and then. A choice that holds is tested ever less often.
  */
-final class Race {
+final class SpeedTrial {
   private static final int TRIAL_ROWS = 16;
   private static final int FIRST_PERIOD = 256;
 
-  /** Spark's way can be fifty times as slow as ours, so it gets few trials and short reigns. */
+  /**
+   * Spark's way can be fifty times as slow as ours, so it is tried seldom, and once chosen is soon
+   * tested again.
+   */
   private static final int LONGEST_PERIOD_OURS = 1 << 15;
 
   private static final int LONGEST_PERIOD_SPARKS = 1 << 11;

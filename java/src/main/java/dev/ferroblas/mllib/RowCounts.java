@@ -3,12 +3,13 @@ package dev.ferroblas.mllib;
 import dev.ferroblas.route.Routine;
 
 /**
- * Counts in the statistics the rows that a replacement has taken. Their time is BLAS's to count.
+ * Counts in the statistics the rows that a replacement has taken. Their time is counted under the
+ * BLAS routines.
  */
-final class Uses {
+final class RowCounts {
   private final Routine routine;
 
-  Uses(String replacement) {
+  RowCounts(String replacement) {
     routine = new Routine("mllib-" + replacement, 0, false);
   }
 

@@ -4,7 +4,7 @@ import dev.ferroblas.routines.Blas;
 import java.util.Random;
 
 /** Checks and times the chosen backend, with calls that need no F2J on the class path. */
-final class Exercise {
+final class BackendCheck {
   /** Small enough for Java, then for our kernels, then large enough for the library. */
   private static final int[] CHECKED_ORDERS = {2, 13, 301};
 
@@ -16,7 +16,7 @@ final class Exercise {
   private static final long TIMING_NANOS = 300_000_000;
   private static final double FLOPS_PER_SAMPLE = 1e7;
 
-  private Exercise() {}
+  private BackendCheck() {}
 
   /**
    * The first wrong result or exception, or null.
