@@ -66,6 +66,13 @@ fn wrong_answers_fail() {
 }
 
 #[test]
+fn only_the_routines_that_are_named_run() {
+    let fault = [("STANDIN_FAULT", "cublasSsyrk:1:wrong")];
+    assert_run(&[SMALL, &["--routines", "DGEMM, dsyrk"]].concat(), &fault, 0, &["dsyrk   tiled"]);
+    assert_run(&["--routines", "zgemm"], &[], 2, &["--routines cannot be `zgemm`"]);
+}
+
+#[test]
 fn a_fault_fails_though_the_cpu_could_recover() {
     let fault = ("STANDIN_FAULT", "cublasDtrsm:2");
     assert_run(SMALL, &[fault], 1, &["FAILED: cuda: dtrsm", "CUBLAS_STATUS_INTERNAL_ERROR"]);

@@ -12,12 +12,14 @@ import java.util.stream.Collectors;
 final class Options {
   static final List<JobSet> SETS = Arrays.asList(JobSet.SMALL, JobSet.LARGE);
 
+  private static final String OFFERED_VERSIONS = System.getProperty("examples.versions");
+
   static final String USAGE =
       String.join(
           "\n",
           "make bench-spark ARGS='name=value ...', where the defaults are:",
           "  rounds=3                                runs of each configuration, alternated",
-          "  spark=4.3.0,3.5.10",
+          "  spark=" + OFFERED_VERSIONS,
           "  configurations=stock,tuned,ferroblas",
           "  set=all                                 or small, or large",
           "  jobs=...                                instead of a set, some of",
@@ -29,7 +31,7 @@ final class Options {
           "  keep=false                              true adds to the earlier runs' results");
 
   int rounds = 3;
-  List<String> versions = Arrays.asList("4.3.0", "3.5.10");
+  List<String> versions = Arrays.asList(OFFERED_VERSIONS.split(","));
   List<Configuration> configurations = Arrays.asList(Configuration.values());
   List<Job> jobs = jobsOf("ALL");
   boolean scikitLearn = true;

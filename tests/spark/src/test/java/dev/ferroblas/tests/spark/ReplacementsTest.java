@@ -58,8 +58,7 @@ class ReplacementsTest {
     Report stock = probe(Sparks.stock(version, "unreplaced"), all);
     assertAgree(stock, ours, true);
 
-    // Several versions mean the long run.
-    if (versions().length > 1) {
+    if (Boolean.getBoolean("replacements.onCluster")) {
       SparkRun cluster = Sparks.withPlugin(version, "replaced-on-executors");
       cluster.options("--jars", Provided.ferroblas().toString());
       cluster.conf("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
