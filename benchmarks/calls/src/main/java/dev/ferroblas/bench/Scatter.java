@@ -1,6 +1,5 @@
 package dev.ferroblas.bench;
 
-
 import dev.ferroblas.bench.charts.RatioAxis;
 import dev.ferroblas.bench.charts.Svg;
 import dev.ludovic.netlib.blas.BLAS;
