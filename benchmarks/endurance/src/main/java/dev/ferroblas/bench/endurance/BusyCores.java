@@ -1,7 +1,7 @@
 package dev.ferroblas.bench.endurance;
 
-import dev.ferroblas.routines.blas.Dgemm;
 import dev.ferroblas.tests.Fixtures;
+import dev.ferroblas.tiers.blas.DgemmTiers;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
@@ -29,7 +29,7 @@ public final class BusyCores {
 
   /** The library's time over the kernel's. */
   private static double ratio(int callers, char transa, char transb, int n) {
-    long[] bindings = {Dgemm.kernel(), Dgemm.binding()};
+    long[] bindings = {DgemmTiers.kernel(), DgemmTiers.binding()};
     AtomicLongArray nanos = new AtomicLongArray(bindings.length);
     Fixtures.together(
         callers,
@@ -40,7 +40,7 @@ public final class BusyCores {
           for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
             long start = System.nanoTime();
             for (int done = 0; done < PRODUCTS_PER_TURN; done += n * n * n) {
-              Dgemm.tile(
+              DgemmTiers.tile(
                   bindings[turn & 1], transa, transb, n, n, n, 1, a, 0, n, b, 0, n, 0, c, 0, n);
             }
             nanos.addAndGet(turn & 1, turn < 0 ? 0 : System.nanoTime() - start);

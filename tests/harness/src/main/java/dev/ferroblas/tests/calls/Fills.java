@@ -48,7 +48,6 @@ public final class Fills {
   public static final Fill COMPLEX_PAIRS = Fills::complexPairs;
 
   public static final Fill UPPER = zeroBelow(DOMINANT, 0);
-  public static final Fill HESSENBERG = zeroBelow(COMPLEX_PAIRS, 1);
 
   /** Upper quasi-triangular, with 2x2 blocks in standard form. */
   public static final Fill SCHUR = Fills::schur;

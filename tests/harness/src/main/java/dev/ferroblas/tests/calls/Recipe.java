@@ -145,12 +145,7 @@ public final class Recipe {
     return this;
   }
 
-  /** For a routine that F2J gets wrong: only the residuals judge it. */
-  public Recipe withoutF2j(String reason) {
-    return withoutF2jIf(call -> true, reason);
-  }
-
-  /** The same for just the calls that meet this condition. */
+  /** For the calls that F2J gets wrong: only the residuals judge them. */
   public Recipe withoutF2jIf(Predicate<Call> condition, String reason) {
     f2jFaults.put(reason, condition);
     return this;
