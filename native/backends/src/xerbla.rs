@@ -20,7 +20,7 @@ pub struct Complaint {
 #[derive(Clone, Copy)]
 enum State {
     Outside,
-    CallbackScope,
+    Listening,
     Heard([u8; NAME_CAPACITY], i32),
 }
 
@@ -37,7 +37,7 @@ pub fn listen<R>(call: impl FnOnce() -> R) -> Result<R, Complaint> {
             STATE.set(self.0);
         }
     }
-    let _restore = Restore(STATE.replace(State::CallbackScope));
+    let _restore = Restore(STATE.replace(State::Listening));
     let result = call();
     let State::Heard(name, position) = STATE.get() else { return Ok(result) };
     let letters = name.iter().take_while(|&&letter| letter != 0);

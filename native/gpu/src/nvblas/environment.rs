@@ -20,7 +20,7 @@ pub struct TemporaryVariable {
 }
 
 impl TemporaryVariable {
-    pub fn variable(name: &str, path: &OsStr) -> Self {
+    pub fn set(name: &str, path: &OsStr) -> Self {
         ferroblas_backends::effects::note(format!(
             "environment: {name} is set while NVBLAS starts"
         ));

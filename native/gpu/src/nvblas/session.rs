@@ -75,7 +75,7 @@ impl Session {
                 })?;
             session.forwarder = Some(forwarder);
             // The variable and the files last until the first call has returned.
-            let _variable = TemporaryVariable::variable(config::VARIABLE, file.as_os_str());
+            let _variable = TemporaryVariable::set(config::VARIABLE, file.as_os_str());
             session.try_product(4)?;
         }
         Ok(session)

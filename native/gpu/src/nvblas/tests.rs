@@ -158,8 +158,7 @@ fn a_lent_variable_is_seen_by_c_and_then_gone() {
         let value = libc::getenv(name.as_ptr());
         (!value.is_null()).then(|| CStr::from_ptr(value))
     };
-    let (path, lent) =
-        (get(c"PATH"), TemporaryVariable::variable("FERROBLAS_LENT", "/a b".as_ref()));
+    let (path, lent) = (get(c"PATH"), TemporaryVariable::set("FERROBLAS_LENT", "/a b".as_ref()));
     assert_eq!((get(c"FERROBLAS_LENT"), get(c"PATH")), (Some(c"/a b"), path));
     drop(lent);
     assert_eq!((get(c"FERROBLAS_LENT"), get(c"PATH")), (None, path));

@@ -25,7 +25,7 @@ final class CentreSearch {
   private DistanceMeasure measure;
   private VectorWithNorm[] centres;
   private long elementsUntilBuilt;
-  private CentreRanking screen;
+  private CentreRanking ranking;
 
   /** Spark prunes its search, and on some data that beats ranking rows one by one. */
   private final SpeedTrial trial = new SpeedTrial();
@@ -33,8 +33,8 @@ final class CentreSearch {
   private double[] checkedStatistics;
   private boolean prunesSoundly;
 
-  private VectorWithNorm screenedPoint;
-  private int screenedNearest;
+  private VectorWithNorm rankedPoint;
+  private int rankedNearest;
 
   /** The nearest centre and the cost, or null if Spark's own code must find them. */
   Tuple2<Object, Object> find(
@@ -46,7 +46,7 @@ final class CentreSearch {
       return null;
     }
     turnTo(measure, centres);
-    int nearest = point == screenedPoint ? screenedNearest : screenAlone(point);
+    int nearest = point == rankedPoint ? rankedNearest : rankAlone(point);
     if (nearest < 0 || !prunesSoundly(statistics)) {
       return null;
     }
@@ -65,7 +65,7 @@ final class CentreSearch {
       private final int[] nearest = new int[capacity];
       private int count;
       private int next;
-      private boolean isScreened;
+      private boolean isRanked;
 
       @Override
       public boolean hasNext() {
@@ -77,8 +77,8 @@ final class CentreSearch {
         if (next == count) {
           fill();
         }
-        screenedPoint = isScreened && CentreRanking.isDense(block[next]) ? block[next] : null;
-        screenedNearest = nearest[next];
+        rankedPoint = isRanked && CentreRanking.isDense(block[next]) ? block[next] : null;
+        rankedNearest = nearest[next];
         return block[next++];
       }
 
@@ -91,18 +91,18 @@ final class CentreSearch {
           elements += CentreRanking.isDense(block[count]) ? block[count].vector().size() : 0;
         } while (++count < capacity && points.hasNext());
         turnTo(measure, centres);
-        isScreened = centres.length >= LEAST_CENTRES && elements > 0 && hasScreenFor(elements);
-        if (isScreened) {
-          screen.nearest(block, count, nearest);
+        isRanked = centres.length >= LEAST_CENTRES && elements > 0 && hasRankingFor(elements);
+        if (isRanked) {
+          ranking.nearest(block, count, nearest);
         }
       }
     };
   }
 
-  private int screenAlone(VectorWithNorm point) {
+  private int rankAlone(VectorWithNorm point) {
     int elements = point.vector().numActives();
     boolean pays = (elements + 4L) * centres.length >= LEAST_WORK;
-    return pays && hasScreenFor(elements) && trial.isOurTurn() ? screen.nearest(point) : -1;
+    return pays && hasRankingFor(elements) && trial.isOurTurn() ? ranking.nearest(point) : -1;
   }
 
   /** Compares by identity, since no task changes an array of centres. */
@@ -111,17 +111,17 @@ final class CentreSearch {
       this.measure = measure;
       this.centres = centres;
       elementsUntilBuilt = (long) BUILT_AFTER_ROWS * centres[0].vector().size() + 1;
-      screen = null;
-      screenedPoint = null;
+      ranking = null;
+      rankedPoint = null;
     }
   }
 
-  private boolean hasScreenFor(long elements) {
+  private boolean hasRankingFor(long elements) {
     if (elementsUntilBuilt > 0) {
       elementsUntilBuilt -= elements;
-      screen = elementsUntilBuilt > 0 ? null : CentreRanking.of(centres, isCosine());
+      ranking = elementsUntilBuilt > 0 ? null : CentreRanking.of(centres, isCosine());
     }
-    return screen != null;
+    return ranking != null;
   }
 
   private boolean prunesSoundly(double[] statistics) {

@@ -86,11 +86,11 @@ final class KMeansHooks {
       Iterator<VectorWithNorm> points)
       throws Throwable {
     CentreSearch search = SEARCH.get();
-    Iterator<VectorWithNorm> screened =
+    Iterator<VectorWithNorm> ranked =
         search == null
             ? points
             : JavaConverters.asScalaIterator(search.readAhead(measure, centres.value(), points));
-    return original.invokeExact(centres, statistics, measure, cost, screened);
+    return original.invokeExact(centres, statistics, measure, cost, ranked);
   }
 
   static double[] statistics(

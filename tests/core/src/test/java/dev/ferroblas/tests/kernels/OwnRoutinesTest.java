@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.Ferroblas;
+import dev.ferroblas.kernels.DoubleSparse;
+import dev.ferroblas.kernels.FloatSparse;
 import dev.ferroblas.kernels.OwnKernels;
 import dev.ferroblas.routines.Own;
 import dev.ferroblas.stats.Tier;
@@ -122,7 +124,7 @@ class OwnRoutinesTest {
       plain[0] = (int) ((String) plain[0]).charAt(0);
     }
     Object found = method(Own.class, routine).invoke(null, routed);
-    Object expected = method(OwnKernels.class, routine).invoke(null, plain);
+    Object expected = javaKernel(routine).invoke(null, plain);
     double tolerance = routine.startsWith("s") ? 1e-5 : 1e-11;
     if (expected != null) {
       assertEquals(
@@ -191,6 +193,12 @@ class OwnRoutinesTest {
                 IntStream.range(0, Array.getLength(array))
                     .mapToDouble(i -> Array.getDouble(array, i)))
         .toArray();
+  }
+
+  private static Method javaKernel(String routine) {
+    return routine.endsWith("gather")
+        ? method(routine.startsWith("s") ? FloatSparse.class : DoubleSparse.class, "gather")
+        : method(OwnKernels.class, routine);
   }
 
   private static Method method(Class<?> type, String name) {
