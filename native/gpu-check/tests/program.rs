@@ -69,6 +69,8 @@ fn wrong_answers_fail() {
 fn only_the_routines_that_are_named_run() {
     let fault = [("STANDIN_FAULT", "cublasSsyrk:1:wrong")];
     assert_run(&[SMALL, &["--routines", "DGEMM, dsyrk"]].concat(), &fault, 0, &["dsyrk   tiled"]);
+    let lacking = ["--backends", "nvblas", "--routines", "dgetrf"];
+    assert_run(&lacking, &[], 1, &["FAILED: nvblas: it has none of the routines"]);
     assert_run(&["--routines", "zgemm"], &[], 2, &["--routines cannot be `zgemm`"]);
 }
 

@@ -62,7 +62,8 @@ fn run(arguments: &Arguments) -> Result<Vec<&'static str>, Vec<String>> {
             routines: arguments.routines.clone(),
             largest: arguments.largest,
         };
-        let found = match session.open(None) {
+        let found = match session.open(None).and_then(|offload| session.require_a_routine(offload))
+        {
             Ok(offload) => session.run(offload),
             Err(cause) if arguments.backends.is_some() => vec![cause],
             Err(cause) => {
@@ -102,6 +103,14 @@ impl Session {
     fn offered(&self, offload: &Offload) -> Vec<(Routine, Precision)> {
         let has = |&(routine, precision): &_| offload.least_volume(routine, precision).is_finite();
         self.routines.iter().copied().filter(has).collect()
+    }
+
+    /// A backend must not pass on no calls at all.
+    fn require_a_routine(&self, offload: Offload) -> Result<Offload, String> {
+        match self.offered(&offload).is_empty() {
+            true => Err("it has none of the routines that were asked for".into()),
+            false => Ok(offload),
+        }
     }
 
     fn run(&self, offload: Offload) -> Vec<String> {
