@@ -63,7 +63,7 @@ lint: ## The linters alone
 # Some systems put the machine's name into this variable.
 NAME :=
 suite: ## One of the slow suites, by NAME=; lists them without one
-	$(if $(suite.$(NAME)),$(GRADLE) $(suite.$(NAME)) $(ARGS),@$(list-suites); [ -z '$(NAME)' ] || { echo 'There is no suite $(NAME)' >&2; exit 2; })
+	$(if $(suite.$(NAME)),$(GRADLE) $(suite.$(NAME)) $(ARGS),$(if $(NAME),$(error There is no suite $(NAME); a bare `make suite` lists them),@$(list-suites)))
 
 list-suites = awk -F ' := | \#\# ' '/^suite\./ { printf "  %-16s %s\n", substr($$1, 7), $$3 }' $(MAKEFILE_LIST)
 suite.fuzz := :tests:core:fuzz ## Fuzzed calls, and hard inputs against F2J

@@ -20,7 +20,7 @@ impl RoutineClass<'_> {
 
     /// Declares the entries. They take no `info` but return it.
     pub(super) fn entry(&mut self) {
-        let (routine, access) = (self.routine, self.access);
+        let (routine, access) = (self.routine, self.access());
         let (returns, parameters) =
             (routine.entry_result().map_or("void", primitive), self.entry_parameters());
         let declared = declare(&parameters);

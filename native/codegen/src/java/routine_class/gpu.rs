@@ -31,7 +31,7 @@ impl RoutineClass<'_> {
             if (!theNativeCall.runOnGpu(GPU, callCost)) {{
             return false;
             }}",
-            self.access,
+            self.access(),
             declare(&self.costed)
         ));
         self.checks().answer_lengths(None);

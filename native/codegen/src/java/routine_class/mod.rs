@@ -42,7 +42,6 @@ pub fn classes(spec: &Spec, routine: &Routine) -> Result<Vec<(String, String)>> 
         routine,
         translator: Translator::new(routine),
         out: SourceText::new(),
-        access: if routine.tiled { "public" } else { "private" },
         declared: declare(&checked),
         passed: pass(&checked),
         costed: [vec![("long".into(), "callCost".into())], checked].concat(),
@@ -72,7 +71,8 @@ pub fn classes(spec: &Spec, routine: &Routine) -> Result<Vec<(String, String)>> 
         class.netlib_tiers()?;
     }
     class.screening();
-    let RoutineClass { translator, mut out, access, .. } = class;
+    let access = class.access();
+    let RoutineClass { translator, mut out, .. } = class;
     translator.helper_methods().for_each(|method| out.add(format!("\n{access} {method}")));
     out.add("}");
     classes.push((lower, out.finish()));
@@ -84,8 +84,6 @@ struct RoutineClass<'spec> {
     routine: &'spec Routine,
     translator: Translator<'spec>,
     out: SourceText,
-    /// The modifier of the members that `routing` uses.
-    access: &'static str,
     /// The checked arguments, as parameters and as a call passes them.
     declared: String,
     passed: String,
@@ -113,6 +111,11 @@ impl<'spec> RoutineClass<'spec> {
         Ok(())
     }
 
+    /// The modifier of the members that `routing` uses, from another class if the routine is tiled.
+    fn access(&self) -> &'static str {
+        if self.routine.tiled { "public" } else { "private" }
+    }
+
     /// Begins a class, which may use the members of another as its own.
     fn open(&mut self, full_name: &str, purpose: &str, members_of: Option<&str>) {
         let (package, class) = full_name.rsplit_once('.').expect("our classes lie in packages");
@@ -129,7 +132,7 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     fn constants(&mut self) {
-        let (routine, access) = (self.routine, self.access);
+        let (routine, access) = (self.routine, self.access());
         // Another routine's class may use it too.
         let shared = if routine.tiled { "public " } else { "" };
         self.out.add(format!(
@@ -161,7 +164,7 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     fn crossovers(&mut self, Crossover { scalar, vector, library }: Crossover) {
-        let (routine, access) = (self.routine, self.access);
+        let (routine, access) = (self.routine, self.access());
         let unless_on_gpu = |cost: String| {
             if routine.gpu { format!("Math.min({cost}, GpuRoute.leastCost(GPU))") } else { cost }
         };
@@ -349,7 +352,8 @@ impl<'spec> RoutineClass<'spec> {
 
     fn screening(&mut self) {
         let Some(chosen) = &self.routine.iterates else { return };
-        let (access, declared, returns) = (self.access, &self.declared, return_type(self.routine));
+        let (access, declared, returns) =
+            (self.access(), &self.declared, return_type(self.routine));
         let test = screening::is_tainted(self.routine, &mut self.translator);
         self.out.block(Some(format!("\n{access} static boolean isTainted({declared})")), test);
         let answer = screening::answer(self.routine, chosen, &mut self.translator);
@@ -370,7 +374,7 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     fn tier_head(&self, name: &str) -> String {
-        let (access, returns) = (self.access, return_type(self.routine));
+        let (access, returns) = (self.access(), return_type(self.routine));
         format!("\n{access} static {returns} {name}({})", declare(&self.costed))
     }
 

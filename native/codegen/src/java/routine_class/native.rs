@@ -61,7 +61,7 @@ impl RoutineClass<'_> {
     pub(super) fn native_tiers(&mut self) -> Result<()> {
         let (routine, in_java) = (self.routine, self.tier("inJava", "callCost"));
         let (access, returns, declared) =
-            (self.access, return_type(routine), declare(&self.costed));
+            (self.access(), return_type(routine), declare(&self.costed));
         self.out.add(format!(
             "\n{access} static {returns} byNativeCall(long theBinding, {declared}) {{"
         ));

@@ -49,7 +49,7 @@ impl RoutineClass<'_> {
         };
         self.out.add(format!(
             "\n{} static boolean inKernel({}) {{\nlong startedAt = Routine.now(callCost);",
-            self.access,
+            self.access(),
             declare(&self.costed)
         ));
         self.directly("Routing.DIRECT && callCost < Routing.PINNED_BELOW", &entered);

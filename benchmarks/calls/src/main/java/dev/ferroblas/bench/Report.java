@@ -80,20 +80,9 @@ public final class Report {
     return chart.svg();
   }
 
-  /** Nanoseconds, with a column for each provider. */
   private static List<String> csv(Timings timings) {
-    StringBuilder header = new StringBuilder("call");
-    timings.providers.forEach(provider -> header.append(',').append(provider.id()));
-    List<String> lines = new ArrayList<>(Collections.singleton(header.toString()));
-    timings.byCall.forEach(
-        (call, times) -> {
-          StringBuilder line = new StringBuilder(call);
-          for (Provider provider : timings.providers) {
-            line.append(',')
-                .append(times.containsKey(provider) ? format("%.1f", times.get(provider)) : "");
-          }
-          lines.add(line.toString());
-        });
+    List<String> lines = new ArrayList<>(Collections.singleton(timings.csvHeader()));
+    timings.byCall.keySet().forEach(call -> lines.add(timings.csvRow(call)));
     return lines;
   }
 

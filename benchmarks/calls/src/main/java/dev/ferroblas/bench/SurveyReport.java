@@ -43,19 +43,15 @@ final class SurveyReport {
         .collect(Collectors.toSet());
   }
 
-  /** Nanoseconds; a cell is empty where that provider was not timed. */
   String csv() {
-    StringBuilder text = new StringBuilder("jdk,seed,call");
-    timings.providers.forEach(provider -> text.append(',').append(provider.id()));
-    text.append(",over_best_peer,over_java\n");
-    timings.byCall.forEach(
-        (call, times) -> {
-          text.append(format("%s,%d,%s", timings.jdk, seed, call));
-          timings.providers.forEach(provider -> text.append(cell(",%.1f", times.get(provider))));
-          text.append(cell(",%.2f", overBest.get(call)))
-              .append(cell(",%.2f", overJava.get(call)))
-              .append('\n');
-        });
+    StringBuilder text =
+        new StringBuilder("jdk,seed," + timings.csvHeader() + ",over_best_peer,over_java\n");
+    for (String call : timings.byCall.keySet()) {
+      text.append(format("%s,%d,%s", timings.jdk, seed, timings.csvRow(call)))
+          .append(cell(",%.2f", overBest.get(call)))
+          .append(cell(",%.2f", overJava.get(call)))
+          .append('\n');
+    }
     return text.toString();
   }
 

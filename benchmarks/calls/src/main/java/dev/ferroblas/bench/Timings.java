@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Nanoseconds by call and provider. A time is that of the best iteration, since what disturbs a
@@ -74,5 +75,18 @@ final class Timings {
                 .filter(peer -> times.containsKey(ours))
                 .ifPresent(peer -> ratios.put(call, times.get(peer) / times.get(ours))));
     return ratios;
+  }
+
+  /** The titles of {@link #csvRow}'s cells. */
+  String csvHeader() {
+    return providers.stream().map(Provider::id).collect(Collectors.joining(",", "call,", ""));
+  }
+
+  /** The call and its nanoseconds; a cell is empty where that provider was not timed. */
+  String csvRow(String call) {
+    return providers.stream()
+        .map(byCall.get(call)::get)
+        .map(time -> time == null ? "" : Report.format("%.1f", time))
+        .collect(Collectors.joining(",", call + ",", ""));
   }
 }
