@@ -36,7 +36,7 @@ mod partial;
 pub use ferroblas_kernels::{NEGLIGIBLE_ULPS, instruction_set};
 pub use partial::DECLINED;
 
-/// The kernel of this name, of any kind. It needs about 50 KB of stack at most.
+/// The kernel of this name, of any kind. It needs about 60 KB of stack at most.
 pub fn kernel(name: &str) -> Option<*const ()> {
     routine(name).or_else(|| own::kernel(name)).or_else(|| partial::kernel(name))
 }

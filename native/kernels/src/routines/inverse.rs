@@ -26,7 +26,7 @@ impl<T: Real> Kernels<T> {
         if diagonal != Diagonal::Unit {
             self.require_nonsingular(a.triangle(half))?;
         }
-        self.invert_lower(a.transposed_if(half == Half::Upper), diagonal);
+        self.invert_triangle(a, half, diagonal);
         Ok(())
     }
 
@@ -85,25 +85,29 @@ impl<T: Real> Kernels<T> {
         })
     }
 
-    fn invert_lower(&self, a: Matrix<T>, diagonal: Diagonal) {
+    /// The block off the diagonal is multiplied by an inverse before it meets a solve, as in LAPACK.
+    /// Two solves would overflow on a large matrix whose inverse is well within range.
+    fn invert_triangle(&self, a: Matrix<T>, half: Half, diagonal: Diagonal) {
         if a.rows <= UNBLOCKED_UP_TO {
-            return self.invert_unblocked(a.triangle(Half::Lower), diagonal);
+            return self.invert_unblocked(a.triangle(half), diagonal);
         }
-        let [a11, _, a21, a22] = a.quarters(middle(a.rows, UNBLOCKED_UP_TO));
-        self.trsm(-T::ONE, a11.transposed(), Half::Upper, diagonal, a21.transposed());
-        self.trsm(T::ONE, a22, Half::Lower, diagonal, a21);
-        self.invert_lower(a11, diagonal);
-        self.invert_lower(a22, diagonal);
+        let [a11, a12, a21, a22] = a.quarters(middle(a.rows, UNBLOCKED_UP_TO));
+        let (beside, block, last) =
+            if half == Half::Upper { (a11, a12, a22) } else { (a22, a21, a11) };
+        self.invert_triangle(beside, half, diagonal);
+        self.trmm(T::ONE, beside, half, diagonal, block);
+        self.trsm(-T::ONE, last.transposed(), half.flipped(), diagonal, block.transposed());
+        self.invert_triangle(last, half, diagonal);
     }
 
-    /// Longest column first, each by a solve with the part that is not yet inverted.
+    /// Shortest column first, each by a product with the part that is inverted already.
     fn invert_unblocked(&self, a: Triangle<T>, diagonal: Diagonal) {
-        for j in indices(a.order, a.half == Half::Lower) {
+        for j in indices(a.order, a.half == Half::Upper) {
             let (pivot, rest, rows) = a.split_column(j);
             if diagonal != Diagonal::Unit {
                 pivot.set(0, T::ONE / pivot.get(0));
             }
-            self.trsv(a.part(rows), false, diagonal, rest);
+            self.trmv(a.part(rows), false, diagonal, rest);
             self.scal(if diagonal == Diagonal::Unit { -T::ONE } else { -pivot.get(0) }, rest);
         }
     }

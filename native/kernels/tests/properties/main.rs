@@ -14,6 +14,10 @@ macro_rules! properties {
     };
 }
 
+mod awkward;
+mod awkward_factors;
+mod awkward_products;
+mod awkward_spectra;
 mod band;
 mod case;
 mod cholesky;

@@ -13,7 +13,7 @@ properties!(
 );
 
 /// `H(1) H(2) ...` with `H = I - tau v v'`, by the definition.
-fn product_of_reflectors(factors: &Dense, tau: &Dense) -> Dense {
+pub fn product_of_reflectors(factors: &Dense, tau: &Dense) -> Dense {
     (0..tau.rows).fold(Dense::identity(factors.rows), |q, k| {
         let v = Dense::from_fn(factors.rows, 1, |i, _| {
             if i > k { factors[(i, k)] } else { f64::from(i == k) }
@@ -170,7 +170,11 @@ fn pivoting_orders_the_diagonal<T: HasKernels>(case: &mut Case<T>) {
 }
 
 /// Solves `system * x = b`, with the system stored transposed or not.
-fn gels<T: HasKernels>(case: &mut Case<T>, system: &Dense, b: &Dense) -> Result<Dense, Declined> {
+pub fn gels<T: HasKernels>(
+    case: &mut Case<T>,
+    system: &Dense,
+    b: &Dense,
+) -> Result<Dense, Declined> {
     let (transposed, long) = (case.random.bool(), system.rows.max(system.cols));
     let a = case.column_major(&system.transposed_if(transposed));
     let x = case.column_major(&Dense::from_fn(long, b.cols, |i, j| {

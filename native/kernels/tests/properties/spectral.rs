@@ -1,12 +1,13 @@
 use crate::case::{Case, sizes};
 use crate::dense::Dense;
-use crate::guarded_array::GuardedArray;
+use crate::guarded_array::{GuardedArray, Layout};
 use crate::hard::{KINDS, Kind, unset};
 use ferroblas_kernels::{Declined, Half, HasKernels, SingularVectors, Spectrum};
 
 properties!(
     symmetric_eigenpairs_reproduce_hard_matrices,
     band_and_tridiagonal_eigenpairs_reproduce_their_matrices,
+    packed_and_band_matrices_are_left_as_tridiagonal_ones,
     singular_vectors_reproduce_hard_matrices,
     small_singular_values_keep_their_digits,
     general_eigenpairs_have_small_residuals,
@@ -14,7 +15,7 @@ properties!(
     what_is_not_finite_is_declined_untouched,
 );
 
-fn diagonal(values: &Dense, rows: usize, cols: usize) -> Dense {
+pub fn diagonal(values: &Dense, rows: usize, cols: usize) -> Dense {
     Dense::from_fn(rows, cols, |i, j| if i == j { values[(i, 0)] } else { 0.0 })
 }
 
@@ -45,6 +46,7 @@ fn symmetric_eigenpairs_reproduce_hard_matrices<T: HasKernels>(case: &mut Case<T
         );
         let values = values.read().map(|value| value / scale);
         assert_eigenpairs(case, &a, &values, &vectors.read());
+        let stored = case.triangle(&a.scaled(scale), half);
         case.kernels
             .syev(stored.triangle(), alone.vector(), vectors.matrix().column_range(0..0))
             .unwrap();
@@ -80,18 +82,51 @@ fn band_and_tridiagonal_eigenpairs_reproduce_their_matrices<T: HasKernels>(case:
     }
 }
 
+/// A symmetric matrix's eigenvalues are fixed by the traces of its powers, up to its order.
+fn packed_and_band_matrices_are_left_as_tridiagonal_ones<T: HasKernels>(case: &mut Case<T>) {
+    for (n, k, wanted) in
+        [(1, 1, 1), (3, 2, 0), (3, 2, 3), (6, 0, 6), (6, 1, 0), (6, 3, 6)].repeat(6)
+    {
+        let (half, kind) = (case.half(), case.choose(&[Kind::Plain, Kind::NearOverflow]));
+        let (noise, scale) = (case.hard(kind, n, n), kind.scale::<T>());
+        let a = noise.plus(2.0, &Dense::identity(n)).mirrored(half).within(k, k);
+        let (values, vectors) = (case.vector(&unset(n, 1)), case.column_major(&unset(n, wanted)));
+        let sides = if half == Half::Upper { (0, k) } else { (k, 0) };
+        let packed = case.place(&a.scaled(scale), Layout::Triangle { half, padding: None });
+        let band = case.band(&a.scaled(scale), sides);
+        case.kernels.syev(packed.triangle(), values.vector(), vectors.matrix()).unwrap();
+        case.kernels.sbev(band.band((n, n), sides), values.vector(), vectors.matrix()).unwrap();
+        let diagonals = band.read();
+        let unbanded = Dense::from_fn(n, n, |i, j| match (i + sides.1).checked_sub(j) {
+            Some(row) if row <= k => diagonals[(row, j)],
+            _ => 0.0,
+        });
+        for left in [packed.read(), unbanded] {
+            let t = left.mirrored(half).within(1, 1).map(|value| value / scale);
+            let traces = |a: &Dense| {
+                let mut power = Dense::identity(n);
+                Dense::from_fn(n, 1, |_, _| {
+                    power = power.times(a).scaled(0.2);
+                    (0..n).map(|i| power[(i, i)]).sum()
+                })
+            };
+            case.assert_close(&traces(&t), &traces(&a), n, n as f64);
+        }
+    }
+}
+
 /// The values, and that many left and right vectors.
-fn svd<T: HasKernels>(
+pub fn svd<T: HasKernels>(
     case: &mut Case<T>,
     a: &Dense,
     (lefts, rights): (usize, usize),
-) -> [Dense; 3] {
+) -> Result<[Dense; 3], Declined> {
     let (stored, values) = (case.column_major(a), case.vector(&unset(a.rows.min(a.cols), 1)));
     let (left, right) =
         (case.column_major(&unset(a.rows, lefts)), case.column_major(&unset(rights, a.cols)));
     let vectors = SingularVectors { left: left.matrix(), right: right.matrix().transposed() };
-    assert_eq!(case.kernels.gesvd(stored.matrix(), values.vector(), vectors), Ok(()));
-    [values.read(), left.read(), right.read().transposed()]
+    case.kernels.gesvd(stored.matrix(), values.vector(), vectors)?;
+    Ok([values.read(), left.read(), right.read().transposed()])
 }
 
 fn singular_vectors_reproduce_hard_matrices<T: HasKernels>(case: &mut Case<T>) {
@@ -115,7 +150,7 @@ fn singular_vectors_reproduce_hard_matrices<T: HasKernels>(case: &mut Case<T>) {
     {
         let (a, scale, k) = (case.hard(kind, m, n), kind.scale::<T>(), m.min(n));
         let counts = case.choose(&[(k, k), (m, n)]);
-        let [values, left, right] = svd(case, &a.scaled(scale), counts);
+        let [values, left, right] = svd(case, &a.scaled(scale), counts).unwrap();
         let values = values.map(|value| value / scale);
         assert!(values[(k - 1, 0)] >= 0.0 && (1..k).all(|i| values[(i - 1, 0)] >= values[(i, 0)]));
         case.assert_orthonormal(&left);
@@ -123,7 +158,7 @@ fn singular_vectors_reproduce_hard_matrices<T: HasKernels>(case: &mut Case<T>) {
         let product = left.times(&diagonal(&values, counts.0, counts.1)).times(&right.transposed());
         // The iteration neglects what is a hundred roundings of its neighbours, as LAPACK's does.
         case.assert_close(&product, &a, m.max(n) + 16, values.largest());
-        let [alone, ..] = svd(case, &a.scaled(scale), (0, 0));
+        let [alone, ..] = svd(case, &a.scaled(scale), (0, 0)).unwrap();
         case.assert_close(
             &alone.map(|value| value / scale),
             &values,
@@ -140,7 +175,7 @@ fn small_singular_values_keep_their_digits<T: HasKernels>(case: &mut Case<T>) {
         let a = Dense::from_fn(n, n, |i, j| {
             if j == i || j == i + 1 { 1.5 * 2_f64.powi(exponents[i + j]) } else { 0.0 }
         });
-        let [values, ..] = svd(case, &a, (n, n));
+        let [values, ..] = svd(case, &a, (n, n)).unwrap();
         let ratio: f64 = (0..n).map(|i| values[(i, 0)] / a[(i, i)]).product();
         assert!(
             (ratio - 1.0).abs() <= 100.0 * n as f64 * T::EPSILON.into(),
@@ -150,7 +185,7 @@ fn small_singular_values_keep_their_digits<T: HasKernels>(case: &mut Case<T>) {
 }
 
 /// The real parts, the imaginary parts, and the left and right vectors.
-fn geev<T: HasKernels>(
+pub fn geev<T: HasKernels>(
     case: &mut Case<T>,
     a: &Dense,
     wanted: usize,
@@ -170,6 +205,25 @@ fn geev<T: HasKernels>(
     )
 }
 
+/// With a pair's real and imaginary parts as two columns, its values are a block of two.
+pub fn block_diagonal(real: &Dense, imaginary: &Dense) -> Dense {
+    Dense::from_fn(real.rows, real.rows, |i, j| match imaginary[(i, 0)] {
+        _ if i == j => real[(i, 0)],
+        part if (part > 0.0 && j == i + 1) || (part < 0.0 && j + 1 == i) => part,
+        _ => 0.0,
+    })
+}
+
+/// Of each eigenvector, real or complex.
+pub fn squared_norms(vectors: &Dense, imaginary: &Dense) -> Dense {
+    let squares = vectors.transposed().times(vectors);
+    Dense::from_fn(vectors.cols, 1, |j, _| match imaginary[(j, 0)] {
+        0.0 => squares[(j, j)],
+        part if part > 0.0 => squares[(j, j)] + squares[(j + 1, j + 1)],
+        _ => squares[(j, j)] + squares[(j - 1, j - 1)],
+    })
+}
+
 fn general_eigenpairs_have_small_residuals<T: HasKernels>(case: &mut Case<T>) {
     for (n, kind) in
         sizes(9, &[17, 45]).into_iter().skip(1).flat_map(|n| KINDS.map(|kind| (n, kind)))
@@ -181,12 +235,7 @@ fn general_eigenpairs_have_small_residuals<T: HasKernels>(case: &mut Case<T>) {
             continue;
         }
         assert_eq!(outcome, Ok(()), "{kind:?} {n}");
-        // With a pair's real and imaginary parts as two columns, its values are a block of two.
-        let values = Dense::from_fn(n, n, |i, j| match imaginary[(i, 0)] {
-            _ if i == j => real[(i, 0)] / scale,
-            part if (part > 0.0 && j == i + 1) || (part < 0.0 && j + 1 == i) => part / scale,
-            _ => 0.0,
-        });
+        let values = block_diagonal(&real, &imaginary).map(|value| value / scale);
         let norm = a.largest() * (n as f64).sqrt();
         case.assert_close(&a.times(&right), &right.times(&values), 4 * n, norm);
         case.assert_close(
@@ -195,22 +244,9 @@ fn general_eigenpairs_have_small_residuals<T: HasKernels>(case: &mut Case<T>) {
             4 * n,
             norm,
         );
-        for squares in [&left, &right].map(|vectors| vectors.transposed().times(vectors)) {
-            let of_each = |j: usize| {
-                squares[(j, j)]
-                    + if imaginary[(j, 0)] == 0.0 {
-                        0.0
-                    } else {
-                        let other = if imaginary[(j, 0)] > 0.0 { j + 1 } else { j - 1 };
-                        squares[(other, other)]
-                    }
-            };
-            case.assert_close(
-                &Dense::from_fn(n, 1, |j, _| of_each(j)),
-                &Dense::column(&vec![1.0; n]),
-                n,
-                1.0,
-            );
+        for vectors in [&left, &right] {
+            let ones = Dense::column(&vec![1.0; n]);
+            case.assert_close(&squared_norms(vectors, &imaginary), &ones, n, 1.0);
         }
         let (_, [alone, ..]) = geev(case, &a.scaled(scale), 0);
         alone.assert_equals(&real);

@@ -1,14 +1,25 @@
 //! Balancing, after Parlett and Reinsch: a similarity that moves aside the eigenvalues which need no
 //! iteration, and gives each other row about its column's norm.
 
+use super::plane::length;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector};
-use crate::workspace::Declined;
 use std::ops::Range;
 
 /// A step must shrink the two norms' sum to this share.
 const WORTHWHILE: f64 = 0.95;
+
+/// Which norms of rows and columns are made even.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Norms {
+    /// 1-norms without the diagonal, as in LAPACK 3.1.1. This scales the furthest.
+    OffDiagonal,
+    /// 2-norms with the diagonal, as from LAPACK 3.5 on (James, Langou and Lowery, 2014).
+    Whole,
+    /// Rows and columns are only interchanged.
+    None,
+}
 
 pub(super) struct Balance<'a, T> {
     /// The rows that were scaled. The others were interchanged.
@@ -21,8 +32,9 @@ impl<'a, T: Real> Balance<'a, T> {
     pub(super) fn of(
         kernels: &Kernels<T>,
         a: Matrix<T>,
+        norms: Norms,
         record: Vector<'a, T>,
-    ) -> Result<Self, Declined> {
+    ) -> Self {
         let mut coupled = 0..a.rows;
         let is_alone = |line: Vector<T>, own: usize, among: Range<usize>| {
             among.into_iter().all(|i| i == own || line.get(i) == T::ZERO)
@@ -41,19 +53,19 @@ impl<'a, T: Real> Balance<'a, T> {
             coupled.start += 1;
         }
         coupled.clone().for_each(|i| record.set(i, T::ONE));
-        let mut changed = true;
+        // An eigenvector's elements reach the precision's reciprocal before these factors multiply them.
+        let factors = T::TINY / T::EPSILON..=T::HUGE * T::EPSILON;
+        let mut changed = norms != Norms::None;
         while std::mem::take(&mut changed) {
             for i in coupled.clone() {
                 let diagonal = a.get(i, i);
                 a.set(i, i, T::ZERO);
-                let [column, row] = [a.column(i), a.row(i)]
-                    .map(|line| kernels.short_asum(line.part(coupled.clone())));
+                let [column, row] = [a.column(i), a.row(i)].map(|line| match norms {
+                    Norms::Whole => length(kernels.nrm2(line.part(coupled.clone())), diagonal),
+                    _ => kernels.short_asum(line.part(coupled.clone())),
+                });
                 let factor = evening_factor(column, row);
-                // With a wider range of factors, undoing the balancing would leave no digit that
-                // another algorithm agrees with.
-                if !(T::EPSILON..=T::ONE / T::EPSILON).contains(&(factor * record.get(i))) {
-                    return Err(Declined);
-                } else if factor != T::ONE {
+                if factor != T::ONE && factors.contains(&(factor * record.get(i))) {
                     record.set(i, factor * record.get(i));
                     kernels.short_scal(factor, a.column(i));
                     kernels.short_scal(T::ONE / factor, a.row(i));
@@ -62,7 +74,13 @@ impl<'a, T: Real> Balance<'a, T> {
                 a.set(i, i, diagonal);
             }
         }
-        Ok(Self { coupled, record })
+        Self { coupled, record }
+    }
+
+    /// The largest factor over the smallest: the most by which undoing them can magnify an error.
+    pub(super) fn spread(&self) -> T {
+        let factors = || self.coupled.clone().map(|i| self.record.get(i));
+        factors().fold(T::ONE, T::max) / factors().fold(T::ONE, T::min)
     }
 
     /// Turns the balanced matrix's eigenvectors, left or right, into the original's.

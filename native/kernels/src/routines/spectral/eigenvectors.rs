@@ -48,7 +48,7 @@ impl<T: Real> Sub for Complex<T> {
 }
 
 /// Fills `x`, which is zero, with a column for each real eigenvalue, and with the real and the
-/// imaginary part for the first of each pair. An overflow leaves elements that are not finite.
+/// imaginary part for the first of each pair.
 pub(super) fn of_schur_form<T: Real>(kernels: &Kernels<T>, t: Matrix<T>, x: Matrix<T>) {
     let mut k = 0;
     while k < t.rows {
@@ -71,7 +71,14 @@ pub(super) fn of_schur_form<T: Real>(kernels: &Kernels<T>, t: Matrix<T>, x: Matr
     }
 }
 
-/// Finds the rows of `x` before `known`.
+/// One step of inverse iteration: overwrites `x`, of one column or two, with a multiple of
+/// `inverse(t - value) * x`.
+pub(super) fn iterate<T: Real>(kernels: &Kernels<T>, t: Matrix<T>, value: [T; 2], x: Matrix<T>) {
+    substitute(kernels, t, Complex(value[0], value[1]), x.rows, x);
+}
+
+/// Finds the rows of `x` before `known`, which hold the right-hand side. All of `x` shrinks where
+/// an element would pass the reciprocal of the precision, so no sum overflows.
 fn substitute<T: Real>(
     kernels: &Kernels<T>,
     t: Matrix<T>,
@@ -86,6 +93,14 @@ fn substitute<T: Real>(
     };
     let shifted = |i: usize, j: usize| {
         if i == j { Complex(t.get(i, j), T::ZERO) - value } else { Complex(t.get(i, j), T::ZERO) }
+    };
+    let divide = |i: usize, pivot: Complex<T>| {
+        if get(i).size() * T::EPSILON > pivot.size() {
+            // In two steps, since the ratio itself may underflow.
+            let root = pivot.size().sqrt() / get(i).size().sqrt();
+            (0..2).for_each(|_| kernels.apply_beta_to_matrix(root, x));
+        }
+        set(i, get(i) * pivot.reciprocal());
     };
     let mut found = known..x.rows;
     while found.start > 0 {
@@ -106,20 +121,19 @@ fn substitute<T: Real>(
                 }
             }
             let (other_i, other_j) = (2 * last - 1 - i, 2 * last - 1 - j);
-            let reciprocal = shifted(i, j).at_least(least).reciprocal();
-            let multiplier = shifted(other_i, j) * reciprocal;
-            let pivot =
-                (shifted(other_i, other_j) - multiplier * shifted(i, other_j)).at_least(least);
-            let second = (get(other_i) - multiplier * get(i)) * pivot.reciprocal();
-            set(j, (get(i) - shifted(i, other_j) * second) * reciprocal);
-            set(other_j, second);
+            let first = shifted(i, j).at_least(least);
+            let multiplier = shifted(other_i, j) * first.reciprocal();
+            let second = shifted(other_i, other_j) - multiplier * shifted(i, other_j);
+            // Each right-hand side moves to the place of the unknown that it gives.
+            let sides = (get(i), get(other_i) - multiplier * get(i));
+            set(j, sides.0);
+            set(other_j, sides.1);
+            divide(other_j, second.at_least(least));
+            set(j, get(j) - shifted(i, other_j) * get(other_j));
+            divide(j, first);
         } else {
             found = last..end;
-            set(last, get(last) * shifted(last, last).at_least(least).reciprocal());
-        }
-        let largest = get(found.start).size().max(get(last).size());
-        if largest > T::ONE / T::EPSILON {
-            kernels.apply_beta_to_matrix(T::ONE / largest, x);
+            divide(last, shifted(last, last).at_least(least));
         }
     }
 }

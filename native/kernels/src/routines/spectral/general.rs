@@ -1,6 +1,6 @@
 //! Eigenvalues and eigenvectors of a general matrix.
 
-use super::balance::Balance;
+use super::balance::{Balance, Norms};
 use super::plane::{Rotation, length};
 use super::schur::{self, imaginary_part, rotate};
 use super::{Products, eigenvectors};
@@ -10,9 +10,13 @@ use crate::simd::reduction::Pass;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector};
 use crate::workspace::{Declined, Room};
+use std::ops::Range;
 
 /// The triangle of eigenvectors is multiplied in strips this wide, to skip most of its zeros.
 const STRIP: usize = 24;
+
+/// Balancing whose factors lie within this of each other can do no harm that would be worth a check.
+const HARMLESS_SPREAD: f64 = 8.0;
 
 /// `geev`'s results, in LAPACK's format. Vectors that are not wanted have no columns.
 #[derive(Clone, Copy)]
@@ -23,34 +27,68 @@ pub struct Spectrum<'a, T> {
     pub right: Matrix<'a, T>,
 }
 
+impl<T: Real> Spectrum<'_, T> {
+    /// The columns of each eigenvector in turn: one, or two for a complex pair.
+    pub(super) fn columns(self) -> impl Iterator<Item = Range<usize>> {
+        let width = move |k: usize| if self.imaginary.get(k) == T::ZERO { 1 } else { 2 };
+        let firsts = (0..self.real.len).filter(move |&k| self.imaginary.get(k) >= T::ZERO);
+        firsts.map(move |k| k..k + width(k))
+    }
+
+    /// A pair's imaginary parts never underflow to zero, as they say how its vectors are stored.
+    pub(super) fn scale_values(self, factor: T) {
+        for k in (0..self.real.len).filter(|_| factor != T::ONE) {
+            let (part, least) = (self.imaginary.get(k), T::LEAST_NORMAL * T::EPSILON);
+            self.real.set(k, self.real.get(k) * factor);
+            if part != T::ZERO {
+                self.imaginary.set(k, (part.abs() * factor).max(least).with_sign_of(part));
+            }
+        }
+    }
+}
+
 impl<T: Real> Kernels<T> {
-    pub fn geev(
-        &self,
-        a: Matrix<T>,
-        Spectrum { real, imaginary, left, right }: Spectrum<T>,
-    ) -> Result<(), Declined> {
-        let n = a.rows;
-        if n == 0 {
+    pub fn geev(&self, a: Matrix<T>, spectrum: Spectrum<T>) -> Result<(), Declined> {
+        if a.rows == 0 || self.geev_if_well_scaled(a, spectrum)? {
             return Ok(());
         }
+        self.geev_of_badly_scaled(a, spectrum)
+    }
+
+    /// False, with nothing changed, if balancing would scale `a` so far that it might do harm.
+    pub(super) fn geev_if_well_scaled(
+        &self,
+        a: Matrix<T>,
+        spectrum: Spectrum<T>,
+    ) -> Result<bool, Declined> {
+        self.geev_balanced_by(Norms::OffDiagonal, Some(T::from_f64(HARMLESS_SPREAD)), a, spectrum)
+    }
+
+    /// False, with nothing changed, if the balancing's factors spread further than they may.
+    #[inline(never)]
+    pub(super) fn geev_balanced_by(
+        &self,
+        norms: Norms,
+        most_spread: Option<T>,
+        a: Matrix<T>,
+        spectrum: Spectrum<T>,
+    ) -> Result<bool, Declined> {
+        let (n, Spectrum { real, imaginary, left, right }) = (a.rows, spectrum);
         let z_rows = if left.is_empty() && right.is_empty() { 0 } else { n };
-        let above = self.padded(z_rows);
         let rooms = [
-            Room::Zeros(above + n + 1, n + 1),
+            schur::room(self, n, z_rows),
             Room::Zeros(n, 6),
             Room::Zeros(n, right.cols),
             Room::Zeros(n, 2 * left.cols),
         ];
         self.with_workspace(rooms, |[stacked, lists, of_right, for_left]| {
-            let (z, h) = (stacked.block(0..z_rows, 0..n), stacked.block(above..above + n, 0..n));
-            self.copy_matrix(a, h);
-            let unscale = self.scale_for_squares(h)?;
-            let balance = Balance::of(self, h, lists.column(0))?;
-            let unscale_again = self.scale_for_squares(h)?;
-            // LAPACK shrinks such a matrix further, which decides what is left of its small eigenvalues.
-            if unscale.max(unscale_again) > T::ONE {
-                return Err(Declined);
+            let (h, z) = schur::in_room(stacked, z_rows);
+            let unscale = self.copy_for_geev(a, h)?;
+            let balance = Balance::of(self, h, norms, lists.column(0));
+            if most_spread.is_some_and(|most| balance.spread() > most) {
+                return Ok(false);
             }
+            let unscale_again = self.scale_for_geev(h)?;
             self.reduce_to_hessenberg(h, z, lists.column_range(1..6));
             schur::triangularise(self, h, z)?;
             if !right.is_empty() {
@@ -72,26 +110,46 @@ impl<T: Real> Kernels<T> {
             for k in 0..n {
                 let part =
                     imaginary_part(h, k).or_else(|| Some(-imaginary_part(h, k.checked_sub(1)?)?));
-                real.set(k, h.get(k, k) * unscale_again * unscale);
-                imaginary.set(k, part.unwrap_or(T::ZERO) * unscale_again * unscale);
+                real.set(k, h.get(k, k));
+                imaginary.set(k, part.unwrap_or(T::ZERO));
             }
             if !right.is_empty() {
                 self.multiply_by_triangle(z, of_right, right);
-                balance.undo(self, false, right);
-                self.normalise(h, right);
             }
             if !left.is_empty() {
                 // Reversing a pair's columns turns `x` into `i * conjugate(x)`, which is what is wanted.
                 self.multiply_by_triangle(z.columns_reversed(), of_left, left.columns_reversed());
-                balance.undo(self, true, left);
-                self.normalise(h, left);
             }
-            Ok(())
+            self.undo_balancing(&balance, spectrum);
+            spectrum.scale_values(unscale_again);
+            spectrum.scale_values(unscale);
+            Ok(true)
         })
     }
 
+    /// Returns the factor that undoes the copy's scaling.
+    pub(super) fn copy_for_geev(&self, a: Matrix<T>, copy: Matrix<T>) -> Result<T, Declined> {
+        self.copy_matrix(a, copy);
+        self.scale_for_geev(copy)
+    }
+
+    /// Declines a huge matrix: LAPACK shrinks that further than we would, which decides what is
+    /// left of its small eigenvalues.
+    pub(super) fn scale_for_geev(&self, copy: Matrix<T>) -> Result<T, Declined> {
+        Some(self.scale_for_squares(copy)?).filter(|&unscale| unscale <= T::ONE).ok_or(Declined)
+    }
+
+    pub(super) fn undo_balancing(&self, balance: &Balance<T>, spectrum: Spectrum<T>) {
+        for (vectors, left) in [(spectrum.left, true), (spectrum.right, false)] {
+            if !vectors.is_empty() {
+                balance.undo(self, left, vectors);
+                spectrum.columns().for_each(|cols| self.normalise(vectors.column_range(cols)));
+            }
+        }
+    }
+
     /// `z` gets the product of the reflectors, unless it has no rows.
-    fn reduce_to_hessenberg(&self, h: Matrix<T>, z: Matrix<T>, lists: Matrix<T>) {
+    pub(super) fn reduce_to_hessenberg(&self, h: Matrix<T>, z: Matrix<T>, lists: Matrix<T>) {
         let n = h.rows;
         // The reflector's update from the right is `x v'`, and from the left `v y'`.
         let [mut last, mut v, x, y, tau] = [0, 1, 2, 3, 4].map(|c| lists.column(c));
@@ -132,27 +190,18 @@ impl<T: Real> Kernels<T> {
         }
     }
 
-    /// Each vector gets the norm one, and a real largest element.
-    fn normalise(&self, t: Matrix<T>, vectors: Matrix<T>) {
-        let mut k = 0;
-        while k < t.rows {
-            let x = vectors.column(k);
-            if imaginary_part(t, k).is_none() {
-                self.short_scal(T::ONE / self.nrm2(x), x);
-                k += 1;
-                continue;
-            }
-            let y = vectors.column(k + 1);
-            self.apply_beta_to_matrix(
-                T::ONE / length(self.nrm2(x), self.nrm2(y)),
-                vectors.column_range(k..k + 2),
-            );
-            let square = |i: usize| x.get(i) * x.get(i) + y.get(i) * y.get(i);
-            let largest =
-                (1..x.len).fold(0, |best, i| if square(i) > square(best) { i } else { best });
-            rotate(Rotation::onto_axis(x.get(largest), y.get(largest)).0, x, y);
-            y.set(largest, T::ZERO);
-            k += 2;
+    /// Gives a vector, of one column or of two, the norm one and a real largest element.
+    #[inline]
+    pub(super) fn normalise(&self, vector: Matrix<T>) {
+        let x = vector.column(0);
+        if vector.cols == 1 {
+            return self.short_scal(T::ONE / self.nrm2(x), x);
         }
+        let y = vector.column(1);
+        self.apply_beta_to_matrix(T::ONE / length(self.nrm2(x), self.nrm2(y)), vector);
+        let square = |i: usize| x.get(i) * x.get(i) + y.get(i) * y.get(i);
+        let largest = (1..x.len).fold(0, |best, i| if square(i) > square(best) { i } else { best });
+        rotate(Rotation::onto_axis(x.get(largest), y.get(largest)).0, x, y);
+        y.set(largest, T::ZERO);
     }
 }

@@ -5,6 +5,7 @@
 //! All work on a scaled copy, so they can decline at any point: on NaN or infinity, or if an
 //! iteration does not converge.
 
+mod badly_scaled;
 mod balance;
 mod bidiagonal;
 mod eigenvectors;

@@ -62,7 +62,7 @@ pub(super) fn length<T: Real>(x: T, y: T) -> T {
 }
 
 /// The eigenvalues of `[a b; b c]`, the larger in magnitude first, and the rotation onto their
-/// vectors. `b` is not zero.
+/// vectors. `b` is far from subnormal, or the norm below would have too few digits to divide by.
 pub(super) fn symmetric_eigen<T: Real>(a: T, b: T, c: T) -> ([T; 2], Rotation<T>) {
     let (sum, difference, half) = (a + c, a - c, T::from_f64(0.5));
     let gap = length(difference, b + b);
@@ -159,7 +159,10 @@ pub(super) fn standardise<T: Real>(block: &mut [T; 4]) -> Rotation<T> {
         let norm = length(c, step);
         return Rotation { cos: step / norm, sin: c / norm };
     }
-    let (sum, norm) = (b + c, length(b + c, a - d));
+    // A subnormal norm would have too few digits to divide by.
+    let unit = if (b + c).abs().max((a - d).abs()) < T::TINY { T::TINY } else { T::ONE };
+    let (sum, difference) = ((b + c) / unit, (a - d) / unit);
+    let (norm, offset) = (length(sum, difference), half * difference);
     let cos = (half * (T::ONE + sum.abs() / norm)).sqrt();
     let levelling = Rotation { cos, sin: -(offset / (norm * cos)) * T::ONE.with_sign_of(sum) };
     let ((a, b), (c, d)) = (levelling.apply(a, b), levelling.apply(c, d));

@@ -5,17 +5,26 @@ use crate::real::Real;
 use crate::simd::bulge::Sweep;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector};
-use crate::workspace::Declined;
+use crate::workspace::{Declined, Room};
 
 const SWEEPS_FOR_EACH_VALUE: usize = 30;
 /// After so many sweeps without a value, an arbitrary shift breaks what may be a cycle.
 const STALLED_AFTER: usize = 10;
 
+/// The workspace of [`triangularise`]: `z` lies in the whole vectors just above `h`, and a spare row
+/// and column of zeros follow `h`.
+pub(super) fn room<T: Real>(kernels: &Kernels<T>, n: usize, z_rows: usize) -> Room {
+    Room::Zeros(kernels.padded(z_rows) + n + 1, n + 1)
+}
+
+/// The places of `h` and `z` in that [`room`].
+pub(super) fn in_room<T: Real>(room: Matrix<T>, z_rows: usize) -> (Matrix<T>, Matrix<T>) {
+    let n = room.cols - 1;
+    (room.block(room.rows - 1 - n..room.rows - 1, 0..n), room.block(0..z_rows, 0..n))
+}
+
 /// Overwrites `h` with its real Schur form and multiplies `z` by the vectors. If `z` has no rows, only
-/// the blocks on the diagonal are kept right.
-///
-/// In a workspace of zeros, `z` lies in the whole vectors just above `h`, and a spare row and column
-/// follow `h`.
+/// the blocks on the diagonal are kept right. Both are from [`in_room`].
 pub(super) fn triangularise<T: Real>(
     kernels: &Kernels<T>,
     h: Matrix<T>,
@@ -41,7 +50,7 @@ pub(super) fn triangularise<T: Real>(
         let (top, right) =
             if z.is_empty() { (start as isize, end) } else { (-(kernels.padded(n) as isize), n) };
         let sweep = Sweep { h, rows: first..end, starts_inside: first > start, bulge, top, right };
-        // SAFETY: by the layout that is described above.
+        // SAFETY: by the layout of `room`.
         unsafe { (kernels.loops.chase_bulge)(&sweep) };
         sweeps += 1;
     }

@@ -14,7 +14,8 @@ use crate::workspace::{Declined, Room};
 const EVEN_SCALES: f64 = 256.0;
 
 impl<T: Real> Kernels<T> {
-    /// For full or packed storage. `vectors` may be empty, or cover `a`.
+    /// For full or packed storage. `vectors` may be empty, or cover a full `a`. A packed `a` gets the
+    /// tridiagonal matrix to which it was reduced, in its main diagonal and the next.
     pub fn syev(
         &self,
         a: Triangle<T>,
@@ -22,7 +23,8 @@ impl<T: Real> Kernels<T> {
         vectors: Matrix<T>,
     ) -> Result<(), Declined> {
         // LAPACK reduces an upper triangle from its last column. The end matters to a graded matrix.
-        self.symmetric_eigen(a.half == Half::Upper, values, vectors, &|j| lower_column(a, j))
+        let reversed = a.half == Half::Upper;
+        self.symmetric_eigen(reversed, a.is_packed(), values, vectors, &|j| lower_column(a, j))
     }
 
     /// As `syev`, for the routines whose eigenvectors LAPACK finds by another method than this. On a
@@ -40,6 +42,7 @@ impl<T: Real> Kernels<T> {
     }
 
     /// For band storage. Declines a graded matrix: LAPACK's rotations mix fewer rows than our reflectors.
+    /// The main diagonal and the next get the tridiagonal matrix to which `a` was reduced.
     pub fn sbev(&self, a: Band<T>, values: Vector<T>, vectors: Matrix<T>) -> Result<(), Declined> {
         let (n, lower) = (a.order(), a.transposed_if(a.above > 0));
         if lower.below == 1 && n > 1 {
@@ -51,7 +54,7 @@ impl<T: Real> Kernels<T> {
             );
         }
         self.require_even(n, &|j| lower.column(j))?;
-        self.symmetric_eigen(false, values, vectors, &|j| lower.column(j))
+        self.symmetric_eigen(false, true, values, vectors, &|j| lower.column(j))
     }
 
     /// A row's scale is its diagonal element, or what a tie to the largest row would add to that.
@@ -107,6 +110,7 @@ impl<T: Real> Kernels<T> {
     fn symmetric_eigen<'a>(
         &self,
         reversed: bool,
+        returns_tridiagonal: bool,
         values: Vector<T>,
         vectors: Matrix<T>,
         column: &dyn Fn(usize) -> Vector<'a, T>,
@@ -127,6 +131,9 @@ impl<T: Real> Kernels<T> {
                 let unscale = self.scale_for_squares(a)?;
                 let [d, e, tau] = [0, 1, 2].map(|c| lists.column(c));
                 self.tridiagonalise(a, d, e, tau, lists.column_range(3..8));
+                // The iteration overwrites `d` and `e`, and may yet decline.
+                let kept = lists.column_range(3..if returns_tridiagonal { 5 } else { 3 });
+                (0..kept.cols).for_each(|c| self.copy(lists.column(c), kept.column(c)));
                 if !vectors.is_empty() {
                     self.expand_from_second(q, tau);
                 }
@@ -141,6 +148,10 @@ impl<T: Real> Kernels<T> {
                     values,
                 )?;
                 self.copy_matrix(z.reversed_if(reversed), vectors.row_range(0..n));
+                for j in (0..n).filter(|_| returns_tridiagonal) {
+                    let to = column(j);
+                    (0..to.len.min(2)).for_each(|i| to.set(i, unscale * kept.get(j, i)));
+                }
                 Ok(())
             },
         )

@@ -56,8 +56,13 @@ fn with_vectors<T: Real>(
 ) -> Result<(), Declined> {
     let column = |i: usize| if mirrored { columns.end - 1 - i } else { columns.start + i };
     let (mut top, mut sweeps_left) = (0, SWEEPS_FOR_EACH_VALUE * d.len);
+    // Between zeros, no tie is relatively small. But one whose square underflows would stop the
+    // bulge, and would give a rotation of too few digits.
+    let floor = T::LEAST_NORMAL.sqrt();
     while top + 1 < d.len {
-        let bottom = end_of_block(d, e, top, is_negligible) - 1;
+        let bottom = end_of_block(d, e, top, |tie, above, below| {
+            tie <= floor || is_negligible(tie, above, below)
+        }) - 1;
         if bottom > top + 1 {
             sweeps_left = sweeps_left.checked_sub(1).ok_or(Declined)?;
             let angles = vectors.chain(column(bottom), !mirrored, bottom - top);
@@ -159,16 +164,18 @@ fn sweep_squares<T: Real>(d: Vector<T>, e: Vector<T>) {
             e.set(i + 1, sin * sum);
         }
         (cos, sin) = (lead / sum, e.get(i) / sum);
-        shifted = cos * (d.get(i) - shift) - sin * shifted_before;
-        d.set(i + 1, shifted_before + (d.get(i) - shifted));
-        lead = if cos >= T::TINY {
+        if cos >= T::TINY && lead >= T::LEAST_NORMAL {
+            shifted = cos * (d.get(i) - shift) - sin * shifted_before;
             // This division does not wait for the one above.
-            shifted * (shifted * (sum / lead))
-        } else if cos > T::ZERO {
-            shifted * shifted / cos
+            lead = shifted * (shifted * (sum / lead));
         } else {
-            cos_before * e.get(i)
-        };
+            // That ratio would magnify what underflow has taken from the squares.
+            let (root, cos_root) = (sum.sqrt(), lead.sqrt() / sum.sqrt());
+            let carried = (cos_before.sqrt() * root).with_sign_of(shifted_before);
+            let lead_root = cos_root * (d.get(i) - shift) - sin * carried;
+            (shifted, lead) = (cos_root * lead_root, lead_root * lead_root);
+        }
+        d.set(i + 1, shifted_before + (d.get(i) - shifted));
     }
     e.set(0, sin * lead);
     d.set(0, shift + shifted);

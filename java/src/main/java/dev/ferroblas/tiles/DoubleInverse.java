@@ -1,6 +1,7 @@
 package dev.ferroblas.tiles;
 
 import dev.ferroblas.tiers.blas.DgemmTiers;
+import dev.ferroblas.tiers.blas.DtrmmTiers;
 import dev.ferroblas.tiers.blas.DtrsmTiers;
 import dev.ferroblas.tiers.lapack.DgetriTiers;
 import dev.ferroblas.tiers.lapack.DtrtriTiers;
@@ -102,11 +103,13 @@ public final class DoubleInverse {
     MatrixView second = a.from(half, half);
     MatrixView between = upper ? a.from(0, half) : a.from(half, 0);
     int rows = upper ? half : n - half;
-    new SidedProduct(DtrsmTiers.kernel(), 'L', uplo, rows, n - rows, upper ? a : second, between)
-        .trsm(diag, -1);
-    new SidedProduct(DtrsmTiers.kernel(), 'R', uplo, rows, n - rows, upper ? second : a, between)
-        .trsm(diag, 1);
-    invert(uplo, diag, half, a);
-    invert(uplo, diag, n - half, second);
+    MatrixView beside = upper ? a : second;
+    MatrixView last = upper ? second : a;
+    // As in LAPACK. Two solves would overflow on a large matrix whose inverse is well within range.
+    invert(uplo, diag, rows, beside);
+    new SidedProduct(DtrmmTiers.binding(), 'L', uplo, rows, n - rows, beside, between)
+        .trmm(diag, 1);
+    new SidedProduct(DtrsmTiers.kernel(), 'R', uplo, rows, n - rows, last, between).trsm(diag, -1);
+    invert(uplo, diag, n - rows, last);
   }
 }

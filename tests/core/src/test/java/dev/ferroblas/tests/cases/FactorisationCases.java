@@ -41,6 +41,27 @@ final class FactorisationCases {
     check(X, times("N", N, factors, LD, times("N", N, a, LD, X)));
   }
 
+  /** Its inverse is far from overflow, but its product with its condition number is not. */
+  public static void inverseOfAHugeTriangle() {
+    double huge = Math.scalb(1.0, 1015);
+    for (String uplo : new String[] {"U", "L"}) {
+      boolean isUpper = uplo.equals("U");
+      double[] a = new double[LD * N];
+      for (int j = 0; j < N; j++) {
+        Arrays.fill(
+            a, j * LD + (isUpper ? 0 : j), j * LD + (isUpper ? j : N), j % 3 == 0 ? 0 : -huge / 16);
+        a[j * LD + j] = huge;
+      }
+      double[] inverse = a.clone();
+      LAPACK.dtrtri(uplo, "N", N, inverse, LD, INFO);
+      double[] expected = a.clone();
+      org.netlib.lapack.Dtrtri.dtrtri(uplo, "N", N, expected, 0, LD, INFO);
+      for (int at = 0; at < a.length; at++) {
+        assertEquals(expected[at], inverse[at], 1e-10 * Math.abs(expected[at]));
+      }
+    }
+  }
+
   /** In the last two shapes one row or column is too long to pin. */
   public static void oblongLu() {
     for (int[] shape : new int[][] {{3000, 300}, {300, 3000}, {2_200_000, 4}, {4, 2_200_000}}) {

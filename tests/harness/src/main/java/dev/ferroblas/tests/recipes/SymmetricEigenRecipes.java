@@ -16,9 +16,9 @@ import java.util.function.IntToDoubleFunction;
 /** Symmetric eigenproblems in every storage: eigenvalues by F2J's, eigenvectors by residual. */
 public final class SymmetricEigenRecipes extends Recipes {
   public SymmetricEigenRecipes() {
-    solver("syev syevd spev spevd sbev").ignore("a ap ab");
-    solver("sbevd")
-        .ignore("ab")
+    solver("syev syevd").ignore("a");
+    leavingTridiagonal("spev spevd sbev");
+    leavingTridiagonal("sbevd")
         .withoutF2jIf(call -> call.get("n") == 1, "it returns the wrong element of an upper band");
     solver("sygv sygvd spgv spgvd sbgv sbgvd").ignore("a ap ab").values("itype", 1, 2, 3);
     solver("stev stevd").ignore("e");
@@ -82,6 +82,19 @@ public final class SymmetricEigenRecipes extends Recipes {
 
   private static Recipe solver(String routines) {
     return recipe(routines).ignore("z").residual("eigenpairs", SymmetricEigenRecipes::eigenpairs);
+  }
+
+  private static Recipe leavingTridiagonal(String routines) {
+    return solver(routines)
+        .ignore("ap ab")
+        .residual(
+            "the input's middle diagonals hold a T with A's spectrum",
+            (in, out) -> {
+              Matrix all = left(out);
+              Matrix t =
+                  Matrix.of(all.rows, all.cols, (i, j) -> Math.abs(i - j) <= 1 ? all.get(i, j) : 0);
+              return Spectra.momentDistance(left(in), t);
+            });
   }
 
   /** A positive abstol rules out the QL iteration, leaving bisection and inverse iteration. */
