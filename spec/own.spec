@@ -12,6 +12,27 @@ routine dsprk
   ap       double[] inout [packed(n)]
   @cost    n * (n + 1) * m
 
+# As ?gemm, but an element's bits depend only on its own row of A and column of B, not on its place
+# or on m and n. Libraries round differently at the edges of their tiles.
+routine ?matmul
+  transa   flag NT
+  transb   flag NT
+  m        int; >= 0
+  n        int; >= 0
+  k        int; >= 1
+  alpha    real; != 0
+  a        real[] in matrix(arows, transa == 'N' ? k : m, lda)
+  lda      int; >= max(1, arows)
+  b        real[] in matrix(brows, transb == 'N' ? n : k, ldb)
+  ldb      int; >= max(1, brows)
+  beta     real
+  c        real[] inout matrix(m, n, ldc)
+  ldc      int; >= max(1, m)
+  @let     arows = transa == 'N' ? m : k
+  @let     brows = transb == 'N' ? k : n
+  @cost    2 * m * n * k
+  @java_kernel Matmul
+
 # y = x, in double precision.
 routine dwiden
   n        int; >= 0

@@ -1,6 +1,7 @@
 //! The entry points of the routines in `spec/own.spec`.
 
 use crate::fortran::{Array, Flag, Length, size};
+use ferroblas_kernels::HasKernels;
 use ferroblas_kernels::own::{Own, Path, Sigmoid, Sparse};
 
 /// Declares the entry points, and `kernel` to look them up.
@@ -31,6 +32,18 @@ fn sparse<'a, T: Copy>(
 named_entry_points! {
     fn dsprk(n: &i32, m: &i32, a: Array<f64>, w: Array<f64>, ap: Array<f64>) {
         Own::best().sprk(a.matrix(n, m, n), w.list(m), ap.packed_upper(n));
+    }
+
+    fn smatmul(transa: Flag, transb: Flag, m: &i32, n: &i32, k: &i32, alpha: &f32, a: Array<f32>, lda: &i32,
+               b: Array<f32>, ldb: &i32, beta: &f32, c: Array<f32>, ldc: &i32, _: Length, _: Length) {
+        let (a, b) = (a.operand(transa, m, k, lda), b.operand(transb, k, n, ldb));
+        f32::kernels().matmul(*alpha, a, b, *beta, c.matrix(m, n, ldc));
+    }
+
+    fn dmatmul(transa: Flag, transb: Flag, m: &i32, n: &i32, k: &i32, alpha: &f64, a: Array<f64>, lda: &i32,
+               b: Array<f64>, ldb: &i32, beta: &f64, c: Array<f64>, ldc: &i32, _: Length, _: Length) {
+        let (a, b) = (a.operand(transa, m, k, lda), b.operand(transb, k, n, ldb));
+        f64::kernels().matmul(*alpha, a, b, *beta, c.matrix(m, n, ldc));
     }
 
     fn dwiden(n: &i32, x: Array<f32>, y: Array<f64>) {

@@ -9,7 +9,8 @@
 //! | Skinny or middling | One panel at a time, on the stack | In place |
 //! | Large | Blocks for the L2 cache, leased | Leased where it pays |
 //!
-//! The last two sum each element in the same order, so a refused lease changes no bit.
+//! All three sum each element in an order that only the inner dimension decides. So a refused lease
+//! changes no bit, and equal rows or columns give equal results wherever they lie.
 
 use super::chunks;
 use crate::real::Real;
@@ -22,8 +23,6 @@ use std::ops::Range;
 
 /// Up to this size in every dimension, nothing is planned or blocked.
 const DIRECT_UP_TO: usize = 64;
-/// From this size of `b` on, a matrix-vector product repays its set-up.
-const STRAY_ROWS_FROM: usize = 20;
 /// One tile's rows of `a`, at full depth.
 const PANEL_BYTES: usize = 32 << 10;
 const DEEPEST: usize = 256;
@@ -93,16 +92,37 @@ impl<T: Real> Kernels<T> {
     #[inline(always)]
     pub fn gemm(&self, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
         assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows);
-        let small = [c.rows, c.cols, a.cols].iter().all(|size| (1..=DIRECT_UP_TO).contains(size));
-        // So few rows leave lanes idle that the transposed product might fill.
-        let flat = 2 * c.rows <= self.loops.lanes && c.cols >= 2 * self.loops.lanes;
-        if !small || flat || c.row_stride != 1 || alpha == T::ZERO {
+        if a.cols == 0 || self.is_direct(a, c) {
+            self.matmul(alpha, a, b, beta, c);
+        } else if c.cols == 1 {
+            self.gemv(alpha, a, b.column(0), beta, c.column(0));
+        } else if c.rows == 1 {
+            self.gemv(alpha, b.transposed(), a.row(0), beta, c.row(0));
+        } else {
+            self.plan(Product { alpha, a, b, beta, c, half: None, in_order: false });
+        }
+    }
+
+    /// As `gemm`, but a single row or column is summed as any other. An element's bits then do not
+    /// depend on the shape of `c`, so a caller may cut a product up as it likes.
+    #[inline(always)]
+    pub fn matmul(&self, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+        assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows);
+        if !self.is_direct(a, c) || alpha == T::ZERO {
             self.plan(Product { alpha, a, b, beta, c, half: None, in_order: false });
         } else if a.row_stride == 1 {
-            self.multiply_directly(alpha, a, b, beta, c);
+            self.multiply_tiles(alpha, a, b, beta, c, false);
         } else {
             self.transpose_and_multiply(alpha, a, b, beta, c);
         }
+    }
+
+    #[inline(always)]
+    fn is_direct(&self, a: Matrix<T>, c: Matrix<T>) -> bool {
+        let small = [c.rows, c.cols, a.cols].iter().all(|size| (1..=DIRECT_UP_TO).contains(size));
+        // So few rows leave lanes idle that the transposed product might fill.
+        let flat = 2 * c.rows <= self.loops.lanes && c.cols >= 2 * self.loops.lanes;
+        small && !flat && c.row_stride == 1
     }
 
     /// `c -= a * b`, one term at a time and in order. However a product is cut up, each element
@@ -125,19 +145,7 @@ impl<T: Real> Kernels<T> {
         let copy =
             unsafe { Matrix::new(stack.as_mut_ptr(), a.rows, a.cols, a.rows.next_multiple_of(8)) };
         self.copy_matrix(a, copy);
-        self.multiply_directly(alpha, copy, b, beta, c);
-    }
-
-    #[inline(always)]
-    fn multiply_directly(&self, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
-        // A few rows beyond the last whole vector are cheaper one by one than as a vector more.
-        let stray = c.rows & (self.loops.lanes - 1);
-        let apart = 4 * stray <= self.loops.lanes && b.rows.min(b.cols) >= STRAY_ROWS_FROM;
-        let tiled = if apart { c.rows - stray } else { c.rows };
-        self.multiply_tiles(alpha, a.row_range(0..tiled), b, beta, c.row_range(0..tiled), false);
-        for i in tiled..c.rows {
-            self.gemv(alpha, b.transposed(), a.row(i), beta, c.row(i));
-        }
+        self.multiply_tiles(alpha, copy, b, beta, c, false);
     }
 
     #[inline(always)]
@@ -166,7 +174,7 @@ impl<T: Real> Kernels<T> {
 
     #[inline(never)]
     fn plan(&self, product: Product<T>) {
-        let Product { alpha, a, b, beta, c, half, in_order } = product;
+        let Product { alpha, a, beta, c, .. } = product;
         if c.is_empty() {
             return;
         }
@@ -174,13 +182,6 @@ impl<T: Real> Kernels<T> {
             return (0..c.cols).for_each(|j| {
                 self.apply_beta(beta, c.column(j).part(product.wanted_rows(&(j..j + 1))))
             });
-        }
-        let plain = half.is_none() && !in_order;
-        if plain && c.cols == 1 {
-            return self.gemv(alpha, a, b.column(0), beta, c.column(0));
-        }
-        if plain && c.rows == 1 {
-            return self.gemv(alpha, b.transposed(), a.row(0), beta, c.row(0));
         }
         let (lanes, other) = (self.loops.lanes, product.transposed());
         let product = if other.cost(lanes) < product.cost(lanes) { &other } else { &product };

@@ -19,17 +19,13 @@ impl<T: Real> Kernels<T> {
     }
 
     /// Has `solve` overwrite all of `b`, whose columns are contiguous. It is given single columns,
-    /// or panels with contiguous rows.
+    /// or panels with contiguous rows; never some of each, since they round differently and equal
+    /// right-hand sides must get equal solutions.
     #[inline]
     pub(super) fn by_panels_or_columns(&self, b: Matrix<T>, solve: &dyn Fn(Matrix<T>)) {
-        let stray = b.cols % self.panel_width();
-        let paneled = if stray < PANEL_FROM_COLUMNS { b.cols - stray } else { b.cols };
-        let done = if paneled > 0 && self.by_panels(b.column_range(0..paneled), solve) {
-            paneled
-        } else {
-            0
-        };
-        (done..b.cols).for_each(|j| solve(b.column_range(j..j + 1)));
+        if b.cols < PANEL_FROM_COLUMNS || !self.by_panels(b, solve) {
+            (0..b.cols).for_each(|j| solve(b.column_range(j..j + 1)));
+        }
     }
 
     #[inline(never)]

@@ -39,14 +39,15 @@ pub(crate) unsafe fn dot_columns<V: Lanes>(
     y: Vector<V::Real>,
 ) {
     enabled!(V, {
-        let mut done = match a.rows.div_ceil(V::COUNT) {
-            _ if y.stride != 1 => 0,
-            1 => dot_short_columns::<V, 1>(alpha, a, x.ptr, y.ptr),
-            2 => dot_short_columns::<V, 2>(alpha, a, x.ptr, y.ptr),
-            3 => dot_short_columns::<V, 3>(alpha, a, x.ptr, y.ptr),
-            4 => dot_short_columns::<V, 4>(alpha, a, x.ptr, y.ptr),
-            _ => 0,
-        };
+        match a.rows.div_ceil(V::COUNT) {
+            _ if y.stride != 1 || a.cols < V::COUNT => {}
+            1 => return dot_short_columns::<V, 1>(alpha, a, x.ptr, y.ptr),
+            2 => return dot_short_columns::<V, 2>(alpha, a, x.ptr, y.ptr),
+            3 => return dot_short_columns::<V, 3>(alpha, a, x.ptr, y.ptr),
+            4 => return dot_short_columns::<V, 4>(alpha, a, x.ptr, y.ptr),
+            _ => {}
+        }
+        let mut done = 0;
         for apart in [alignment_period::<V>(a), 1] {
             done = dot_column_groups::<V, 8>(alpha, a, x.ptr, y, done, apart);
         }
@@ -144,22 +145,27 @@ unsafe fn add_long_columns<V: Lanes, const WIDE: usize>(
 }
 
 /// All of `x` stays in registers, and a vector's worth of columns are summed together, since the
-/// sums across lanes are most of the work. Returns the first column left over.
+/// sums across lanes are most of the work. There are at least that many columns.
+///
+/// The last group overlaps the one before, since another loop would sum its columns in another order.
 #[inline(always)]
 unsafe fn dot_short_columns<V: Lanes, const HIGH: usize>(
     alpha: V::Real,
     a: Matrix<V::Real>,
     x: *const V::Real,
     y: *mut V::Real,
-) -> usize {
+) {
     let masks = short_column::<V, HIGH>(a.rows);
     let mut factors = [V::zero(); HIGH];
     for v in 0..HIGH {
         factors[v] = V::read(x.add(v * V::COUNT), masks[v]);
     }
-    let (mut column, whole) = (a.ptr, a.cols - a.cols % V::COUNT);
-    for start in (0..whole).step_by(V::COUNT) {
-        let mut sums = [V::zero(); MOST_LANES];
+    let last = a.cols - V::COUNT;
+    let old_last = V::load(y.add(last));
+    for start in (0..a.cols).step_by(V::COUNT) {
+        let (start, old) =
+            if start < last { (start, V::load(y.add(start))) } else { (last, old_last) };
+        let (mut column, mut sums) = (a.at(0, start), [V::zero(); MOST_LANES]);
         for c in 0..V::COUNT {
             sums[c] = V::read(column, masks[0]).mul(factors[0]);
             for v in 1..HIGH {
@@ -171,9 +177,8 @@ unsafe fn dot_short_columns<V: Lanes, const HIGH: usize>(
         for step in 0..V::COUNT - 1 {
             sums[step] = sums[2 * step % V::COUNT].pair_sums(sums[(2 * step + 1) % V::COUNT]);
         }
-        sums[V::COUNT - 2].mul_add(V::splat(alpha), V::load(y.add(start))).store(y.add(start));
+        sums[V::COUNT - 2].mul_add(V::splat(alpha), old).store(y.add(start));
     }
-    whole
 }
 
 /// The masks of a column's vectors, of which only the last may be partly filled.

@@ -31,3 +31,4 @@ mod lu;
 mod qr;
 mod spectral;
 mod systems;
+mod twins;

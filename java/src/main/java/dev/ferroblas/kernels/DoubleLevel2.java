@@ -56,12 +56,26 @@ final class DoubleLevel2 {
     int ix = first(m, offsetx, incx);
     int iy = first(n, offsety, incy);
     applyBeta(n, beta, y, iy, incy);
-    int grouped = incx == 1 ? n & -4 : 0;
-    for (int j = 0; j != grouped; j += 4) {
-      LOOPS.addFourDots(m, alpha, a, ia + j * lda, lda, 0, x, ix, y, iy + j * incy, incy);
+    if (incx != 1 || n < 4) {
+      for (int j = 0; j < n; j++) {
+        y[iy + j * incy] += alpha * DoubleLevel1.dot(m, a, ia + j * lda, 1, x, ix, incx);
+      }
+      return;
     }
-    for (int j = grouped; j < n; j++) {
-      y[iy + j * incy] += alpha * DoubleLevel1.dot(m, a, ia + j * lda, 1, x, ix, incx);
+    // The first group overlaps the second, since another loop would sum in another order. What it
+    // adds to the second group's elements is taken back.
+    int stray = n & 3;
+    if (stray != 0) {
+      double first = y[iy + stray * incy];
+      double second = y[iy + Math.min(stray + 1, 3) * incy];
+      double third = y[iy + 3 * incy];
+      LOOPS.addFourDots(m, alpha, a, ia, lda, 0, x, ix, y, iy, incy);
+      y[iy + stray * incy] = first;
+      y[iy + Math.min(stray + 1, 3) * incy] = second;
+      y[iy + 3 * incy] = third;
+    }
+    for (int j = stray; j != n; j += 4) {
+      LOOPS.addFourDots(m, alpha, a, ia + j * lda, lda, 0, x, ix, y, iy + j * incy, incy);
     }
   }
 

@@ -11,7 +11,7 @@ final class DoubleLevel3 {
   private static final int SMALL_TRANSPOSED = 12 * 12 * 12;
 
   // A panel of A, ROWS by DEPTH, stays in the first cache and a block of B in the second.
-  private static final int ROWS = 16;
+  static final int ROWS = 16;
   private static final int DEPTH = 128;
   private static final int COLUMNS = 240;
 
@@ -61,7 +61,11 @@ final class DoubleLevel3 {
     }
   }
 
-  private static void blocked(
+  /**
+   * From {@link #ROWS} rows on, every panel has at least a vector's rows, so one loop sums all the
+   * elements alike.
+   */
+  static void blocked(
       int m,
       int n,
       int k,
@@ -78,7 +82,7 @@ final class DoubleLevel3 {
       double[] c,
       int ic,
       int ldc) {
-    double[] panel = new double[ROWS * Math.min(k, DEPTH)];
+    double[] panel = new double[Math.min(m, 2 * ROWS) * Math.min(k, DEPTH)];
     // B is worth copying only if its columns are scattered and more than one panel reads them.
     boolean copyB = bDown != 1 && m > ROWS;
     double[] block = copyB ? new double[Math.min(k, DEPTH) * Math.min(n, COLUMNS)] : b;
@@ -91,7 +95,7 @@ final class DoubleLevel3 {
           pack(depth, columns, b, corner, bDown, bAcross, block);
         }
         for (int i = 0, rows; i < m; i += rows) {
-          rows = Math.min(ROWS, m - i);
+          rows = m - i < 2 * ROWS ? m - i : ROWS;
           pack(rows, depth, a, ia + i * aDown + p * aAcross, aDown, aAcross, panel);
           LOOPS.multiply(
               rows,

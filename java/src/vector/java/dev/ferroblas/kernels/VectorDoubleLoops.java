@@ -188,6 +188,7 @@ final class VectorDoubleLoops extends DoubleLoops {
       double[] a,
       int ia,
       int lda) {
+    // Unfused, as the rows after the last vector are, so that equal rows stay equal.
     int paired = body & -(2 * LANES);
     for (int i = 0; i != paired; i += 2 * LANES) {
       DoubleVector upper = fromArray(SPECIES, x, ix + i);
@@ -195,8 +196,8 @@ final class VectorDoubleLoops extends DoubleLoops {
       for (int j = 0, at = ia + i, jy = iy; j != n; j++, at += lda, jy += incy) {
         if (y[jy] != 0) {
           DoubleVector factor = DoubleVector.broadcast(SPECIES, alpha * y[jy]);
-          upper.fma(factor, fromArray(SPECIES, a, at)).intoArray(a, at);
-          lower.fma(factor, fromArray(SPECIES, a, at + LANES)).intoArray(a, at + LANES);
+          upper.mul(factor).add(fromArray(SPECIES, a, at)).intoArray(a, at);
+          lower.mul(factor).add(fromArray(SPECIES, a, at + LANES)).intoArray(a, at + LANES);
         }
       }
     }
@@ -204,8 +205,7 @@ final class VectorDoubleLoops extends DoubleLoops {
       DoubleVector last = fromArray(SPECIES, x, ix + paired);
       for (int j = 0, at = ia + paired, jy = iy; j != n; j++, at += lda, jy += incy) {
         if (y[jy] != 0) {
-          last.fma(DoubleVector.broadcast(SPECIES, alpha * y[jy]), fromArray(SPECIES, a, at))
-              .intoArray(a, at);
+          last.mul(alpha * y[jy]).add(fromArray(SPECIES, a, at)).intoArray(a, at);
         }
       }
     }

@@ -30,6 +30,16 @@ class CasesTest {
   }
 
   @TestFactory
+  Stream<DynamicNode> twins() {
+    UnaryOperator<ChildJvm> vector =
+        jvm -> jvm.jdk(17).options("--add-modules=jdk.incubator.vector", "-XX:TieredStopAtLevel=4");
+    return Stream.of(
+        run("auto", TwinCases.class, jvm -> jvm),
+        run("java", TwinCases.class, jvm -> jvm.backend("java")),
+        run("java with the Vector API", TwinCases.class, jvm -> vector.apply(jvm).backend("java")));
+  }
+
+  @TestFactory
   Stream<DynamicNode> threads() {
     return onEveryBackend(ThreadCases.class);
   }

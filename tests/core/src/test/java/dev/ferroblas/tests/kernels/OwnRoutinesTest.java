@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.Ferroblas;
+import dev.ferroblas.kernels.DoubleMatmul;
 import dev.ferroblas.kernels.DoubleSparse;
+import dev.ferroblas.kernels.FloatMatmul;
 import dev.ferroblas.kernels.FloatSparse;
 import dev.ferroblas.kernels.OwnKernels;
 import dev.ferroblas.routines.Own;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -71,6 +74,17 @@ class OwnRoutinesTest {
     int[] indices = below(n, entries);
     Map<String, Object[]> calls = new TreeMap<>();
     calls.put("dsprk", new Object[] {k, m, reals(k * m), reals(m), reals(k * (k + 1) / 2)});
+    int ld = Math.max(1, m);
+    calls.put(
+        "dmatmul",
+        new Object[] {
+          "T", "N", m, n, k, 0.5, reals(k * m), k, reals(k * n), k, 2.0, reals(m * n), ld
+        });
+    calls.put(
+        "smatmul",
+        new Object[] {
+          "N", "T", m, n, k, 0.5f, floats(m * k), ld, floats(n * k), n, 0f, floats(m * n), ld
+        });
     calls.put("dwiden", new Object[] {k * m, floats(k * m), reals(k * m)});
     calls.put(
         "sgather",
@@ -120,8 +134,8 @@ class OwnRoutinesTest {
       throws ReflectiveOperationException {
     Object[] routed = placed(arguments, 3, 2);
     Object[] plain = placed(arguments, 3, 2);
-    if (plain[0] instanceof String) {
-      plain[0] = (int) ((String) plain[0]).charAt(0);
+    for (int i = 0; plain[i] instanceof String; i++) {
+      plain[i] = (int) ((String) plain[i]).charAt(0);
     }
     Object found = method(Own.class, routine).invoke(null, routed);
     Object expected = javaKernel(routine).invoke(null, plain);
@@ -196,9 +210,16 @@ class OwnRoutinesTest {
   }
 
   private static Method javaKernel(String routine) {
-    return routine.endsWith("gather")
-        ? method(routine.startsWith("s") ? FloatSparse.class : DoubleSparse.class, "gather")
-        : method(OwnKernels.class, routine);
+    String stem = routine.substring(1);
+    Class<?>[] twins =
+        routine.startsWith("s")
+            ? new Class<?>[] {FloatSparse.class, FloatMatmul.class}
+            : new Class<?>[] {DoubleSparse.class, DoubleMatmul.class};
+    return Stream.of(OwnKernels.class, twins[0], twins[1])
+        .flatMap(type -> Arrays.stream(type.getMethods()))
+        .filter(each -> each.getName().equals(routine) || each.getName().equals(stem))
+        .findFirst()
+        .get();
   }
 
   private static Method method(Class<?> type, String name) {
