@@ -40,18 +40,20 @@ final class AlsHooks {
   }
 
   static Object newEquation(MethodHandle original, int rank) {
-    return new BatchedEquation(rank);
+    return BatchedEquation.of(rank);
   }
 
-  static float[] solve(
-      MethodHandle original, Object solver, BatchedEquation equation, double lambda)
+  static float[] solve(MethodHandle original, Object solver, Object equation, double lambda)
       throws Throwable {
-    USES.count();
-    float[] solution = solver instanceof CholeskySolver ? equation.solveDual(lambda) : null;
-    if (solution != null) {
-      return solution;
+    if (equation instanceof BatchedEquation) {
+      USES.count();
+      BatchedEquation batched = (BatchedEquation) equation;
+      float[] solution = solver instanceof CholeskySolver ? batched.solveDual(lambda) : null;
+      if (solution != null) {
+        return solution;
+      }
+      batched.flush();
     }
-    equation.flush();
     return (float[]) original.invokeExact(solver, equation, lambda);
   }
 
@@ -63,19 +65,20 @@ final class AlsHooks {
       Tuple2<Tuple2<?, ?>, RatingBlock<?>> keyed)
       throws Throwable {
     RatingBlock<?> block = keyed._2();
-    if (!(block.dstIds() instanceof int[] && ordering == Ordering.Int$.MODULE$)) {
+    boolean areInts = block.dstIds() instanceof int[] && ordering == Ordering.Int$.MODULE$;
+    int[] places = areInts ? RatingSort.ranks((int[]) block.dstIds()) : null;
+    if (places == null) {
       return original.invokeExact(idClass, ordering, keyed);
     }
-    int[] places = RatingSort.ranks((int[]) block.dstIds());
     return new Tuple2<>(
         keyed._1()._1(), new Tuple4<>(keyed._1()._2(), block.srcIds(), places, block.ratings()));
   }
 
   static void sort(MethodHandle original, UncompressedInBlock<?> block) throws Throwable {
     Object ordering = (Ordering<?>) ORDERING.invokeExact(block);
-    if (block.srcIds() instanceof int[] && ordering == Ordering.Int$.MODULE$) {
-      RatingSort.sort((int[]) block.srcIds(), block.dstEncodedIndices(), block.ratings());
-    } else {
+    boolean areInts = block.srcIds() instanceof int[] && ordering == Ordering.Int$.MODULE$;
+    if (!(areInts
+        && RatingSort.sort((int[]) block.srcIds(), block.dstEncodedIndices(), block.ratings()))) {
       original.invokeExact(block);
     }
   }

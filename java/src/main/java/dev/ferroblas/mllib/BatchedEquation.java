@@ -30,15 +30,23 @@ final class BatchedEquation extends NormalEquation {
   private int count;
   private boolean areSumsZero = true;
 
-  BatchedEquation(int rank) {
+  private BatchedEquation(int rank, PackedUpdate update) {
     super(rank);
     this.rank = rank;
-    update = new PackedUpdate(rank);
+    this.update = update;
     gathered = new float[update.capacity * rank];
     factors = new double[gathered.length];
     weights = new double[update.capacity];
     targets = new double[update.capacity];
     solution = new double[rank];
+  }
+
+  /** Spark's own, if the heap has no room for these. */
+  static NormalEquation of(int rank) {
+    // A rating's factors in both precisions, and its column of the dual system.
+    long bytes = (Float.BYTES + 2L * Double.BYTES) * rank;
+    PackedUpdate update = PackedUpdate.within(HeapShare.ofTask(), rank, bytes);
+    return update == null ? new NormalEquation(rank) : new BatchedEquation(rank, update);
   }
 
   @Override

@@ -42,19 +42,32 @@ final class BatchedExpectation extends ExpectationAggregator {
   private long count;
   private double logLikelihood;
 
-  BatchedExpectation(
+  private BatchedExpectation(
+      PackedUpdate update,
       int features,
       Broadcast<double[]> weights,
       Broadcast<Tuple2<DenseVector, DenseVector>[]> gaussians) {
     super(features, weights, gaussians);
     this.features = features;
     priors = weights.value();
-    update = new PackedUpdate(features);
+    this.update = update;
     rows = new double[update.capacity * features];
     whitened = new double[rows.length];
     rowWeights = new double[update.capacity];
     shares = new double[update.capacity * priors.length];
     rowSums = new double[features * priors.length];
+  }
+
+  /** Spark's own, if the heap has no room for these. */
+  static ExpectationAggregator of(
+      int features,
+      Broadcast<double[]> weights,
+      Broadcast<Tuple2<DenseVector, DenseVector>[]> gaussians) {
+    long bytes = Double.BYTES * (2L * features + weights.value().length + 1);
+    PackedUpdate update = PackedUpdate.within(HeapShare.ofTask(), features, bytes);
+    return update == null
+        ? new ExpectationAggregator(features, weights, gaussians)
+        : new BatchedExpectation(update, features, weights, gaussians);
   }
 
   @Override
@@ -122,7 +135,7 @@ final class BatchedExpectation extends ExpectationAggregator {
         super.weights()[component] += shares[at];
       }
     }
-    Blas.dgemm(
+    DoubleProducts.multiply(
         "N",
         "N",
         features,

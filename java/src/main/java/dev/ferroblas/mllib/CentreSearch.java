@@ -1,144 +1,152 @@
 package dev.ferroblas.mllib;
 
-import java.util.Iterator;
+import dev.ferroblas.route.TestMode;
 import org.apache.spark.mllib.clustering.DistanceMeasure;
-import org.apache.spark.mllib.clustering.EuclideanDistanceMeasure;
 import org.apache.spark.mllib.clustering.VectorWithNorm;
 import scala.Tuple2;
 
-/** One task's searches for the nearest centre: decides when a {@link CentreRanking} pays. */
+/**
+ * One task's searches among one array of centres. Spark prunes its search, and on some data that
+ * beats a {@link CentreRanking}, so the rows are taken in turns as a {@link SpeedTrial} decides.
+ * Every method is given the same centres, and none keeps them.
+ */
 final class CentreSearch {
   /** With fewer centres, Spark measures hardly more distances than we must. */
   private static final int LEAST_CENTRES = 6;
 
-  /** The least multiplications for which ranking a single row repays the calls. */
-  private static final int LEAST_WORK = 400;
-
-  /** Building a ranking takes about as long as Spark's search for this many dense rows. */
-  private static final int BUILT_AFTER_ROWS = 4;
-
-  /** Spark's pruning of cosine distances is unreliable between nearly opposite centres. */
-  private static final double LARGEST_COSINE_STATISTIC = 0.9;
+  /** Reading the clock for every row would slow the quickest searches. */
+  private static final int TIMED_ROWS = 16;
 
   private static final RowCounts USES = new RowCounts("kmeans");
 
-  private DistanceMeasure measure;
-  private VectorWithNorm[] centres;
-  private long elementsUntilBuilt;
-  private CentreRanking ranking;
+  final SharedCentres shared;
+  private final CentreRanking ranking;
+  private SpeedTrial trial;
+  private CentreTable table;
+  private boolean isClosed;
 
-  /** Spark prunes its search, and on some data that beats ranking rows one by one. */
-  private final SpeedTrial trial = new SpeedTrial();
+  private boolean isOurTurn;
+  private int turnRows;
+  private int rowsDone;
+  private long rowBegan;
+  private long rowsNanos;
+  private long blockNanos;
 
-  private double[] checkedStatistics;
-  private boolean prunesSoundly;
+  private double[] soundStatistics;
 
   private VectorWithNorm rankedPoint;
   private int rankedNearest;
 
-  /** The nearest centre and the cost, or null if Spark's own code must find them. */
+  CentreSearch(SharedCentres shared, CentreRanking ranking) {
+    this.shared = shared;
+    this.ranking = ranking;
+  }
+
+  static boolean suits(VectorWithNorm[] centres) {
+    return centres.length >= LEAST_CENTRES && CentreTable.isSmallEnough(centres);
+  }
+
+  /**
+   * The nearest centre and the cost, or null if Spark's own code must find them. Either way the
+   * result must pass through {@link #finish}.
+   */
   Tuple2<Object, Object> find(
       DistanceMeasure measure,
       VectorWithNorm[] centres,
       double[] statistics,
       VectorWithNorm point) {
-    if (centres.length < LEAST_CENTRES) {
+    if (rowsDone >= turnRows) {
+      beginTurn(centres, point, 1);
+    }
+    if (rowsDone < TIMED_ROWS) {
+      rowBegan = System.nanoTime();
+    }
+    if (!isOurTurn || !prunesSoundly(statistics)) {
       return null;
     }
-    turnTo(measure, centres);
-    int nearest = point == rankedPoint ? rankedNearest : rankAlone(point);
-    if (nearest < 0 || !prunesSoundly(statistics)) {
+    int nearest = point == rankedPoint ? rankedNearest : ranking.nearest(table, point);
+    if (nearest < 0) {
       return null;
     }
     USES.count();
     return new Tuple2<Object, Object>(nearest, measure.cost(centres[nearest], point));
   }
 
-  /** The same points. Dense ones are ranked a block at a time, ready for {@link #find}. */
-  Iterator<VectorWithNorm> readAhead(
-      DistanceMeasure measure,
-      VectorWithNorm[] centres,
-      scala.collection.Iterator<VectorWithNorm> points) {
-    int capacity = CentreRanking.blockRows(centres);
-    return new Iterator<VectorWithNorm>() {
-      private final VectorWithNorm[] block = new VectorWithNorm[capacity];
-      private final int[] nearest = new int[capacity];
-      private int count;
-      private int next;
-      private boolean isRanked;
-
-      @Override
-      public boolean hasNext() {
-        return next < count || points.hasNext();
-      }
-
-      @Override
-      public VectorWithNorm next() {
-        if (next == count) {
-          fill();
-        }
-        rankedPoint = isRanked && CentreRanking.isDense(block[next]) ? block[next] : null;
-        rankedNearest = nearest[next];
-        return block[next++];
-      }
-
-      private void fill() {
-        long elements = 0;
-        next = 0;
-        count = 0;
-        do {
-          block[count] = points.next();
-          elements += CentreRanking.isDense(block[count]) ? block[count].vector().size() : 0;
-        } while (++count < capacity && points.hasNext());
-        turnTo(measure, centres);
-        isRanked = centres.length >= LEAST_CENTRES && elements > 0 && hasRankingFor(elements);
-        if (isRanked) {
-          ranking.nearest(block, count, nearest);
-        }
-      }
-    };
-  }
-
-  private int rankAlone(VectorWithNorm point) {
-    int elements = point.vector().numActives();
-    boolean pays = (elements + 4L) * centres.length >= LEAST_WORK;
-    return pays && hasRankingFor(elements) && trial.isOurTurn() ? ranking.nearest(point) : -1;
-  }
-
-  /** Compares by identity, since no task changes an array of centres. */
-  private void turnTo(DistanceMeasure measure, VectorWithNorm[] centres) {
-    if (measure != this.measure || centres != this.centres) {
-      this.measure = measure;
-      this.centres = centres;
-      elementsUntilBuilt = (long) BUILT_AFTER_ROWS * centres[0].vector().size() + 1;
-      ranking = null;
-      rankedPoint = null;
+  <T> T finish(T found) {
+    if (rowsDone++ < TIMED_ROWS) {
+      rowsNanos += System.nanoTime() - rowBegan;
     }
+    return found;
   }
 
-  private boolean hasRankingFor(long elements) {
-    if (elementsUntilBuilt > 0) {
-      elementsUntilBuilt -= elements;
-      ranking = elementsUntilBuilt > 0 ? null : CentreRanking.of(centres, isCosine());
+  /**
+   * The table, if the next rows from this dense point on are to be ranked as a block; else null.
+   */
+  CentreTable beginBlock(VectorWithNorm[] centres, VectorWithNorm point, int rows) {
+    if (rowsDone >= turnRows || isOurTurn) {
+      beginTurn(centres, point, rows);
     }
-    return ranking != null;
+    return isOurTurn ? table : null;
+  }
+
+  /** Ranks the block that was begun, which then makes up the turn. */
+  void rank(VectorWithNorm[] block, int rows, int[] nearest) {
+    long began = System.nanoTime();
+    ranking.nearest(table, block, rows, nearest);
+    blockNanos = System.nanoTime() - began;
+    turnRows = rows;
+  }
+
+  /** Tells {@link #find} the ranking of a block's point. */
+  void expect(VectorWithNorm point, int nearest) {
+    rankedPoint = point;
+    rankedNearest = nearest;
+  }
+
+  /**
+   * Gives the table back, though a search that is under way on another thread may still read it.
+   */
+  synchronized void close() {
+    endTurn();
+    if (table != null && !isClosed) {
+      shared.release();
+    }
+    isClosed = true;
+  }
+
+  private synchronized void beginTurn(
+      VectorWithNorm[] centres, VectorWithNorm point, int oursAtOnce) {
+    endTurn();
+    if (trial == null) {
+      trial = shared.trial(centres, point, oursAtOnce > 1);
+    }
+    SpeedTrial.Turn turn = trial.next(oursAtOnce);
+    boolean wantsOurs = turn.isOurs || TestMode.RANK;
+    if (wantsOurs && table == null && !isClosed) {
+      table = shared.acquire(centres);
+    }
+    isOurTurn = wantsOurs && table != null;
+    turnRows = turn.rows;
+  }
+
+  private void endTurn() {
+    if (rowsDone > 0) {
+      double each =
+          (double) rowsNanos / Math.min(rowsDone, TIMED_ROWS) + (double) blockNanos / turnRows;
+      trial.record(isOurTurn, rowsDone, each);
+    }
+    isOurTurn = false;
+    turnRows = 0;
+    rowsDone = 0;
+    rowsNanos = 0;
+    blockNanos = 0;
   }
 
   private boolean prunesSoundly(double[] statistics) {
-    if (statistics == null || !isCosine()) {
+    if (statistics == null || !shared.isCosine || statistics == soundStatistics) {
       return true;
     }
-    if (statistics != checkedStatistics) {
-      checkedStatistics = statistics;
-      prunesSoundly = true;
-      for (double statistic : statistics) {
-        prunesSoundly &= statistic <= LARGEST_COSINE_STATISTIC;
-      }
-    }
-    return prunesSoundly;
-  }
-
-  private boolean isCosine() {
-    return !(measure instanceof EuclideanDistanceMeasure);
+    soundStatistics = shared.prunesSoundly(statistics) ? statistics : null;
+    return soundStatistics != null;
   }
 }

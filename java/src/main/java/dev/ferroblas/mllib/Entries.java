@@ -42,6 +42,11 @@ final class Entries {
     return indices == null ? entry : indices[entry];
   }
 
+  double get(int index) {
+    int entry = indices == null ? index : Arrays.binarySearch(indices, index);
+    return entry < 0 ? 0 : values[entry];
+  }
+
   /** Whether the indices ascend within the size, which the older package does not check. */
   boolean isWellFormed() {
     int last = -1;

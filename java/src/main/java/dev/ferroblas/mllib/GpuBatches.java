@@ -10,23 +10,21 @@ final class GpuBatches {
   /** As large as a device's tile. */
   private static final int MOST_ELEMENTS = 1 << 22;
 
-  /**
-   * A task holds two arrays of doubles at most, so all tasks together take an eighth of the heap.
-   */
-  private static final int HEAP_BYTES_PER_ELEMENT = 128;
+  /** A task holds two arrays of doubles at most. */
+  private static final int BYTES_PER_ELEMENT = 2 * Double.BYTES;
 
   /** A batch also holds its rows' objects. */
   private static final int MOST_ROWS = 1 << 14;
 
   private GpuBatches() {}
 
-  /** The most elements in one of a task's arrays. */
+  /** The most elements in one of a task's arrays, so that the first task leaves the others room. */
   static int elements() {
-    Runtime runtime = Runtime.getRuntime();
-    int cores = runtime.availableProcessors();
+    int cores = Runtime.getRuntime().availableProcessors();
     SparkEnv spark = SparkEnv.get();
     int tasks = spark == null ? cores : spark.conf().getInt("spark.executor.cores", cores);
-    return (int) Math.min(MOST_ELEMENTS, runtime.maxMemory() / HEAP_BYTES_PER_ELEMENT / tasks);
+    return (int)
+        Math.min(MOST_ELEMENTS, Math.max(1, HeapShare.budget() / BYTES_PER_ELEMENT / tasks));
   }
 
   /** The most rows of this width in a batch; 0 without a GPU backend. */

@@ -12,18 +12,19 @@ final class GpuPackedUpdate extends PackedUpdate {
     this.side = side;
   }
 
-  /** This update if a GPU would take its products, and otherwise the one for CPUs. */
-  static PackedUpdate ifWanted(int order) {
+  /** This update if a GPU would take its products, and otherwise that of {@link #within}. */
+  static PackedUpdate ifWanted(HeapShare share, int order, long bytesOfRow) {
     int rows = GpuBatches.rows(order);
     if (rows > 0) {
       int longest = (int) Math.sqrt(GpuBatches.elements());
       int tiles = (order + longest - 1) / longest;
       int side = (order + tiles - 1) / tiles;
-      if (GpuBatches.isWanted("dsyrk", side, side, rows)) {
+      rows = share.rows(rows, bytesOfRow, (long) Double.BYTES * side * side);
+      if (rows > 0 && GpuBatches.isWanted("dsyrk", side, side, rows)) {
         return new GpuPackedUpdate(order, rows, side);
       }
     }
-    return new PackedUpdate(order);
+    return within(share, order, bytesOfRow);
   }
 
   @Override

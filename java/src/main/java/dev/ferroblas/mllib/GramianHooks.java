@@ -1,7 +1,6 @@
 package dev.ferroblas.mllib;
 
 import java.lang.invoke.MethodHandle;
-import org.apache.spark.mllib.linalg.DenseVector;
 import org.apache.spark.mllib.linalg.Vector;
 
 /** RowMatrix's Gramian and covariance, by blocks of rows. Every partition's sum ends in a merge. */
@@ -33,8 +32,7 @@ final class GramianHooks {
 
   static void addRow(MethodHandle original, Object blas, double weight, Vector row, double[] sums)
       throws Throwable {
-    if (row instanceof DenseVector
-        && OuterProducts.add(weight, ((DenseVector) row).values(), sums)) {
+    if (row != null && OuterProducts.add(weight, Entries.of(row), sums)) {
       USES.count();
     } else {
       original.invokeExact(blas, weight, row, sums);

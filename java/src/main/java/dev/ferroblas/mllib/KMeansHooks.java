@@ -1,7 +1,6 @@
 package dev.ferroblas.mllib;
 
 import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.mllib.clustering.DistanceMeasure;
 import org.apache.spark.mllib.clustering.EuclideanDistanceMeasure;
@@ -14,14 +13,6 @@ import scala.collection.JavaConverters;
 final class KMeansHooks {
   /** About half a second of the driver's time, where Spark would launch a task for each centre. */
   private static final double MOST_LOCAL_WORK = 1e9;
-
-  private static final TaskLocal<CentreSearch> SEARCH =
-      new TaskLocal<CentreSearch>() {
-        @Override
-        CentreSearch create() {
-          return new CentreSearch();
-        }
-      };
 
   private KMeansHooks() {}
 
@@ -62,8 +53,12 @@ final class KMeansHooks {
       VectorWithNorm[] centres,
       VectorWithNorm point)
       throws Throwable {
-    Object found = findInTask(measure, centres, null, point);
-    return found != null ? found : original.invokeExact(measure, centres, point);
+    CentreSearch search = TaskSearches.of(measure, centres);
+    if (search == null) {
+      return original.invokeExact(measure, centres, point);
+    }
+    Object found = search.find(measure, centres, null, point);
+    return search.finish(found != null ? found : original.invokeExact(measure, centres, point));
   }
 
   static Object closestWithStatistics(
@@ -73,8 +68,13 @@ final class KMeansHooks {
       double[] statistics,
       VectorWithNorm point)
       throws Throwable {
-    Object found = findInTask(measure, centres, statistics, point);
-    return found != null ? found : original.invokeExact(measure, centres, statistics, point);
+    CentreSearch search = TaskSearches.of(measure, centres);
+    if (search == null) {
+      return original.invokeExact(measure, centres, statistics, point);
+    }
+    Object found = search.find(measure, centres, statistics, point);
+    return search.finish(
+        found != null ? found : original.invokeExact(measure, centres, statistics, point));
   }
 
   static Object trainOnPartition(
@@ -85,11 +85,11 @@ final class KMeansHooks {
       Object cost,
       Iterator<VectorWithNorm> points)
       throws Throwable {
-    CentreSearch search = SEARCH.get();
+    CentreSearch search = TaskSearches.of(measure, centres.value());
     Iterator<VectorWithNorm> ranked =
         search == null
             ? points
-            : JavaConverters.asScalaIterator(search.readAhead(measure, centres.value(), points));
+            : JavaConverters.asScalaIterator(new ReadAhead(search, centres.value(), points));
     return original.invokeExact(centres, statistics, measure, cost, ranked);
   }
 
@@ -116,32 +116,30 @@ final class KMeansHooks {
     return new DriverMeasure();
   }
 
-  /** Null if Spark's own code must search. */
-  private static Object findInTask(
-      DistanceMeasure measure,
-      VectorWithNorm[] centres,
-      double[] statistics,
-      VectorWithNorm point) {
-    CentreSearch search = SEARCH.get();
-    return search == null ? null : search.find(measure, centres, statistics, point);
-  }
-
   /**
    * For clustering the first candidates, which happens outside any task. It is never serialised.
    */
   @SuppressWarnings("serial")
   private static final class DriverMeasure extends EuclideanDistanceMeasure {
-    private final CentreSearch search = new CentreSearch();
-    private VectorWithNorm[] known = {};
+    private final CentreRanking ranking = new CentreRanking();
+    private VectorWithNorm firstPoint;
+    private CentreSearch search;
 
     @Override
     public Tuple2<Object, Object> findClosest(VectorWithNorm[] centres, VectorWithNorm point) {
-      // Spark puts each round's centres into the same array.
-      if (!Arrays.equals(known, centres)) {
-        known = centres.clone();
+      // Spark takes the points in the same order in each round, with new centres in the same array.
+      if (firstPoint == null || point == firstPoint) {
+        firstPoint = point;
+        search =
+            CentreSearch.suits(centres)
+                ? new CentreSearch(SharedCentres.unshared(), ranking)
+                : null;
       }
-      Tuple2<Object, Object> found = search.find(this, known, null, point);
-      return found != null ? found : super.findClosest(known, point);
+      if (search == null) {
+        return super.findClosest(centres, point);
+      }
+      Tuple2<Object, Object> found = search.find(this, centres, null, point);
+      return search.finish(found != null ? found : super.findClosest(centres, point));
     }
   }
 }

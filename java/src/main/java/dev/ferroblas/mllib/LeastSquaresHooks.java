@@ -30,8 +30,7 @@ final class LeastSquaresHooks {
   static void addRow(
       MethodHandle original, Object blas, double weight, Vector row, DenseVector sums)
       throws Throwable {
-    if (row instanceof DenseVector
-        && OuterProducts.add(weight, ((DenseVector) row).values(), sums.values())) {
+    if (OuterProducts.add(weight, Entries.of(row), sums.values())) {
       USES.count();
     } else {
       original.invokeExact(blas, weight, row, sums);

@@ -73,7 +73,8 @@ final class LogisticLoss {
     boolean isDense = block.matrix() instanceof DenseMatrix;
     int fitting =
         isDense && height == 1 ? Math.max(8, CACHED_ELEMENTS / features) : MOST_MARGINS / height;
-    int batch = Math.max(1, Math.min(MOST_ROWS, fitting));
+    // Spark's own code has margins for the whole block, so these need no share of the heap.
+    int batch = Math.max(1, Math.min(Math.min(MOST_ROWS, block.size()), fitting));
     if (margins.length < batch * height) {
       margins = new double[batch * height];
     }
@@ -146,7 +147,7 @@ final class LogisticLoss {
       Blas.dgemv("N", features, rows, 1, x, at, features, margins, 0, 1, 1, gradient, 0, 1);
       return loss;
     }
-    Blas.dgemm(
+    DoubleProducts.multiply(
         "N",
         "N",
         height,
@@ -164,7 +165,7 @@ final class LogisticLoss {
         0,
         height);
     double loss = loss(rows);
-    Blas.dgemm(
+    DoubleProducts.multiply(
         "N", "T", height, features, rows, 1, margins, 0, height, x, at, features, 1, gradient, 0,
         height);
     return loss;

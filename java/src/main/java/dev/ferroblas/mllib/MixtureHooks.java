@@ -37,6 +37,6 @@ final class MixtureHooks {
       int features,
       Broadcast<double[]> weights,
       Broadcast<Tuple2<DenseVector, DenseVector>[]> gaussians) {
-    return new BatchedExpectation(features, weights, gaussians);
+    return BatchedExpectation.of(features, weights, gaussians);
   }
 }

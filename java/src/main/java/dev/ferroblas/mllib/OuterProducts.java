@@ -5,6 +5,9 @@ import java.util.Arrays;
 /**
  * Adds weighted outer products of rows to a packed upper triangle, many rows at a time. Whoever
  * adds rows must flush before anything reads the triangle.
+ *
+ * <p>All the elements are summed in one order, the diagonal too. Equal columns then have equal
+ * sums, on which their correlation of one, and the rank, depend.
  */
 final class OuterProducts {
   /** With fewer features, a row at a time is as fast. */
@@ -26,34 +29,46 @@ final class OuterProducts {
         }
       };
 
+  private final HeapShare share = HeapShare.ofTask();
   private double[] triangle;
+  private ConstantColumns constants;
+
   private int features;
+
+  /** Null if the heap has no room. */
   private PackedUpdate update;
+
   private int count;
   private double[] rows;
   private double[] weights;
 
-  /** Keeps the diagonal, which is summed row by row, while a block overwrites it. */
-  private double[] diagonal;
-
-  /** Returns false, with nothing changed, if Spark's own code should add this row. */
-  static boolean add(double weight, double[] row, double[] triangle) {
-    int n = row.length;
-    if (n < LEAST_FEATURES || n * (n + 1L) / 2 != triangle.length || !suits(weight, row)) {
-      return false;
-    }
-    OuterProducts products = OF_TASK.get();
-    if (products != null) {
-      products.append(weight, row, triangle);
-    }
-    return products != null;
+  /** Returns false, with the triangle unchanged, if Spark's own code should add this row. */
+  static boolean add(double weight, Entries row, double[] triangle) {
+    boolean isWide = triangle.length >= LEAST_FEATURES * (LEAST_FEATURES + 1) / 2;
+    OuterProducts products = isWide && weight != 0 ? OF_TASK.get() : null;
+    return products != null && products.offer(weight, row, triangle);
   }
 
   static void flush() {
     OuterProducts products = OF_TASK.get();
-    if (products != null && products.count > 0) {
-      products.addRows();
+    if (products != null) {
+      products.finishTriangle();
     }
+  }
+
+  private boolean offer(double weight, Entries row, double[] target) {
+    if (target != triangle) {
+      finishTriangle();
+      triangle = target;
+      constants = new ConstantColumns();
+    }
+    // Spark adds a row that is too short to a corner of the triangle.
+    if (row.size * (row.size + 1L) / 2 != target.length) {
+      constants.clear();
+      return false;
+    }
+    constants.add(weight, row, target);
+    return row.indices == null && suits(weight, row.values) && append(weight, row.values);
   }
 
   /** Scaling a whole block by its weights would turn infinity into NaN. */
@@ -68,37 +83,36 @@ final class OuterProducts {
     return weight > 0 && nonZero >= row.length / PackedUpdate.SPARSE_FROM;
   }
 
-  private void append(double weight, double[] row, double[] target) {
-    if (count > 0 && (count == update.capacity || target != triangle)) {
-      addRows();
-    }
-    triangle = target;
+  private boolean append(double weight, double[] row) {
     if (row.length != features) {
       features = row.length;
-      update = GpuPackedUpdate.ifWanted(features);
-      rows = new double[Math.min(update.capacity, FIRST_ROWS) * features];
-      weights = new double[update.capacity];
-      diagonal = new double[features];
+      update = GpuPackedUpdate.ifWanted(share, features, (long) Double.BYTES * (features + 1));
+      int capacity = update == null ? 0 : update.capacity;
+      rows = new double[Math.min(capacity, FIRST_ROWS) * features];
+      weights = new double[capacity];
+    }
+    if (update == null) {
+      return false;
+    }
+    if (count == update.capacity) {
+      update.add(rows, weights, 0, count, triangle);
+      count = 0;
     }
     if (rows.length == count * features) {
       rows = Arrays.copyOf(rows, Math.min(update.capacity, 4 * count) * features);
     }
     System.arraycopy(row, 0, rows, count * features, features);
     weights[count++] = weight;
-    // Summed in Spark's order, a constant feature's variance is zero exactly when Spark's is.
-    for (int j = 0, at = 0; j < features; at += ++j + 1) {
-      target[at] += row[j] * (weight * row[j]);
-    }
+    return true;
   }
 
-  private void addRows() {
-    for (int j = 0, at = 0; j < features; at += ++j + 1) {
-      diagonal[j] = triangle[at];
-    }
-    update.add(rows, weights, 0, count, triangle);
-    for (int j = 0, at = 0; j < features; at += ++j + 1) {
-      triangle[at] = diagonal[j];
+  private void finishTriangle() {
+    if (count > 0) {
+      update.add(rows, weights, 0, count, triangle);
+      constants.writeTo(triangle);
     }
     count = 0;
+    triangle = null;
+    constants = null;
   }
 }

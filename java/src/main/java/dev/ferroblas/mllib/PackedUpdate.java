@@ -8,10 +8,15 @@ class PackedUpdate {
   /** Spark's own update skips zeros, and wins when fewer than one element in this many is not. */
   static final int SPARSE_FROM = 6;
 
-  /** From this order, the backend's product repays the detour through a square tile. */
+  /** From this order, the general product repays the detour through a square tile. */
   private static final int TILED_FROM = 400;
 
   private static final int MOST_ELEMENTS = 1 << 20;
+  private static final int MOST_ROWS = 256;
+
+  /** With fewer rows in a block, Spark's own update is as fast. */
+  private static final int LEAST_ROWS = 4;
+
   private static final int TILE_ROWS = 1024;
   private static final int TILE_COLUMNS = 128;
 
@@ -22,17 +27,29 @@ class PackedUpdate {
   private double[] weighted;
   private double[] tile;
 
-  PackedUpdate(int order) {
-    this(order, Math.max(1, Math.min(256, MOST_ELEMENTS / Math.max(order, 1))));
-  }
-
   PackedUpdate(int order, int capacity) {
     this.order = order;
     this.capacity = capacity;
   }
 
+  /**
+   * An update whose blocks fit in that share, or null if none does.
+   *
+   * @param bytesOfRow what the caller holds for each row of a block
+   */
+  static PackedUpdate within(HeapShare share, int order, long bytesOfRow) {
+    int wanted = Math.min(MOST_ROWS, MOST_ELEMENTS / Math.max(order, 1));
+    long column = order < TILED_FROM ? 0 : (long) Double.BYTES * TILE_COLUMNS;
+    int rows = share.rows(wanted, bytesOfRow + column, column * Math.min(order, TILE_ROWS));
+    if (rows >= LEAST_ROWS) {
+      return new PackedUpdate(order, rows);
+    }
+    share.close();
+    return null;
+  }
+
   void add(double[] rows, double[] weights, int weightsOffset, int count, double[] triangle) {
-    if (order < TILED_FROM) {
+    if (order < TILED_FROM || count == 0) {
       Own.dsprk(order, count, rows, 0, weights, weightsOffset, triangle, 0);
       return;
     }
@@ -48,7 +65,7 @@ class PackedUpdate {
       }
       for (int top = 0; top < left + width; top += TILE_ROWS) {
         int height = Math.min(TILE_ROWS, left + width - top);
-        Blas.dgemm(
+        DoubleProducts.multiply(
             "N", "T", height, width, count, 1, rows, top, order, weighted, 0, width, 0, tile, 0,
             height);
         addTile(tile, top, left, height, width, triangle);

@@ -4,6 +4,7 @@ import java.util.Arrays;
 
 /** A radix sort of ratings by id. It is stable, as Spark's is, so the order is the same. */
 final class RatingSort {
+  private static final long RATING_BYTES = 2 * Integer.BYTES + Float.BYTES;
   private static final int DIGIT_BITS = 11;
   private static final int DIGITS = 1 << DIGIT_BITS;
 
@@ -17,21 +18,37 @@ final class RatingSort {
     this.ratings = ratings;
   }
 
-  /** For each id, how many distinct ones are smaller. */
+  /** For each id, how many distinct ones are smaller. Null if the heap has no room. */
   static int[] ranks(int[] ids) {
-    int[] sorted = ids.clone();
-    int[] origins = new int[ids.length];
-    Arrays.setAll(origins, origin -> origin);
-    sort(sorted, origins, new float[ids.length]);
-    int[] ranks = new int[ids.length];
-    for (int i = 1, rank = 0; i < ids.length; i++) {
-      rank += sorted[i] != sorted[i - 1] ? 1 : 0;
-      ranks[origins[i]] = rank;
+    try (HeapShare share = new HeapShare()) {
+      if (!share.holds(2 * RATING_BYTES * ids.length)) {
+        return null;
+      }
+      int[] sorted = ids.clone();
+      int[] origins = new int[ids.length];
+      Arrays.setAll(origins, origin -> origin);
+      sortThroughCopy(sorted, origins, new float[ids.length]);
+      int[] ranks = new int[ids.length];
+      for (int i = 1, rank = 0; i < ids.length; i++) {
+        rank += sorted[i] != sorted[i - 1] ? 1 : 0;
+        ranks[origins[i]] = rank;
+      }
+      return ranks;
     }
-    return ranks;
   }
 
-  static void sort(int[] ids, int[] partners, float[] ratings) {
+  /** False, with nothing changed, if the heap has no room. */
+  static boolean sort(int[] ids, int[] partners, float[] ratings) {
+    try (HeapShare share = new HeapShare()) {
+      boolean hasRoom = share.holds(RATING_BYTES * ids.length);
+      if (hasRoom) {
+        sortThroughCopy(ids, partners, ratings);
+      }
+      return hasRoom;
+    }
+  }
+
+  private static void sortThroughCopy(int[] ids, int[] partners, float[] ratings) {
     int length = ids.length;
     int least = Integer.MAX_VALUE;
     int most = Integer.MIN_VALUE;

@@ -17,6 +17,9 @@ abstract class TaskLocal<T> {
     return false;
   }
 
+  /** Called once, when the value's task ends. */
+  void release(T value) {}
+
   /** Null outside a task. */
   final T get() {
     TaskContext task = TaskContext.get();
@@ -60,6 +63,9 @@ abstract class TaskLocal<T> {
       T last = value;
       task = null;
       value = null;
+      if (last != null) {
+        release(last);
+      }
       return last;
     }
   }

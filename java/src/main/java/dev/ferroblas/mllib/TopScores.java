@@ -1,16 +1,16 @@
 package dev.ferroblas.mllib;
 
-import dev.ferroblas.routines.Blas;
 import java.util.Arrays;
 
-/** Finds the targets whose factors have the largest products with a source's. */
+/**
+ * Finds the targets whose factors have the largest products with a source's. Equal factors get
+ * equal scores, in whichever block they lie.
+ */
 final class TopScores {
   private static final int MOST_ELEMENTS = 1 << 19;
   private static final int MOST_SOURCES = 128;
 
-  /** Equal factors may get scores this many last places apart, at the edge of a product's tiles. */
-  private static final int TIE_ULPS = 4;
-
+  private final HeapShare share = HeapShare.ofTask();
   private float[] sources;
   private float[] targets;
   private int firstSource;
@@ -38,7 +38,7 @@ final class TopScores {
       int lowest = heap[0];
       sink(heap[last], 0, last);
       heap[last] = lowest;
-      if (!(of(heap[0]) - of(lowest) > TIE_ULPS * Math.ulp(of(lowest)))) {
+      if (!(of(heap[0]) > of(lowest))) {
         return null;
       }
     }
@@ -65,9 +65,12 @@ final class TopScores {
       sourceCount = batch(sources.length / rank - source, targetCount, rank);
       GpuBatches.keepOnDevice(targets);
       if (scores.length < sourceCount * targetCount) {
-        scores = new float[sourceCount * targetCount];
+        // Spark's own code has the scores of one source.
+        sourceCount = Math.max(1, share.rows(sourceCount, (long) Float.BYTES * targetCount, 0));
+        int length = sourceCount * targetCount;
+        scores = scores.length == length ? scores : new float[length];
       }
-      Blas.sgemm(
+      FloatProducts.multiply(
           "T",
           "N",
           targetCount,

@@ -17,6 +17,12 @@ public final class TestMode {
   /** Critical downcalls are linked at a routine's first call. */
   public static final boolean CRITICAL = Boolean.getBoolean("ferroblas.test.critical");
 
+  /** KMeans ranks every row our way, whichever way is faster. */
+  public static final boolean RANK = Boolean.getBoolean("ferroblas.test.rank");
+
+  /** MLlib's replaced loops find no heap free. */
+  public static final boolean FULL_HEAP = Boolean.getBoolean("ferroblas.test.fullHeap");
+
   /** "kernel" or "library" sends every call that can go there, whatever its size. */
   public static final String TIER = System.getProperty("ferroblas.test.tier", "");
 

@@ -60,6 +60,12 @@ public final class SparkRun {
     return folder;
   }
 
+  /** Runs that many tasks at once in the driver's JVM. */
+  public SparkRun onThreads(int count) {
+    master = "local[" + count + "]";
+    return this;
+  }
+
   /** Runs two executors as JVMs of their own, and no task until both are there. */
   public SparkRun onTwoExecutors() {
     master = "local-cluster[2,1,1024]";

@@ -57,6 +57,7 @@ class GpuAlgorithmsTest {
         .conf("spark.executor.extraClassPath", Provided.ferroblas())
         .javaOption("-Dferroblas.backend=" + backend)
         .javaOption("-Dferroblas.gpu.threshold=2")
+        .javaOption("-Dferroblas.test.rank=true")
         .javaOption("-Dferroblas.strict=true")
         .javaOption("-Dferroblas.stats=true");
   }

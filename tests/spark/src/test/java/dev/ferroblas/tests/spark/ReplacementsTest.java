@@ -42,6 +42,9 @@ class ReplacementsTest {
           + "|.*/(retried.*|weights.*|poisson|.*sparse.*|LinearSVC|extreme.*|best"
           + " five|wide|implicit))";
 
+  private static final String WITH_BUFFERS =
+      FEW + "|kmeans/blobs|gramian/wide|gaussian-mixture/weights|recommend/twin items";
+
   static String[] versions() {
     return System.getProperty("versions.replacements").split(",");
   }
@@ -57,6 +60,15 @@ class ReplacementsTest {
     assertEquals(Collections.emptyList(), warnings(served));
     Report stock = probe(Sparks.stock(version, "unreplaced"), all);
     assertAgree(stock, ours, true);
+
+    SparkRun starved =
+        Sparks.withJarCopied(version, "full-heap").javaOption("-Dferroblas.test.fullHeap=true");
+    Report little = probe(starved, "(?=" + all + ")(" + WITH_BUFFERS + ")");
+    assertAgree(stock, little, false);
+    assertTrue(wasReplaced(little, "gramian/mixed rows"), "small batches need no budget");
+    for (String name : new String[] {"gramian/wide", "kmeans/blobs"}) {
+      assertFalse(wasReplaced(little, name), name);
+    }
 
     if (Boolean.getBoolean("replacements.onCluster")) {
       SparkRun cluster = Sparks.withPlugin(version, "replaced-on-executors");
@@ -116,6 +128,8 @@ class ReplacementsTest {
   }
 
   private Report probe(SparkRun run, String cases) throws IOException {
+    // Left to itself, KMeans would find most of these cases too small to repay a table.
+    run.javaOption("-Dferroblas.test.rank=true");
     return run.main(PROBE, cases, folder.resolve("model").toString());
   }
 
@@ -145,6 +159,11 @@ class ReplacementsTest {
     }
     if (allServed) {
       assertEquals(!name.endsWith("declined"), wasReplaced(ours, name), name);
+    }
+    if (name.contains("twin")) {
+      assertTrue(
+          ours.get(name + ".result").endsWith(" 0.0"), name + ": " + ours.get(name + ".result"));
+      return;
     }
     double difference = ours.differenceFrom(stock, name);
     double tolerance = Double.parseDouble(stock.get(name + ".tolerance"));

@@ -47,7 +47,10 @@ final class ClusteringCases {
         "kmeans/sparse centres",
         0,
         () -> clusters(words(900, 300), model(30).setInitializationMode("random"), 0));
-    probe.run("kmeans/few centres, declined", 0, () -> euclidean(blobs(100, 30, 0), 2));
+    probe.run(
+        "kmeans/few centres, declined",
+        0,
+        () -> clusters(blobs(100, 30, 0), model(2).setInitializationMode("random"), 0));
     probe.run("kmeans/empty partitions", 0, () -> clusters(blobs(100, 40, 0), model(8), 3));
     probe.run("kmeans/one row, declined", 0, () -> euclidean(blobs(1, 30, 0), 8));
     // There, BLAS rounds each term of a sum.

@@ -54,6 +54,8 @@ public final class ReplacementProbe {
     new LinearCases(probe).run(args[2]);
     new AlsCases(probe).run();
     new TextCases(probe).run();
+    new TwinCases(probe).run();
+    new SearchCases(probe).run();
     probe.report.put("cases", String.join(";", probe.names));
     probe.report.write(Paths.get(args[0]));
     spark.stop();
@@ -61,7 +63,8 @@ public final class ReplacementProbe {
 
   /** Records the numbers, or the failure's first cause, and how often the replacement ran. */
   void run(String name, double tolerance, Supplier<double[]> work) {
-    if (!name.matches(wanted)) {
+    if (!name.matches(wanted)
+        || name.startsWith(SearchCases.PREFIX) != wanted.startsWith(SearchCases.PREFIX)) {
       return;
     }
     names.add(name);
