@@ -12,6 +12,7 @@ properties!(
     singular_triplets,
     general_eigenpairs,
     a_tiny_corner_spoils_neither_values_nor_vectors,
+    a_tiny_column_does_not_swallow_the_other_vectors,
     a_repeated_zero_eigenvalue_has_finite_vectors,
     a_subnormal_pair_of_eigenvalues_has_orthonormal_vectors,
 );
@@ -97,10 +98,30 @@ fn check_general<T: HasKernels>(case: &mut Case<T>, a: &Awkward) -> Option<[Dens
         return None;
     }
     let values = a.measure(&block_diagonal(&real, &imaginary));
-    let norm = 2.0 * n as f64;
-    a.assert_close::<T>(&a.measured.times(&right), &right.times(&values), norm);
-    let transposed = a.measured.transposed();
-    a.assert_close::<T>(&transposed.times(&left), &left.times(&values.transposed()), norm);
+    let sides = [
+        (a.measured.times(&right), right.times(&values)),
+        (a.measured.transposed().times(&left), left.times(&values.transposed())),
+    ];
+    let is_graded = !matches!(
+        a.family,
+        Family::Plain
+            | Family::RepeatedEigenvalues
+            | Family::Triangular
+            | Family::Defective
+            | Family::TinyCorner
+            | Family::Twins
+    );
+    let (x, y) = (a.measure(&real), a.measure(&imaginary));
+    for j in 0..n {
+        // Balancing trades the residual of a graded matrix's sensitive vectors for their digits.
+        let distance = |k: usize| (x[(k, 0)] - x[(j, 0)]).hypot(y[(k, 0)] - y[(j, 0)]);
+        let gap = (0..n).filter(|&k| k != j && is_graded).map(distance).fold(1.0, f64::min);
+        let sensitivity = (1.0 / gap).min(1.0 / T::EPSILON.into()) / 1024.0;
+        for (found, expected) in &sides {
+            let [found, expected] = [found, expected].map(|all| all.block(0..n, j..j + 1));
+            a.assert_close::<T>(&found, &expected, 2.0 * n as f64 * sensitivity.max(1.0));
+        }
+    }
     for vectors in [&left, &right] {
         let ones = Dense::column(&vec![1.0; n]);
         case.assert_close(&squared_norms(vectors, &imaginary), &ones, n, 2.0);
@@ -142,6 +163,15 @@ fn a_tiny_corner_spoils_neither_values_nor_vectors<T: HasKernels>(case: &mut Cas
             });
             case.assert_close(&distances, &Dense::column(&vec![expected; n]), n, 1000.0);
         }
+    }
+}
+
+/// Every LAPACK's balancing makes each vector that column's axis.
+fn a_tiny_column_does_not_swallow_the_other_vectors<T: HasKernels>(case: &mut Case<T>) {
+    for (n, size) in [(2, 1e-12), (5, 1e-30), (20, T::LEAST_NORMAL.into() / 16.0)] {
+        let noise = case.inexact(n, n);
+        let a = Dense::from_fn(n, n, |i, j| noise[(i, j)] * if j == n / 2 { size } else { 1.0 });
+        check_general(case, &Awkward::new::<T>(Family::Plain, &a)).unwrap();
     }
 }
 

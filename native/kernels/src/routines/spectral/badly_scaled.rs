@@ -4,7 +4,7 @@
 //! corner, but spoils the vectors of a nearly triangular matrix and the values of some Hessenberg
 //! ones (Watkins, 2006). Today's does the opposite, and can still leave large residuals. So we
 //! balance as today's does, go on as the older does if the results bear that out, and compute anew
-//! any vector that does not fit the original matrix.
+//! any vector that fits the original matrix so badly that a new one must be better.
 
 use super::balance::{Balance, Norms};
 use super::general::Spectrum;
@@ -19,6 +19,9 @@ use std::ops::Range;
 /// Inverse iteration fails from a start that happens to be orthogonal to the left eigenvector.
 const MOST_STARTS: usize = 4;
 
+/// A vector's relative error is at least its relative residual, and commonly this many times that.
+const ERROR_OVER_RESIDUAL: f64 = 64.0;
+
 /// The left or the right eigenvectors of a matrix, as right ones of `a`.
 #[derive(Clone, Copy)]
 struct Side<'a, T> {
@@ -27,8 +30,7 @@ struct Side<'a, T> {
     spectrum: Spectrum<'a, T>,
     /// A left eigenvector is a right one of the transpose, for the conjugate value.
     imaginary_sign: T,
-    /// The residual that rounding explains.
-    tolerance: T,
+    norm: T,
     /// Two columns.
     spare: Matrix<'a, T>,
 }
@@ -41,7 +43,7 @@ impl<'a, T: Real> Side<'a, T> {
         spectrum: Spectrum<'a, T>,
         spare: Matrix<'a, T>,
     ) -> impl Iterator<Item = Self> {
-        let tolerance = T::from_f64(a.rows as f64 + 16.0) * T::EPSILON * frobenius(kernels, a);
+        let norm = frobenius(kernels, a);
         [(a.transposed(), spectrum.left, -T::ONE), (a, spectrum.right, T::ONE)]
             .into_iter()
             .filter(|(_, vectors, _)| !vectors.is_empty())
@@ -50,9 +52,24 @@ impl<'a, T: Real> Side<'a, T> {
                 vectors,
                 spectrum,
                 imaginary_sign,
-                tolerance,
+                norm,
                 spare,
             })
+    }
+
+    /// The residual that rounding explains.
+    fn tolerance(&self) -> T {
+        T::from_f64(self.a.rows as f64 + 16.0) * T::EPSILON * self.norm
+    }
+
+    /// Whether a vector with this residual is further off than one found without balancing would be.
+    /// In a graded matrix the latter has a tiny residual, but a small eigenvalue's has no right digit.
+    fn is_worth_mending(&self, k: usize, residual: T) -> bool {
+        let [real, imaginary] = self.value(k);
+        let others = (0..self.a.rows).filter(|&j| j != k).map(|j| self.value(j));
+        let gap = others.fold(self.norm, |gap, [x, y]| gap.min(length(x - real, y - imaginary)));
+        let error_of_new = (T::EPSILON * self.norm / gap).min(T::ONE);
+        residual / self.norm * T::from_f64(ERROR_OVER_RESIDUAL) > error_of_new
     }
 
     fn value(&self, k: usize) -> [T; 2] {
@@ -77,7 +94,7 @@ impl<'a, T: Real> Side<'a, T> {
         self.spectrum.columns().filter_map(move |cols| {
             let residual =
                 self.residual(kernels, cols.start, self.vectors.column_range(cols.clone()));
-            (residual > self.tolerance).then_some((cols, residual))
+            (residual > self.tolerance()).then_some((cols, residual))
         })
     }
 }
@@ -140,7 +157,9 @@ impl<T: Real> Kernels<T> {
     /// By inverse iteration, with no balancing.
     #[inline(never)]
     fn mend_misfits(&self, side: Side<T>) -> Result<(), Declined> {
-        let (n, mut misfits) = (side.a.rows, side.misfits(self).peekable());
+        let worth =
+            |(cols, residual): &(Range<usize>, T)| side.is_worth_mending(cols.start, *residual);
+        let (n, mut misfits) = (side.a.rows, side.misfits(self).filter(worth).peekable());
         if misfits.peek().is_none() {
             return Ok(());
         }
@@ -163,7 +182,7 @@ impl<T: Real> Kernels<T> {
                         least = residual;
                         self.copy_matrix(vector, side.vectors.column_range(cols.clone()));
                     }
-                    if least <= side.tolerance {
+                    if least <= side.tolerance() {
                         break;
                     }
                 }

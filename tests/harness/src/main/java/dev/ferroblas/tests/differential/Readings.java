@@ -131,20 +131,52 @@ final class Readings {
   private Output complexVectors(Call call, String name) {
     int[] places = places(call);
     Operand vectors = call.array(name);
+    Matrix given = problem.call().matrix("a");
     Output output = new Output(name, Kind.VECTORS, vectors.rows(), vectors.cols());
     double largest = Math.max(f2j.matrix("wr").largest(), f2j.matrix("wi").largest());
     for (int j = 0; j < vectors.cols(); j++) {
       // Nothing here tells whether F2J has kept so small an eigenvalue apart from its like.
       double modulus = Math.hypot(f2j.array("wr").get(j), f2j.array("wi").get(j));
-      double magnitude = isNegligible(modulus, largest) ? 0 : 1;
+      boolean isRight =
+          isEigenvector(given, name, j) && isEigenvector(given, name, partner(f2j, j));
+      double magnitude = isRight && !isNegligible(modulus, largest) ? 1 : 0;
       int own = places[j];
-      int partner = own + (int) Math.signum(call.array("wi").get(own));
+      int partner = partner(call, own);
       for (int i = 0; i < vectors.rows(); i++) {
         double other = partner == own ? 0 : vectors.get(i, partner);
         output.set(i, j, Math.hypot(vectors.get(i, own), other), magnitude);
       }
     }
     return output;
+  }
+
+  /**
+   * Whether this column of F2J's is part of an eigenvector at all. Where a row or column is tiny,
+   * its balancing returns that axis for every eigenvalue, and does so again after any perturbation.
+   */
+  private boolean isEigenvector(Matrix given, String name, int j) {
+    boolean isLeft = name.equals("vl");
+    double scale = given.largest();
+    double real = f2j.array("wr").get(j) / scale;
+    double imaginary = f2j.array("wi").get(j) / scale;
+    int partner = partner(f2j, j);
+    Operand vectors = f2j.array(name);
+    for (int i = 0; i < given.rows; i++) {
+      double residual =
+          (isLeft ? -imaginary : imaginary) * vectors.get(i, partner) - real * vectors.get(i, j);
+      for (int k = 0; k < given.rows; k++) {
+        residual += (isLeft ? given.get(k, i) : given.get(i, k)) / scale * vectors.get(k, j);
+      }
+      if (Math.abs(residual) > Math.sqrt(problem.precision.epsilon)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The column with the other part of a complex vector, or the same column for a real one. */
+  private static int partner(Call call, int j) {
+    return j + (int) Math.signum(call.array("wi").get(j));
   }
 
   /** For each of F2J's eigenvalues, the place of this call's nearest. */

@@ -31,6 +31,7 @@ class CentreSearchTest {
         () -> assertTrue(tables(ours, "sixteen tasks") <= 1),
         () -> assertEquals(1, tables(ours, "tiny partitions")),
         () -> assertEquals(2, tables(ours, "two models in turn")),
+        () -> assertTrue(ours.calls(PREFIX + "two models in turn", "mllib-kmeans", TIERS) > 1500),
         () -> assertEquals(2, tables(ours, "centres changed in place")),
         () -> assertTrue(blocks < DOMINATED_ROWS / BLOCK_ROWS / 2, blocks + " blocks were ranked"));
   }
