@@ -43,7 +43,7 @@
     <allow pkg="dev\.ferroblas\.(backend|bridge|bytecode|config|environment|load|log|route|routines|status)" regex="true"/>
   </subpackage>
   <subpackage name="register">
-    <allow pkg="dev\.ferroblas\.(config|environment|load|log|mllib|status)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.(bytecode|config|environment|load|log|mllib|status)" regex="true"/>
   </subpackage>
   <file name="Ferroblas">
     <allow pkg="dev\.ferroblas\.(backend|config|load|log|mllib|register|stats|status)" regex="true"/>

@@ -39,4 +39,10 @@ public final class Hook {
   public static Hook atAnyCall(String method, String call, String name) {
     return new Hook(name, method, call, true);
   }
+
+  /** All that decides how a class is edited. */
+  @Override
+  public String toString() {
+    return name + " in " + method + " at " + call;
+  }
 }

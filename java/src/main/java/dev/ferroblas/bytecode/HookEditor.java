@@ -20,12 +20,14 @@ public final class HookEditor extends ClassVisitor {
 
   private final String owner;
   private final List<Hook> hooks;
+  private final Handle bootstrap;
   private final List<Hook> unused = new ArrayList<>();
 
-  private HookEditor(ClassWriter writer, String owner, List<Hook> hooks) {
+  private HookEditor(ClassWriter writer, String owner, List<Hook> hooks, HookLink link) {
     super(Opcodes.ASM9, writer);
     this.owner = owner;
     this.hooks = hooks;
+    bootstrap = link.bootstrap(owner, hooks);
     for (Hook hook : hooks) {
       if (!hook.isOptional) {
         unused.add(hook);
@@ -34,15 +36,16 @@ public final class HookEditor extends ClassVisitor {
   }
 
   /** Throws unless each hook finds its place. */
-  public static byte[] edit(byte[] classFile, List<Hook> hooks) {
+  public static byte[] edit(byte[] classFile, List<Hook> hooks, HookLink link) {
     ClassReader reader = new ClassReader(classFile);
     ClassWriter writer = new ClassWriter(reader, 0);
-    HookEditor editor = new HookEditor(writer, reader.getClassName(), hooks);
+    HookEditor editor = new HookEditor(writer, reader.getClassName(), hooks, link);
     reader.accept(editor, 0);
     if (!editor.unused.isEmpty()) {
       throw new IllegalStateException(
           editor.owner + " has no place for " + editor.unused.get(0).name);
     }
+    link.addBootstrap(writer, editor.bootstrap);
     return writer.toByteArray();
   }
 
@@ -133,8 +136,7 @@ public final class HookEditor extends ClassVisitor {
 
   private void call(Hook hook, MethodVisitor method, Handle original) {
     unused.remove(hook);
-    method.visitInvokeDynamicInsn(
-        "hook", asStatic(original), HookLink.BOOTSTRAP, hook.name, original);
+    method.visitInvokeDynamicInsn("hook", asStatic(original), bootstrap, hook.name, original);
   }
 
   /** The descriptor of a static method that does the same. */

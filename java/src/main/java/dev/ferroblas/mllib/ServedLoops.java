@@ -62,7 +62,7 @@ public final class ServedLoops {
 
   private static boolean isInstalledByAnotherCopy() {
     try {
-      Class.forName(HookLink.NAME, false, Mllib.neighbour().getClassLoader());
+      Class.forName(HookLink.HOLDER, false, Mllib.neighbour().getClassLoader());
       return true;
     } catch (ClassNotFoundException absent) {
       return false;

@@ -3,9 +3,12 @@ package dev.ferroblas.mllib;
 import dev.ferroblas.bytecode.Fingerprint;
 import dev.ferroblas.bytecode.Hook;
 import dev.ferroblas.bytecode.HookEditor;
+import dev.ferroblas.bytecode.HookLink;
+import dev.ferroblas.load.BuildInfo;
 import dev.ferroblas.load.Streams;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +18,8 @@ import java.util.Properties;
 
 /** The class files of one Spark, and whether they are code that our tests have run. */
 public final class SparkCode {
+  final HookLink link = new HookLink(BuildInfo.version(), allHooks());
+
   private final ClassLoader loader;
   private final Properties tested = new Properties();
   private final Map<String, byte[]> classFiles = new HashMap<>();
@@ -53,10 +58,20 @@ public final class SparkCode {
   public Map<String, byte[]> edit(Replacement replacement) throws IOException {
     Map<String, byte[]> classes = new LinkedHashMap<>();
     for (Map.Entry<String, List<Hook>> type : replacement.hooks.entrySet()) {
-      classes.put(
-          type.getKey().replace('/', '.'), HookEditor.edit(read(type.getKey()), type.getValue()));
+      byte[] edited = HookEditor.edit(read(type.getKey()), type.getValue(), link);
+      classes.put(type.getKey().replace('/', '.'), edited);
     }
     return classes;
+  }
+
+  private static List<Hook> allHooks() {
+    List<Hook> all = new ArrayList<>();
+    for (Replacement replacement : Replacement.ALL) {
+      for (List<Hook> hooks : replacement.hooks.values()) {
+        all.addAll(hooks);
+      }
+    }
+    return all;
   }
 
   /** Null if this Spark has no such class. */

@@ -1,5 +1,6 @@
 package dev.ferroblas.register;
 
+import dev.ferroblas.bytecode.DefineClass;
 import dev.ferroblas.environment.JavaVersion;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
@@ -27,7 +28,7 @@ final class AgentClassInjector {
     try {
       defineClass.invoke(loader, name, code, 0, code.length, domain);
     } catch (InvocationTargetException e) {
-      if (!ClassInjector.isDuplicate(e)) {
+      if (!DefineClass.isDuplicate(e)) {
         throw e;
       }
     }
@@ -39,13 +40,13 @@ final class AgentClassInjector {
    */
   private Method defineClassMethod() throws ReflectiveOperationException {
     if (JavaVersion.MAJOR == 8) {
-      return ClassInjector.defineClassMethod();
+      return DefineClass.method();
     }
-    Class<?> injector = new CopyLoader(Loaders.ours()).loadClass(ClassInjector.class.getName());
+    Class<?> copy = new CopyLoader(Loaders.ours()).loadClass(DefineClass.class.getName());
     Method getModule = Class.class.getMethod("getModule");
     Object javaBase = getModule.invoke(Object.class);
     Map<String, Set<Object>> opens =
-        Collections.singletonMap("java.lang", Collections.singleton(getModule.invoke(injector)));
+        Collections.singletonMap("java.lang", Collections.singleton(getModule.invoke(copy)));
     Set<?> none = Collections.emptySet();
     Map<?, ?> noMore = Collections.emptyMap();
     Instrumentation.class
@@ -58,8 +59,6 @@ final class AgentClassInjector {
             Set.class,
             Map.class)
         .invoke(instrumentation, javaBase, none, noMore, opens, none, noMore);
-    Method factory = injector.getDeclaredMethod("defineClassMethod");
-    factory.setAccessible(true);
-    return (Method) factory.invoke(null);
+    return (Method) copy.getMethod("method").invoke(null);
   }
 }

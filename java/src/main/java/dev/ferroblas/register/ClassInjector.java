@@ -1,11 +1,11 @@
 package dev.ferroblas.register;
 
+import dev.ferroblas.bytecode.DefineClass;
 import dev.ferroblas.environment.JavaVersion;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
 
 /** Defines our classes in netlib's own loader and package, before netlib asks for its own. */
@@ -37,16 +37,11 @@ final class ClassInjector {
     try {
       return define(name, ClassFiles.injected(name), neighbour);
     } catch (InvocationTargetException e) {
-      if (!isDuplicate(e)) {
+      if (!DefineClass.isDuplicate(e)) {
         throw e;
       }
       return Class.forName(name, false, neighbour.getClassLoader());
     }
-  }
-
-  /** A second definition of a name is exactly a LinkageError; its subclasses mean other faults. */
-  static boolean isDuplicate(InvocationTargetException failure) {
-    return failure.getCause().getClass() == LinkageError.class;
   }
 
   private static Class<?> define(String name, byte[] code, Class<?> neighbour)
@@ -54,7 +49,7 @@ final class ClassInjector {
     if (JavaVersion.MAJOR == 8) {
       ProtectionDomain domain = neighbour.getProtectionDomain();
       return (Class<?>)
-          defineClassMethod()
+          DefineClass.method()
               .invoke(neighbour.getClassLoader(), name, code, 0, code.length, domain);
     }
     Object lookup =
@@ -63,20 +58,6 @@ final class ClassInjector {
             .invoke(null, neighbour, MethodHandles.lookup());
     return (Class<?>)
         MethodHandles.Lookup.class.getMethod("defineClass", byte[].class).invoke(lookup, code);
-  }
-
-  /** {@code ClassLoader.defineClass}; after Java 8, only for a module that an agent has let in. */
-  static Method defineClassMethod() throws NoSuchMethodException {
-    Method defineClass =
-        ClassLoader.class.getDeclaredMethod(
-            "defineClass",
-            String.class,
-            byte[].class,
-            int.class,
-            int.class,
-            ProtectionDomain.class);
-    defineClass.setAccessible(true);
-    return defineClass;
   }
 
   static boolean isOurs(Class<?> builder) {

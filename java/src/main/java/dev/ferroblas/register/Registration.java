@@ -16,7 +16,7 @@ public final class Registration {
       "register before the first linear algebra: in Spark, set"
           + " spark.plugins=dev.ferroblas.spark.FerroblasPlugin, or for Spark's own netlib copy the"
           + " jar into jars/; elsewhere, start Java with -javaagent:ferroblas.jar or call"
-          + " Ferroblas.install() first";
+          + " Ferroblas.install() first; and write any AOT cache with ferroblas registered";
 
   private final Set<Class<?>> types = new LinkedHashSet<>();
   private final Set<String> tooLate = new LinkedHashSet<>();
@@ -68,7 +68,7 @@ public final class Registration {
     try {
       register();
     } catch (Throwable ignored) {
-      // Log4j and Hadoop must start whatever happens to us. install() meets and reports the fault.
+      // Log4j must start whatever happens to us. install() meets and reports the fault.
     }
   }
 
