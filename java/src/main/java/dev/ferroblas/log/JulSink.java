@@ -1,5 +1,6 @@
 package dev.ferroblas.log;
 
+import java.util.function.BiConsumer;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -8,22 +9,13 @@ import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 
 /** The JDK's own logging. */
-final class JulSink implements Sink {
+final class JulSink implements BiConsumer<Level, String> {
   private static final String FORMAT = "java.util.logging.SimpleFormatter.format";
 
   private final Logger logger = Logger.getLogger(Log.LOGGER_NAME);
 
   @Override
-  public void info(String message) {
-    write(Level.INFO, message);
-  }
-
-  @Override
-  public void warn(String message) {
-    write(Level.WARNING, message);
-  }
-
-  private void write(Level level, String message) {
+  public void accept(Level level, String message) {
     if (!isUnconfigured()) {
       // Naming the source spares the logger a stack walk, which would only find this class.
       logger.logp(level, Log.LOGGER_NAME, null, message);

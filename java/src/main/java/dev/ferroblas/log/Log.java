@@ -8,6 +8,8 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiConsumer;
+import java.util.logging.Level;
 
 /** Sends our few messages to the host's SLF4J if it has one, else to java.util.logging. */
 public final class Log {
@@ -20,7 +22,7 @@ public final class Log {
 
   private static final int MOST_KEPT = 50;
   private static final List<String> WARNINGS = new ArrayList<>();
-  private static volatile Sink sink;
+  private static volatile BiConsumer<Level, String> sink;
   private static volatile boolean begun;
 
   private Log() {}
@@ -31,13 +33,13 @@ public final class Log {
    */
   public static void debug(String message) {
     if (enabled(LogLevel.DEBUG)) {
-      sink().info(message);
+      sink().accept(Level.INFO, message);
     }
   }
 
   public static void info(String message) {
     if (enabled(LogLevel.INFO)) {
-      sink().info(message);
+      sink().accept(Level.INFO, message);
     }
   }
 
@@ -48,7 +50,7 @@ public final class Log {
       }
     }
     if (enabled(LogLevel.WARN)) {
-      sink().warn(message);
+      sink().accept(Level.WARNING, message);
     }
   }
 
@@ -95,9 +97,9 @@ public final class Log {
   }
 
   /** Takes no lock, as the host's logging has its own; two threads would make equal choices. */
-  private static Sink sink() {
+  private static BiConsumer<Level, String> sink() {
     if (sink == null) {
-      Sink host = Slf4jSink.ifBound(Log.class.getClassLoader());
+      BiConsumer<Level, String> host = HostSlf4j.sink();
       sink = host != null ? host : new JulSink();
     }
     return sink;

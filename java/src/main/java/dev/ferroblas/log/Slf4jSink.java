@@ -1,44 +1,34 @@
 package dev.ferroblas.log;
 
+import java.util.function.BiConsumer;
+import java.util.logging.Level;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOPLogger;
 
-/** The host's SLF4J, 1.x or 2.x. */
-final class Slf4jSink implements Sink {
-  private final Logger logger = LoggerFactory.getLogger(Log.LOGGER_NAME);
+/**
+ * The host's SLF4J, 1.x or 2.x. {@link HostSlf4j} may load this class in another loader than the
+ * rest of ferroblas, so it is public and names no other class of ours.
+ */
+public final class Slf4jSink implements BiConsumer<Level, String> {
+  private final Logger logger;
 
-  private Slf4jSink() {}
+  private Slf4jSink(Logger logger) {
+    this.logger = logger;
+  }
 
-  /** Null if SLF4J is absent or would discard our messages. */
-  static Sink ifBound(ClassLoader loader) {
-    // Without a binding SLF4J complains at its first use, so look for one beforehand.
-    boolean bound =
-        has(loader, "org/slf4j/impl/StaticLoggerBinder.class")
-            || has(loader, "META-INF/services/org.slf4j.spi.SLF4JServiceProvider")
-            || System.getProperty("slf4j.provider") != null;
-    if (!bound) {
-      return null;
-    }
-    try {
-      Slf4jSink sink = new Slf4jSink();
-      return sink.logger instanceof NOPLogger ? null : sink;
-    } catch (LinkageError | IllegalStateException unusable) {
-      return null;
-    }
+  /** Null if SLF4J would discard our messages. */
+  public static Slf4jSink named(String name) {
+    Logger logger = LoggerFactory.getLogger(name);
+    return logger instanceof NOPLogger ? null : new Slf4jSink(logger);
   }
 
   @Override
-  public void info(String message) {
-    logger.info(message);
-  }
-
-  @Override
-  public void warn(String message) {
-    logger.warn(message);
-  }
-
-  private static boolean has(ClassLoader loader, String resource) {
-    return loader != null && loader.getResource(resource) != null;
+  public void accept(Level level, String message) {
+    if (level == Level.WARNING) {
+      logger.warn(message);
+    } else {
+      logger.info(message);
+    }
   }
 }
