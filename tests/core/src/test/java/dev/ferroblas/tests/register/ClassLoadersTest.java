@@ -12,6 +12,7 @@ import static dev.ferroblas.tests.register.Scenes.jars;
 import static dev.ferroblas.tests.register.Scenes.jvm;
 import static dev.ferroblas.tests.register.Scenes.path;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.ferroblas.tests.ChildJvm;
 import dev.ferroblas.tests.Provided;
@@ -78,6 +79,21 @@ class ClassLoadersTest {
   void redeployingNetlibBelowFerroblas() {
     String child = "child=" + path("netlib32 netlib2 f2j");
     assertAllOurs(18, jvm("ferroblas", child, "use", "stop", child, "use").backend("java").run());
+  }
+
+  /** Java links the builders in our jar to one child's netlib, so the others need their own. */
+  @ParameterizedTest
+  @CsvSource({"8, agent", "25, agent", "8, install", "25, install"})
+  void threeChildLoadersWithNetlibAtOnce(int jdk, String route) {
+    String child = "child=" + path("netlib32 netlib2 f2j");
+    String register = route.equals("agent") ? "collect" : "install";
+    String[] steps = {
+      child, "use", "close", child, register, "use", "close", child, register, "use"
+    };
+    ChildJvm jvm = jvm("ferroblas", steps).jdk(jdk).backend("java");
+    String output = (route.equals("agent") ? jvm.options(agent()) : jvm).run();
+    assertAllOurs(18, output);
+    assertFalse(output.contains(Choices.REFUSED), output);
   }
 
   @Test
