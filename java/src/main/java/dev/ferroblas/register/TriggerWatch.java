@@ -5,45 +5,39 @@ import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.reflect.InvocationTargetException;
 import java.security.ProtectionDomain;
-import java.util.HashMap;
-import java.util.Map;
 
 /**
- * Keeps the agent's two service entries from harming a Hadoop or Log4j in a child loader. Such a
- * host finds the entries through its parent, which cannot load them without the host's types. So
- * each is defined beside its host just before the host asks for it. It changes no class.
+ * Keeps our service entry from harming a Log4j 2 in a child loader. That finds the entry through
+ * its parent, which cannot load it without Log4j's types. So the agent defines it beside Log4j just
+ * before Log4j asks for it. It changes no class.
  */
 final class TriggerWatch implements ClassFileTransformer {
-  private final AgentClassInjector injector;
+  private static final String TRIGGER = "dev.ferroblas.register.Log4jTrigger";
 
-  /** By the internal name of the host's class that comes before it in our service file. */
-  private final Map<String, String> triggers = new HashMap<>();
+  /** The internal name of the class that comes before the trigger in our service file. */
+  private static final String PREDECESSOR =
+      "org/apache/logging/log4j/util/SystemPropertiesPropertySource";
+
+  private final AgentClassInjector injector;
 
   TriggerWatch(AgentClassInjector injector) {
     this.injector = injector;
-    triggers.put(
-        "org/apache/hadoop/security/alias/UserProvider$Factory",
-        "dev.ferroblas.register.HadoopTrigger");
-    triggers.put(
-        "org/apache/logging/log4j/util/SystemPropertiesPropertySource",
-        "dev.ferroblas.register.Log4jTrigger");
   }
 
   @Override
   public byte[] transform(
       ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] code) {
-    String trigger = triggers.get(name);
-    // A host that cannot see our classes cannot see our service files either.
-    if (trigger != null
+    // A Log4j that cannot see our classes cannot see our service file either.
+    if (PREDECESSOR.equals(name)
         && redefined == null
         && loader != Loaders.ours()
         && Loaders.find(Registration.class.getName(), loader) != null) {
       try {
         injector.inject(
-            loader, trigger, ClassFiles.of(trigger), TriggerWatch.class.getProtectionDomain());
+            loader, TRIGGER, ClassFiles.of(TRIGGER), TriggerWatch.class.getProtectionDomain());
       } catch (IOException | ReflectiveOperationException | RuntimeException e) {
         Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
-        Log.warnOnce(trigger, "cannot define " + trigger + " in " + loader + ": " + cause);
+        Log.warnOnce(TRIGGER, "cannot define " + TRIGGER + " in " + loader + ": " + cause);
       }
     }
     return null;

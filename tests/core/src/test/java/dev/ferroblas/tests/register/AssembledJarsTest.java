@@ -84,6 +84,13 @@ class AssembledJarsTest {
     assertOnce(STOCK_INSTEAD, output);
   }
 
+  @Test
+  void log4j1StartsWhereOnlyItsTriggerIsLeft() throws IOException {
+    Path jar = assemble(Collections.singletonList(Provided.slimJar()), n -> n.startsWith("org/"));
+    ChildJvm jvm = ChildJvm.of(Log4j1Options.class, Scenes.path("log4j1"));
+    assertTrue(jvm.classpath(Collections.singletonList(jar)).run().contains("conversionPattern"));
+  }
+
   /** Of two files with one name, keeps the first. */
   private Path assemble(List<Path> jars, Predicate<String> keeps) throws IOException {
     Path assembled = folder.resolve("assembled.jar");

@@ -8,6 +8,7 @@ import static dev.ferroblas.tests.register.Scenes.path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.tests.ChildJvm;
 import dev.ferroblas.tests.register.Host.Layout;
@@ -28,9 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * Our two service entries register ferroblas, and leave Log4j and Hadoop as they are without it.
- */
+/** Log4j registers ferroblas, and both it and Hadoop behave as they do without us. */
 class HostsTest {
   private static final String ADAPTER = "dev.ferroblas.netlib3.FerroBLAS";
 
@@ -83,21 +82,24 @@ class HostsTest {
     assertAllOurs(9, jvm("log4j-2.17.2 netlib32 f2j", steps).backend("java").run());
   }
 
-  @Test
-  void hadoopRegistersUsAndLosesNothingToOurServiceFile() {
-    List<String> expected = said(hadoop(Layout.CHILD, "hadoop"));
-    assertEquals(Arrays.asList("sesame", "sesame", "none"), expected.subList(0, 3));
-    assertFalse(expected.get(3).contains("No CredentialProviderFactory"), expected.get(3));
-    expected.add(ADAPTER);
-    assertEquals(expected, said(hadoop(Layout.FIRST_SERVICE_FILE, "netlib32 ferroblas hadoop")));
+  @ParameterizedTest
+  @ValueSource(ints = {8, 25})
+  void hadoopBelowOurJar(int jdk) {
+    ChildJvm jvm = ChildJvm.of(Host.class, "CHILD", path("hadoop"), "", store());
+    assertEquals(Arrays.asList("none", "sesame"), said(jvm.classpath(jars("ferroblas")).jdk(jdk)));
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {8, 17})
-  void hadoopBelowTheAgent(int jdk) {
-    ChildJvm jvm = ChildJvm.of(Host.class, "CHILD", path("hadoop"), store("localjceks"));
-    assertEquals(
-        Arrays.asList("sesame"), said(jvm.classpath(jars("f2j")).jdk(jdk).options(agent())));
+  @ValueSource(ints = {8, 25})
+  void log4j1BelowOurJarHasTheSameOptionsAndRegistersNothingOutsideSpark(int jdk) {
+    ChildJvm jvm = ChildJvm.of(Log4j1Options.class, path("log4j1")).jdk(jdk);
+    String stock = jvm.classpath(jars("f2j")).run();
+    assertTrue(stock.contains("threshold") && stock.contains("conversionPattern"), stock);
+    assertEquals(stock, jvm.classpath(jars("ferroblas")).run());
+
+    String loaded = jvm.options("-verbose:class").run();
+    assertTrue(loaded.contains("org.apache.log4j.LayoutBeanInfo "));
+    assertFalse(loaded.contains("dev.ferroblas.register."));
   }
 
   private static ChildJvm log4j(Layout layout, String parent, String child) {
@@ -107,22 +109,8 @@ class HostsTest {
         .env("LOG4J_MAX_REUSABLE_MSG_SIZE", 777);
   }
 
-  /** Asks through each of Hadoop's providers. The last two fail for want of Bouncy Castle. */
-  private static ChildJvm hadoop(Layout layout, String child) {
-    String[] arguments = {
-      layout.name(),
-      path(child),
-      store("localjceks"),
-      store("jceks"),
-      "user:///",
-      store("localbcfks"),
-      store("bcfks")
-    };
-    return ChildJvm.of(Host.class, arguments).classpath(jars("f2j")).jdk(17);
-  }
-
-  private static String store(String scheme) {
-    return scheme + "://file" + folder.resolve("store");
+  private static String store() {
+    return "localjceks://file" + folder.resolve("store");
   }
 
   private static List<String> said(ChildJvm jvm) {

@@ -40,6 +40,7 @@ class JarsTest {
     Set<String> foreign = files(Provided.jar());
     foreign.removeIf(name -> !name.endsWith(".class") || name.startsWith("dev/ferroblas/"));
     foreign.removeIf(name -> name.matches(".*/(InstanceBuilder|Ferroblas)[^/]*"));
+    foreign.removeIf(name -> name.matches("org/apache/log4j/\\w+BeanInfo.class"));
     assertEquals(Collections.emptySet(), foreign);
   }
 
