@@ -29,14 +29,13 @@ jobs:
         with: { distribution: temurin, java-version: 17 }
       - uses: actions/setup-python@v5
         with: { python-version: "3.12" }
-      - run: ./gradlew --no-daemon ${{ matrix.tasks }} wheel
+      - run: ./gradlew --no-daemon ${{ matrix.tasks }}
       - run: java -Dferroblas.backend=openblas -Dferroblas.strict=true -jar build/libs/ferroblas.jar doctor
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
-          path: |
-            build/libs/
-            build/wheel/
+          # With a wildcard the folder's name stays in the artifact, where join-release.sh looks for it.
+          path: build/libs*/
 
   join:
     needs: build
