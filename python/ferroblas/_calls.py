@@ -43,7 +43,10 @@ class Statistics(Table):
 
 def statistics(spark: SparkSession) -> Statistics:
     """Calls, time and speed by JVM, routine and tier. It runs a small job."""
-    driver = _reports.of_driver(spark, "statistics")
+    try:
+        driver = _reports.of_driver(spark, "statistics")
+    except _reports.Refused as refusal:
+        return Statistics([], [f"The calls are unknown, as {refusal}."])
     if driver is None:
         return Statistics([], [_reports.advice_without_jar()])
     executors, notes = _reports.of_executors(spark, "statistics", driver)

@@ -13,10 +13,13 @@ if TYPE_CHECKING:
 Report = Dict[str, Any]
 
 CLASS_FILE = "dev/ferroblas/spark/Reports.class"
+SERVER_OPTIONS = f"`--jars ferroblas.jar --conf spark.plugins={PLUGIN}`"
 INSTALL_ON_SERVER = (
     "The Spark Connect server does not have ferroblas, and a client cannot add it. "
-    f"Start the server with `--jars ferroblas.jar --conf spark.plugins={PLUGIN}`, or "
-    "run `python -m ferroblas install` on its machines and restart it."
+    f"Start the server with {SERVER_OPTIONS}, or run `python -m ferroblas install` on "
+    "its machines and restart it. If PySpark keeps it for spark.local.connect.reuse, "
+    "run `python -m pyspark.sql.connect.local_server --stop`, and let ferroblas.enable "
+    "start the next."
 )
 ENABLE_FIRST = (
     "This session does not have ferroblas. Restart the kernel, or Python, and start "
@@ -33,6 +36,10 @@ _ROUNDS = 3
 _TASKS_EACH = 4
 
 
+class Refused(Exception):
+    """The session does not let SQL call a Java method."""
+
+
 def local_jvm() -> Any:  # noqa: ANN401
     """py4j's view of `java.lang` and beyond, or None if this process has no JVM."""
     import pyspark
@@ -41,17 +48,28 @@ def local_jvm() -> Any:  # noqa: ANN401
     return None if context is None else context._jvm
 
 
+def is_classic(spark: SparkSession) -> bool:
+    """Whether the session is in this process's JVM, and not a Connect client."""
+    # Asking a Connect session for the attribute raises an error of PySpark's own.
+    return "_jsc" in getattr(spark, "__dict__", ())
+
+
+def cause(error: Exception) -> str:
+    """Its first line, as Spark's errors go on with a plan and a stack."""
+    return str(error).strip().partition("\n")[0].rstrip(".;") or type(error).__name__
+
+
 def advice_without_jar() -> str:
     return INSTALL_ON_SERVER if local_jvm() is None else ENABLE_FIRST
 
 
 def of_driver(spark: SparkSession, subject: str) -> Report | None:
-    """None if the driver does not have the jar."""
+    """None if the driver does not have the jar. Raises `Refused`."""
     # Its newer home, pyspark.errors, is not in PySpark 3.3.
     from pyspark.sql.utils import AnalysisException  # type: ignore[attr-defined]
 
     # To ask in SQL would fill the notebook with Spark's log of the error.
-    if hasattr(spark, "_jsc") and local_jvm() is not None:
+    if is_classic(spark):
         loader = local_jvm().Thread.currentThread().getContextClassLoader()
         if loader.getResource(CLASS_FILE) is None:
             return None
@@ -61,7 +79,7 @@ def of_driver(spark: SparkSession, subject: str) -> Report | None:
     except AnalysisException as error:
         if "dev.ferroblas" in str(error) and "not found" in str(error):
             return None
-        raise
+        raise Refused(f"SQL's reflect() is refused: {cause(error)}") from error
     return dict(json.loads(rows[0][0]))
 
 

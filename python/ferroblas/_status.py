@@ -68,7 +68,10 @@ def status(spark: SparkSession) -> Status:
 
     It runs a small job, and loads the backend where no call has yet.
     """
-    driver = _reports.of_driver(spark, "status")
+    try:
+        driver = _reports.of_driver(spark, "status")
+    except _reports.Refused as refusal:
+        return Status([], [f"The status is unknown, as {refusal}."])
     if driver is None:
         return Status([Jvm("driver")], [_reports.advice_without_jar()])
     executors, problems = _reports.of_executors(spark, "status", driver)

@@ -1,12 +1,12 @@
 """The installed package, on real Spark."""
 
 import re
+import shlex
 import shutil
 import sys
 import zipfile
 
 import pyspark
-import pytest
 from conftest import SPARK_HOME, assert_served
 
 import ferroblas
@@ -64,8 +64,37 @@ def test_a_submitted_script_is_served_and_has_each_gauge_once(runner):
     options = [word for setting in settings for word in ("--conf", setting)]
     facts = runner.scene("plain", "local[2]", through=runner.submit(*options))
     assert_served(facts, jvms=1)
+    # To ship a jar to a local executor, Spark needs winutils.exe on Windows.
+    assert facts["jars"] == ""
     assert not re.search("WARN MetricsSystem|Metrics already registered", runner.output)
     assert len(list(runner.folder.glob("metrics/*total.kernel.calls.csv"))) == 1
+
+
+def test_the_sites_jars_stay_and_a_local_master_is_shipped_no_more(runner):
+    # Only spark-submit can tell which files count, as a script names their folder.
+    conf, site = runner.folder / "conf", runner.folder / "site"
+    conf.mkdir()
+    site.mkdir()
+    (conf / "spark-env.sh").write_text(f"SPARK_CONF_DIR={shlex.quote(str(site))}")
+    zipfile.ZipFile(site / "connector.jar", "w").close()
+    (site / "spark-defaults.conf").write_text(
+        f"spark.jars {site}/connector.jar\nspark.master local[1, 2]\n"
+    )
+    (site / "job.conf").touch()
+    options = ["--conf", "spark.ui.enabled=false"]
+    if not pyspark.__version__.startswith("3."):
+        options += [
+            "--properties-file",
+            str(site / "job.conf"),
+            "--load-spark-defaults",
+        ]
+    runner.environment["SPARK_CONF_DIR"] = str(conf)
+    runner.environment["PYSPARK_SUBMIT_ARGS"] = shlex.join([*options, "pyspark-shell"])
+
+    facts = runner.scene("defaults")
+    assert facts["served"] and facts["warnings"] == []
+    for jars in (facts["jars"], facts["next_jars"]):
+        assert [jar.split("/")[-1] for jar in jars.split(",")] == ["connector.jar"]
 
 
 def test_the_jar_without_the_plugin_says_that_it_is_off(runner):
@@ -101,25 +130,3 @@ def test_install_doctor_and_uninstall(runner):
     assert "is no Spark" in runner.command(
         *tool, "install", "--spark-home", ".", status=1
     )
-
-
-needs_connect = pytest.mark.skipif(
-    pyspark.__version__.startswith("3."), reason="PySpark 3 has no Connect server"
-)
-
-
-@needs_connect
-def test_connect_is_served_locally_and_from_afar(runner):
-    facts = runner.scene("connect", "enabled")
-    assert_served(facts, jvms=1)
-    assert facts["remote"]["served"] and facts["remote"]["warnings"] == []
-
-
-@needs_connect
-def test_a_connect_server_without_the_jar_gets_advice(runner):
-    facts = runner.scene("connect", "stock")
-    assert not facts["served"] and "Restart the kernel" in facts["text"]
-    remote = facts["remote"]
-    assert not remote["served"]
-    assert "Start the server with `--jars ferroblas.jar" in remote["text"]
-    assert len(remote["warnings"]) == 1

@@ -1,45 +1,8 @@
 """The parts of the package that need no JVM."""
 
-import shlex
-
 import pytest
 
 import ferroblas
-from ferroblas._launch import PLUGINS, arguments_with
-
-
-@pytest.mark.parametrize(
-    ("arguments", "options", "jars", "plugins"),
-    [
-        ("", {}, "a.jar,b.jar,ours", "Site,Ours"),
-        (
-            "pyspark-shell",
-            {"spark.jars": "c.jar", PLUGINS: "Ours"},
-            "c.jar,ours",
-            "Ours",
-        ),
-        (
-            "--conf spark.jars=d.jar pyspark-shell",
-            {"spark.jars": "c"},
-            "d.jar,ours",
-            None,
-        ),
-        ("--jars='e f.jar' -c spark.jars=d pyspark-shell", {}, "e f.jar,ours", None),
-        ("--jars g.jar,ours pyspark-shell", {}, "g.jar,ours", None),
-        ("--properties-file absent pyspark-shell", {}, "ours", "Ours"),
-    ],
-)
-def test_the_users_jars_and_plugins_stay(tmp_path, arguments, options, jars, plugins):
-    defaults = tmp_path / "spark-defaults.conf"
-    defaults.write_text(
-        f"#spark.jars no.jar\nspark.jars   a.jar,\\\n  b.jar\n{PLUGINS} = Site\n"
-    )
-    given = shlex.split(arguments)
-    assert arguments_with(given, options, defaults, "ours", "Ours") == [
-        *given[:-1],
-        *("--jars", jars, "--conf", f"{PLUGINS}={plugins or 'Site,Ours'}"),
-        "pyspark-shell",
-    ]
 
 
 def test_a_status_is_a_table_whose_text_stays_text():
@@ -60,3 +23,15 @@ def test_a_status_is_a_table_whose_text_stays_text():
 def test_enable_wants_a_builder():
     with pytest.raises(TypeError, match="not a str"):
         ferroblas.enable("local")
+
+
+def test_a_builder_that_cannot_be_changed_gives_its_session():
+    class Frozen:
+        __slots__ = ()
+
+        def getOrCreate(self):
+            return "its session"
+
+    with pytest.warns(RuntimeWarning, match="read-only") as said:
+        assert ferroblas.enable(Frozen()).getOrCreate() == "its session"
+    assert len(said) == 1

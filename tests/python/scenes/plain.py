@@ -9,5 +9,5 @@ import ferroblas
 
 builder = work.on_two_executors(ferroblas.enable(SparkSession.builder))
 spark = (builder.master(sys.argv[2]) if sys.argv[2:] else builder).getOrCreate()
-work.write(work.fit_and_observe(spark))
+work.write({**work.fit_and_observe(spark), "jars": work.shipped_jars(spark)})
 spark.stop()

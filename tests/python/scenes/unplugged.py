@@ -1,7 +1,6 @@
 """A session that `enable` has no part in. The second argument is its jars."""
 
 import sys
-import warnings
 
 import work
 from pyspark.sql import SparkSession
@@ -11,9 +10,8 @@ import ferroblas
 builder = SparkSession.builder.master("local[2]").config("spark.ui.enabled", False)
 spark = builder.config("spark.jars", sys.argv[2]).getOrCreate()
 facts = {"backend": spark._jvm.dev.ferroblas.Ferroblas.backend()}
-with warnings.catch_warnings(record=True) as caught:
-    warnings.simplefilter("always")
-    ferroblas.enable(builder).getOrCreate()
-facts["warnings"] = [str(w.message) for w in caught if w.category is RuntimeWarning]
+_, facts["warnings"] = work.with_warnings(
+    lambda: ferroblas.enable(builder).getOrCreate()
+)
 spark.conf.set("spark.ferroblas.threads", "1")
 work.write({**facts, **work.fit_and_observe(spark)})

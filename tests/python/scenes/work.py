@@ -4,6 +4,7 @@ import dataclasses
 import gc
 import json
 import sys
+import warnings
 from pathlib import Path
 
 from pyspark.ml.clustering import KMeans
@@ -56,6 +57,18 @@ def fit_and_observe(spark, rows=6000):
     # A Connect model that is collected while Python exits makes PySpark hang.
     gc.collect()
     return {"clusters_found": found, **observe(spark)}
+
+
+def shipped_jars(spark):
+    return spark._jsc.sc().listJars().mkString(",")
+
+
+def with_warnings(start):
+    """What `start` returns, and the warnings of ours that it gives."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        result = start()
+    return result, [str(w.message) for w in caught if w.category is RuntimeWarning]
 
 
 def write(facts):

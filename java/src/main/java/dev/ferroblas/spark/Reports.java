@@ -28,6 +28,8 @@ public final class Reports {
   /** {@link Ferroblas#status}. */
   public static String status() {
     if (isDriver()) {
+      // Without the plugin, nothing may have taken Spark's settings yet, and all would seem late.
+      Settings.current();
       LateSettings.check(SQLConf.get().getAllConfs());
     }
     Status status = Ferroblas.status();
