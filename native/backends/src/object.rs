@@ -28,6 +28,14 @@ impl Object {
         Ok(Self { handle: ManuallyDrop::new(handle), path })
     }
 
+    /// Whether `open` refused a bare name because there is no such file, and not because the file or
+    /// one that it needs is at fault. It knows the untranslated words of glibc and musl.
+    pub fn is_missing(refusal: &str) -> bool {
+        refusal.starts_with("cannot open shared object file: No such file")
+            || refusal.starts_with("Error loading shared library")
+                && refusal.ends_with("No such file or directory")
+    }
+
     /// The global scope: the program and all that was loaded with `RTLD_GLOBAL`.
     #[cfg(target_os = "linux")]
     pub fn process() -> Self {

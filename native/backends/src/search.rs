@@ -36,21 +36,37 @@ pub fn find(vendors: &[Vendor]) -> Result<&'static Library, Refusal> {
     Err(account(failures, &directories))
 }
 
+/// Why a search gave no library.
+pub struct NotFound {
+    pub cause: Refusal,
+    /// Whether there was a file, which was then of no use.
+    pub is_installed: bool,
+}
+
 /// The first loadable version of `stem` in the same places, else the loader's own `loader_name`.
-pub fn find_object(stem: &str, loader_name: &str) -> Result<Object, Refusal> {
+///
+/// A file with no version in its name comes last. It is for linking, and may be a stub or of
+/// another ABI.
+pub fn find_object(stem: &str, loader_name: &str) -> Result<Object, NotFound> {
     let directories = directories();
     let files = directories.iter().flat_map(|directory| {
         let names = file_names(directory).into_iter().filter(|name| is_version_of(name, stem));
         names.map(|name| directory.join(name))
     });
-    let mut failures = Vec::new();
-    for path in files.chain([loader_name.into()]) {
+    let for_linking = format!("{stem}.so");
+    let (unversioned, versioned): (Vec<_>, Vec<_>) =
+        files.partition(|path| path.ends_with(&for_linking));
+    let (mut failures, mut is_installed) = (Vec::new(), false);
+    for path in [versioned, vec![loader_name.into()], unversioned].concat() {
         match Object::open(&path) {
             Ok(object) => return Ok(object),
-            Err(cause) => failures.push(format!("{}: {cause}", path.display())),
+            Err(cause) => {
+                is_installed |= !Object::is_missing(&cause);
+                failures.push(format!("{}: {cause}", path.display()));
+            }
         }
     }
-    Err(account(failures, &directories))
+    Err(NotFound { cause: account(failures, &directories), is_installed })
 }
 
 fn account(mut failures: Vec<String>, directories: &[PathBuf]) -> Refusal {

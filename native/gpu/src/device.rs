@@ -37,6 +37,11 @@ pub trait Device: Send + Sync {
 
     fn limits(&self) -> Limits;
 
+    /// OpenCL has drivers for the host's own processor.
+    fn is_cpu(&self) -> bool {
+        false
+    }
+
     fn supports(&self, routine: Routine, _precision: Precision) -> bool {
         routine.is_level3()
     }

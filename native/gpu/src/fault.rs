@@ -3,16 +3,25 @@
 use std::error::Error;
 use std::fmt::{self, Display, Formatter};
 
+/// The log's target for a warning that a backend has fewer routines here, although nothing failed.
+pub const NOT_EQUIPPED: &str = "ferroblas_gpu::not_equipped";
+
 /// Why a backend cannot be had.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unavailable {
     pub cause: String,
     pub remedy: String,
+    /// The machine has no such driver, device or library. Otherwise one is there, and has failed.
+    pub is_absent: bool,
 }
 
 impl Unavailable {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { cause: cause.into(), remedy: remedy.into() }
+        Self { cause: cause.into(), remedy: remedy.into(), is_absent: false }
+    }
+
+    pub fn absent_if(self, is_absent: bool) -> Self {
+        Self { is_absent, ..self }
     }
 }
 

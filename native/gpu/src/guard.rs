@@ -5,7 +5,7 @@ use crate::device::Lane;
 use ferroblas_backends::stack;
 use std::panic::{self, AssertUnwindSafe};
 
-/// Java threads have small stacks, and `cudarc` panics when a symbol is missing.
+/// Java threads have small stacks, and a panic must not keep the CPU from finishing the call.
 pub(crate) fn guarded<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
     match panic::catch_unwind(AssertUnwindSafe(|| stack::run(call))) {
         Ok(Ok(result)) => result,

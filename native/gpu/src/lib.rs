@@ -50,7 +50,7 @@ mod staging_threads;
 mod tiles;
 
 pub use array::{Array, Block, Matrix, Part, Run, Slice};
-pub use fault::{Fault, Outcome, Unavailable};
+pub use fault::{Fault, NOT_EQUIPPED, Outcome, Unavailable};
 pub use lapack::{Lapack, Role, Vectors};
 pub use level3::{Diag, Level3, Op, Side, Trans, Triangular, Uplo};
 pub use offload::Offload;

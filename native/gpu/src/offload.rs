@@ -31,16 +31,22 @@ pub struct Offload {
     exit: ExitGuard,
 }
 
-impl Offload {
-    /// Loads the libraries, opens the devices and, without a threshold, measures them.
-    pub fn open(backend: Backend, options: Options) -> Result<Self, Unavailable> {
-        let open = match backend {
-            Backend::Cuda => crate::cuda::open,
-            Backend::Nvblas => crate::nvblas::open,
-            Backend::OpenCl => crate::opencl::open,
+impl Backend {
+    /// Loads the libraries and opens the devices.
+    pub fn open(self, options: &Options) -> Result<Platform, Unavailable> {
+        let open = match self {
+            Self::Cuda => crate::cuda::open,
+            Self::Nvblas => crate::nvblas::open,
+            Self::OpenCl => crate::opencl::open,
         };
-        let platform = ExitGuard::install().around(|| guarded(|| Ok(open(&options))))??;
-        Self::on(platform, options)
+        ExitGuard::install().around(|| guarded(|| Ok(open(options))))?
+    }
+}
+
+impl Offload {
+    /// Opens the backend and, without a threshold, measures its devices.
+    pub fn open(backend: Backend, options: Options) -> Result<Self, Unavailable> {
+        Self::on(backend.open(&options)?, options)
     }
 
     /// The same on devices that the caller has opened.

@@ -31,13 +31,22 @@ use std::process::Command;
 /// For the tests of a crate that depends on this one: puts libraries of these `names` in `folder`.
 /// No names means the driver and CUDA 13's libraries.
 pub fn lay_out(folder: &Path, names: &[&str]) {
+    run_script("lay-out.sh", folder, names);
+}
+
+/// The same for libraries like the toolkit's stubs, in which every call fails.
+pub fn lay_out_stubs(folder: &Path, names: &[&str]) {
+    run_script("lay-out-stubs.sh", folder, names);
+}
+
+fn run_script(script: &str, folder: &Path, names: &[&str]) {
     let test = std::env::current_exe().expect("the test has a path");
-    let status = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/lay-out.sh"))
+    let status = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(script))
         .arg(test.with_file_name("libferroblas_standins.so"))
         .arg(folder)
         .args(names)
         .status();
-    assert!(status.expect("lay-out.sh starts").success(), "lay-out.sh failed");
+    assert!(status.expect("the script starts").success(), "{script} failed");
 }
 
 /// Declares that the calling test cannot run here. Rust counts it as passed, so `make test` reads

@@ -3,6 +3,7 @@
 use super::driver::{self, Context};
 use super::search::{self, Found};
 use crate::{Fault, Options, Unavailable};
+use ferroblas_backends::search::NotFound;
 
 /// CUDA 12's libraries have no code for devices before Maxwell, nor 13's before Turing.
 const OLDEST_FOR_CUDA_12: (i32, i32) = (5, 0);
@@ -49,7 +50,10 @@ pub(crate) fn choose(
         }
         (newest, found) = (version, search::find(stem, version));
     }
-    let library = found.map_err(|cause| Unavailable::new(cause, remedy(newest / 1000)))?;
+    // A device without cuBLAS is half an installation, while some packages do leave NVBLAS out.
+    let library = found.map_err(|NotFound { cause, is_installed }| {
+        Unavailable::new(cause, remedy(newest / 1000)).absent_if(!is_installed && stem != "cublas")
+    })?;
     options.pass_over(&causes, devices.len())?;
     Ok(Choice { devices, library, newest })
 }

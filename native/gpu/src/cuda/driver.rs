@@ -1,35 +1,40 @@
-//! The CUDA driver: loading it, its devices and contexts, and its errors.
+//! The CUDA driver: its version, devices and contexts, and its errors.
 
+use super::driver_library::{self, INSTALL, Status, functions};
+use super::functions::Handle;
 use crate::{Fault, Unavailable};
-use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdevice_attribute, CUresult};
 use std::ffi::CStr;
 use std::ptr;
 
 /// As `cuDriverGetVersion` counts: CUDA 12.0.
 const OLDEST_VERSION: i32 = 12_000;
+const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
+const COMPUTE_CAPABILITY_MINOR: i32 = 76;
 
 /// Calls a function of the driver, and turns its status into a `Result`.
 macro_rules! call {
     ($function:ident($($argument:expr),*)) => {
-        $crate::cuda::driver::check(stringify!($function), cudarc::driver::sys::$function($($argument),*))
+        $crate::cuda::driver::check(
+            stringify!($function),
+            ($crate::cuda::driver_library::functions().$function)($($argument),*),
+        )
     };
 }
 pub(super) use call;
 
-pub(super) fn check(function: &str, status: CUresult) -> Result<(), Fault> {
-    if status == CUresult::CUDA_SUCCESS {
+pub(super) fn check(function: &str, status: Status) -> Result<(), Fault> {
+    if status == Status::SUCCESS {
         return Ok(());
     }
-    // The driver names the status, because a newer one has codes that `cudarc` does not know.
     let mut name = ptr::null();
     // SAFETY: it leaves null or a string that lasts for ever.
     let name = unsafe {
-        _ = sys::cuGetErrorName(status, &mut name);
+        _ = (functions().cuGetErrorName)(status, &mut name);
         name.as_ref().map(|name| CStr::from_ptr(name).to_string_lossy())
     };
-    let name = name.unwrap_or_else(|| format!("error {}", status as u32).into());
+    let name = name.unwrap_or_else(|| format!("error {}", status.0).into());
     let cause = format!("{} failed with {name}", function.trim_end_matches("_v2"));
-    let full = status == CUresult::CUDA_ERROR_OUT_OF_MEMORY;
+    let full = status == Status::OUT_OF_MEMORY;
     Err(if full { Fault::Memory(cause) } else { Fault::Device(cause) })
 }
 
@@ -37,34 +42,40 @@ pub(super) fn check(function: &str, status: CUresult) -> Result<(), Fault> {
 pub(crate) fn device_count() -> Result<usize, Unavailable> {
     version()?;
     let mut count = 0;
-    // SAFETY: the driver is there, and this writes one integer.
-    let counted = unsafe { call!(cuInit(0)).and_then(|()| call!(cuDeviceGetCount(&mut count))) };
-    let cause = match counted {
+    // SAFETY: the driver is there.
+    let started = unsafe { (functions().cuInit)(0) };
+    // SAFETY: it writes one integer.
+    let counted =
+        check("cuInit", started).and_then(|()| unsafe { call!(cuDeviceGetCount(&mut count)) });
+    let (cause, has_none) = match counted {
         Ok(()) if count > 0 => return Ok(count as usize),
-        Ok(()) => "NVIDIA's driver reports no device".into(),
-        Err(fault) => format!("NVIDIA's driver offers no device: {fault}"),
+        Ok(()) => ("NVIDIA's driver reports no device".into(), true),
+        Err(fault) => {
+            (format!("NVIDIA's driver offers no device: {fault}"), started == Status::NO_DEVICE)
+        }
     };
-    Err(Unavailable::new(cause, "Check nvidia-smi and CUDA_VISIBLE_DEVICES"))
+    Err(Unavailable::new(cause, "Check nvidia-smi and CUDA_VISIBLE_DEVICES").absent_if(has_none))
 }
 
 /// Loads the driver, and gives the newest CUDA that it supports: 12040 is 12.4.
 pub(crate) fn version() -> Result<i32, Unavailable> {
-    let remedy = "Install NVIDIA's driver, 525 or newer; in a container, pass the GPU in";
-    // SAFETY: loading runs only the driver's initialisers.
-    if !unsafe { sys::is_culib_present() } {
-        let name = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
-        return Err(Unavailable::new(format!("NVIDIA's driver, {name}, cannot be loaded"), remedy));
-    }
-    let mut version = 0;
+    let (library, mut version) = (driver_library::load()?, 0);
     // SAFETY: it writes one integer, and needs no `cuInit`.
-    match unsafe { call!(cuDriverGetVersion(&mut version)) } {
+    let status = unsafe { (library.functions.cuDriverGetVersion)(&mut version) };
+    if status == Status::STUB_LIBRARY {
+        return Err(Unavailable::new(
+            format!("{} is the toolkit's stub, not NVIDIA's driver", library.path.display()),
+            "Take the stub's folder off the loader's path",
+        ));
+    }
+    match check("cuDriverGetVersion", status) {
         Err(fault) => {
-            Err(Unavailable::new(format!("NVIDIA's driver is unusable: {fault}"), remedy))
+            Err(Unavailable::new(format!("NVIDIA's driver is unusable: {fault}"), INSTALL))
         }
         Ok(()) if version < OLDEST_VERSION => {
             let cause =
                 format!("NVIDIA's driver is for CUDA {}, and 12 is needed", release(version));
-            Err(Unavailable::new(cause, remedy))
+            Err(Unavailable::new(cause, INSTALL))
         }
         Ok(()) => Ok(version),
     }
@@ -90,11 +101,11 @@ pub(super) fn capability(ordinal: usize) -> Result<(i32, i32), Fault> {
         unsafe { call!(cuDeviceGetAttribute(&mut value, attribute, device(ordinal)?)) }
             .map(|()| value)
     };
-    let major = attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
-    Ok((major, attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?))
+    let major = attribute(COMPUTE_CAPABILITY_MAJOR)?;
+    Ok((major, attribute(COMPUTE_CAPABILITY_MINOR)?))
 }
 
-fn device(ordinal: usize) -> Result<CUdevice, Fault> {
+fn device(ordinal: usize) -> Result<i32, Fault> {
     let mut device = 0;
     // SAFETY: it writes one integer.
     unsafe { call!(cuDeviceGet(&mut device, ordinal as i32)) }.map(|()| device)
@@ -102,8 +113,8 @@ fn device(ordinal: usize) -> Result<CUdevice, Fault> {
 
 /// A device's primary context, which cuBLAS and any other CUDA code in the process share.
 pub(crate) struct Context {
-    device: CUdevice,
-    raw: CUcontext,
+    device: i32,
+    raw: Handle,
 }
 
 // SAFETY: a context may be current on any number of threads.
@@ -113,7 +124,7 @@ unsafe impl Sync for Context {}
 
 /// While it lives, a context is current. Then the thread has again the one that it had, which may be
 /// another library's.
-pub(crate) struct Current(CUcontext);
+pub(crate) struct Current(Handle);
 
 impl Context {
     pub fn retain(ordinal: usize) -> Result<Self, Fault> {

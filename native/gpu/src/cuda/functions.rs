@@ -1,7 +1,7 @@
-//! Binds a library's functions from the file that the search chose.
+//! Binds all of a library's functions at once, from the very file that we chose.
 //!
-//! cudarc would ask the loader by name, and might get another release; nor would it notice a
-//! missing function before the call that needs it.
+//! cudarc would ask the loader for the unversioned name first, and might get a stub or another
+//! release; nor would it notice a missing function before the call that needs it.
 
 use std::ffi::c_void;
 
@@ -10,19 +10,22 @@ pub(super) type Handle = *mut c_void;
 pub(super) type Pointer = u64;
 
 /// Declares a table of functions that return the `Status` in scope. Each is named by a prefix and
-/// its field's text.
+/// its field's text, or else the field's own name.
 macro_rules! functions {
-    ($table:ident { $($field:ident $name:literal ($($argument:ty),*);)* }) => {
+    ($table:ident { $($field:ident ($($argument:ty),*);)* }) => {
+        functions! { $table { $($field { stringify!($field) } ($($argument),*);)* }}
+    };
+    ($table:ident { $($field:ident $name:tt ($($argument:ty),*);)* }) => {
         pub(super) struct $table {
             $(pub $field: unsafe extern "C" fn($($argument),*) -> Status,)*
         }
 
         impl $table {
-            fn of(library: &libloading::Library, prefix: &str) -> Result<Self, String> {
+            fn of(library: &ferroblas_backends::Object, prefix: &str) -> Result<Self, String> {
                 Ok(Self {$($field: {
                     let name = format!("{prefix}{}", $name);
                     // SAFETY: the field's type is the header's.
-                    *unsafe { library.get(name.as_str()) }.map_err(|_| format!("it has no {name}"))?
+                    unsafe { library.function(&name) }.ok_or_else(|| format!("it has no {name}"))?
                 },)*})
             }
         }

@@ -2,25 +2,29 @@
 
 use super::blas::{self, Blas};
 use super::driver::{self, Context, call};
+use super::driver_library::{Status, functions};
+use super::functions::{Handle, Pointer};
 use super::solver::Solver;
 use crate::device::{Lane, Mark, Queue, Tile};
 use crate::{Fault, Lapack, Level3, Precision};
-use cudarc::driver::sys::{
-    self, CUdeviceptr, CUevent, CUevent_flags, CUresult, CUstream, CUstream_flags,
-};
 use std::ptr;
 use std::sync::Arc;
+
+/// Without it a stream would wait for whatever other code puts on the default stream.
+const STREAM_NON_BLOCKING: u32 = 1;
+/// Events that keep no time are the cheapest to record and to wait for.
+const EVENT_DISABLE_TIMING: u32 = 2;
 
 const HAS_HANDLE: &str = "an open lane has a cuBLAS handle";
 
 pub(super) struct CudaLane {
     context: Arc<Context>,
     /// By `Queue`.
-    streams: Vec<CUstream>,
+    streams: Vec<Handle>,
     /// By `Mark`.
-    events: Vec<CUevent>,
+    events: Vec<Handle>,
     /// Zero if there is none.
-    arena: CUdeviceptr,
+    arena: Pointer,
     blas: Option<Blas>,
     /// Made at the first LAPACK call, since many programs have none.
     solver: Option<Solver>,
@@ -35,17 +39,16 @@ impl CudaLane {
         let (context, streams, events) = (Arc::clone(context), Vec::new(), Vec::new());
         let mut lane = Self { context, streams, events, arena: 0, blas: None, solver: None };
         for _ in [Queue::Upload, Queue::Compute, Queue::Download] {
-            // Otherwise it would wait for whatever other code puts on the default stream.
-            let (mut stream, flags) = (ptr::null_mut(), CUstream_flags::CU_STREAM_NON_BLOCKING);
+            let mut stream = ptr::null_mut();
             // SAFETY: it writes one handle.
-            unsafe { call!(cuStreamCreate(&mut stream, flags as u32)) }?;
+            unsafe { call!(cuStreamCreate(&mut stream, STREAM_NON_BLOCKING)) }?;
             lane.streams.push(stream);
         }
         lane.blas = Some(Blas::new(library, lane.stream(Queue::Compute))?);
         Ok(lane)
     }
 
-    fn stream(&self, queue: Queue) -> CUstream {
+    fn stream(&self, queue: Queue) -> Handle {
         self.streams[queue as usize]
     }
 
@@ -113,10 +116,9 @@ impl Lane for CudaLane {
     fn record(&mut self, queue: Queue, mark: Mark) -> Result<(), Fault> {
         let _current = self.context.enter()?;
         while self.events.len() <= mark.0 {
-            // Events that keep no time are the cheapest to record and to wait for.
-            let (mut event, flags) = (ptr::null_mut(), CUevent_flags::CU_EVENT_DISABLE_TIMING);
+            let mut event = ptr::null_mut();
             // SAFETY: it writes one handle.
-            unsafe { call!(cuEventCreate(&mut event, flags as u32)) }?;
+            unsafe { call!(cuEventCreate(&mut event, EVENT_DISABLE_TIMING)) }?;
             self.events.push(event);
         }
         // SAFETY: both are this context's.
@@ -139,8 +141,8 @@ impl Lane for CudaLane {
     fn has_reached(&mut self, mark: Mark) -> Result<bool, Fault> {
         let _current = self.context.enter()?;
         // SAFETY: it is this context's.
-        match unsafe { sys::cuEventQuery(self.events[mark.0]) } {
-            CUresult::CUDA_ERROR_NOT_READY => Ok(false),
+        match unsafe { (functions().cuEventQuery)(self.events[mark.0]) } {
+            Status::NOT_READY => Ok(false),
             status => driver::check("cuEventQuery", status).map(|()| true),
         }
     }

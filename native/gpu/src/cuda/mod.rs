@@ -1,21 +1,19 @@
 //! The `cuda` backend: cuBLAS and cuSOLVER on the driver's API, with no call newer than CUDA 12.0.
-//!
-//! For the driver it uses `cudarc`'s raw layer, as the safe one panics when a lost device fails to
-//! free something.
 
 mod blas;
 pub(crate) mod choice;
 pub(crate) mod driver;
+mod driver_library;
 mod functions;
 mod lane;
 pub(crate) mod search;
 mod solver;
 
 use crate::device::{Device, Lane, Limits, Platform};
-use crate::{Fault, Options, Precision, Routine, Unavailable};
+use crate::{Fault, NOT_EQUIPPED, Options, Precision, Routine, Unavailable};
 use choice::{Choice, Opened};
-use cudarc::driver::sys::CU_MEMHOSTREGISTER_PORTABLE;
 use driver::{Context, call};
+use ferroblas_backends::search::NotFound;
 use lane::CudaLane;
 use std::env;
 use std::sync::Arc;
@@ -24,6 +22,8 @@ use std::sync::Arc;
 const TILE: usize = 2048;
 /// More calls than this at once would only wait for the link.
 const LANES: usize = 4;
+/// With it, every context treats the pages as locked.
+const HOST_REGISTER_PORTABLE: u32 = 1;
 
 struct CudaDevice {
     context: Arc<Context>,
@@ -44,8 +44,9 @@ pub(crate) fn open(options: &Options) -> Result<Platform, Unavailable> {
     ];
     let solver = solver::load(major * 1000);
     let has_solver = solver.is_ok();
-    facts.extend(solver.unwrap_or_else(|cause| {
-        log::warn!("LAPACK stays on the CPU: {cause}");
+    facts.extend(solver.unwrap_or_else(|NotFound { cause, is_installed }| {
+        let target = if is_installed { module_path!() } else { NOT_EQUIPPED };
+        log::warn!(target: target, "LAPACK stays on the CPU: {cause}");
         vec![("cuSOLVER".into(), format!("none, so LAPACK stays on the CPU: {cause}"))]
     }));
     facts.extend(variables_that_change_results());
@@ -130,10 +131,8 @@ impl Device for CudaDevice {
 
     unsafe fn lock_pages(&self, buffer: *mut [u8]) -> Result<(), Fault> {
         let _current = self.context.enter()?;
-        // SAFETY: the caller's promise. With this flag every context treats the pages as locked.
-        unsafe {
-            call!(cuMemHostRegister_v2(buffer.cast(), buffer.len(), CU_MEMHOSTREGISTER_PORTABLE))
-        }
+        // SAFETY: the caller's promise.
+        unsafe { call!(cuMemHostRegister_v2(buffer.cast(), buffer.len(), HOST_REGISTER_PORTABLE)) }
     }
 
     unsafe fn unlock_pages(&self, buffer: *mut [u8]) {

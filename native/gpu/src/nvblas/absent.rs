@@ -4,5 +4,6 @@ use crate::device::Platform;
 use crate::{Options, Unavailable};
 
 pub(crate) fn open(_options: &Options) -> Result<Platform, Unavailable> {
-    Err(Unavailable::new("NVBLAS is supported only on Linux", "Choose the cuda backend"))
+    Err(Unavailable::new("NVBLAS is supported only on Linux", "Choose the cuda backend")
+        .absent_if(true))
 }

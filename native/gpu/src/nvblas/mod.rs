@@ -22,7 +22,7 @@ mod tests;
 use crate::cuda::{choice, driver, search};
 use crate::device::{Device, Lane, Limits, Platform};
 use crate::{Fault, Options, Precision, Routine, Unavailable};
-use ferroblas_backends::{Library, Object};
+use ferroblas_backends::Library;
 use ferroblas_scratch::POOL;
 use lane::NvblasLane;
 use session::Session;
@@ -77,7 +77,7 @@ fn start(options: &Options) -> Result<Started, Unavailable> {
     let (found, opened) = match config::users_file() {
         Some(_) => {
             let found = search::find("nvblas", driver::version()?);
-            (found.map_err(|cause| Unavailable::new(cause, INSTALL))?, None)
+            (found.map_err(|why| Unavailable::new(why.cause, INSTALL))?, None)
         }
         None => {
             let choice = choice::choose("nvblas", options, |_| INSTALL.into())?;
@@ -86,8 +86,7 @@ fn start(options: &Options) -> Result<Started, Unavailable> {
     };
     let usable = opened.as_ref().map(|opened| opened.iter().map(|device| device.ordinal).collect());
     let usable = Options { devices: usable.unwrap_or(options.devices.clone()), ..options.clone() };
-    let library = Object::open(&found.path).map_err(|cause| Unavailable::new(cause, INSTALL))?;
-    let session = Session::start(&library, device_count, &usable)?;
+    let session = Session::start(&found.library, device_count, &usable)?;
     session.self_test()?;
     Ok(Started { session, path: found.path, asked_for: options.devices.clone() })
 }

@@ -24,6 +24,8 @@ pub type Status = i32;
 pub const READ_WRITE: u64 = 1;
 pub const MAP_READ: u64 = 1;
 pub const MAP_WRITE: u64 = 2;
+const NO_DEVICE: Status = -1;
+const NO_DRIVER: Status = -1001;
 const ALL_DEVICES: u64 = 0xFFFF_FFFF;
 const PLATFORM_VERSION: u32 = 0x0901;
 const PLATFORM_NAME: u32 = 0x0902;
@@ -128,16 +130,17 @@ impl Api {
     }
 }
 
-/// An empty list is an error, as it is in OpenCL.
+/// OpenCL reports an empty list as an error, and we do not.
 fn list(
     function: &str,
     get: impl Fn(u32, *mut Handle, *mut u32) -> Status,
 ) -> Result<Vec<Handle>, Fault> {
     let mut count = 0;
-    check(function, get(0, null_mut(), &mut count))?;
-    if count == 0 {
-        return Err(Fault::Device(format!("{function} found none")));
+    let status = get(0, null_mut(), &mut count);
+    if matches!((status, count), (NO_DEVICE | NO_DRIVER, _) | (0, 0)) {
+        return Ok(Vec::new());
     }
+    check(function, status)?;
     let mut handles = vec![Handle::NULL; count as usize];
     check(function, get(count, handles.as_mut_ptr(), null_mut()))?;
     Ok(handles)
@@ -167,7 +170,7 @@ pub fn created<T>(function: &str, create: impl FnOnce(*mut Status) -> T) -> Resu
 pub fn check(function: &str, status: Status) -> Result<(), Fault> {
     let meaning = match status {
         0 => return Ok(()),
-        -1 => "no device is present",
+        NO_DEVICE => "no device is present",
         -2 => "the device is not available",
         -3 => "the driver has no compiler",
         -4 => "device memory is full",
@@ -177,7 +180,6 @@ pub fn check(function: &str, status: Status) -> Result<(), Fault> {
         -14 => "a queued command failed",
         -54 | -55 => "the device's work groups are too small",
         -61 => "the buffer is too large",
-        -1001 => "no driver is installed",
         -1024 => "CLBlast lacks the routine on this device",
         -2044 => "the device has no double precision",
         -2046 => "the device has too little local memory",

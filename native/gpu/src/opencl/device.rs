@@ -113,6 +113,10 @@ impl Device for OpenClDevice {
         self.description.limits
     }
 
+    fn is_cpu(&self) -> bool {
+        self.description.is_cpu
+    }
+
     fn supports(&self, routine: Routine, precision: Precision) -> bool {
         routine.is_level3() && (precision == Precision::Single || self.description.has_doubles)
     }

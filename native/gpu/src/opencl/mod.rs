@@ -18,11 +18,12 @@ mod lane;
 mod signals;
 
 use crate::device::{Device, Platform};
-use crate::{Options, Unavailable};
+use crate::{NOT_EQUIPPED, Options, Unavailable};
 use api::{Api, Handle};
 use clblast::ClBlast;
 use device::{Description, OpenClDevice};
-use ferroblas_backends::{Object, search};
+use ferroblas_backends::Object;
+use ferroblas_backends::search::{self, NotFound};
 use std::sync::LazyLock;
 
 const INSTALL_CLBLAST: &str = "Install CLBlast (libclblast1 on Debian, clblast on conda-forge), \
@@ -38,17 +39,25 @@ struct Runtime {
     handlers: signals::Handlers,
 }
 
+/// What the drivers answered when asked for their devices.
+struct Listing {
+    /// GPUs and accelerators before CPUs.
+    found: Vec<Description>,
+    failures: Vec<String>,
+}
+
 pub(crate) fn open(options: &Options) -> Result<Platform, Unavailable> {
-    static STARTED: LazyLock<Result<(Runtime, Vec<Description>), Unavailable>> =
-        LazyLock::new(start);
-    let (runtime, found) = STARTED.as_ref().map_err(Clone::clone)?;
+    static STARTED: LazyLock<Result<(Runtime, Listing), Unavailable>> = LazyLock::new(start);
+    let (runtime, Listing { found, failures }) = STARTED.as_ref().map_err(Clone::clone)?;
     let mut ordinals = options.chosen_devices(found.len())?;
     // A driver for the CPU would only take tiles away from the GPUs.
     if options.devices.is_empty() && !found[0].is_cpu {
         ordinals.retain(|&ordinal| !found[ordinal].is_cpu);
     }
     let mut facts = vec![("CLBlast".to_owned(), runtime.blast.path.display().to_string())];
-    let (mut devices, mut causes) = (Vec::<Box<dyn Device>>::new(), Vec::new());
+    let mut devices = Vec::<Box<dyn Device>>::new();
+    // A driver that has failed matters only to those who want every device.
+    let mut causes = if options.devices.is_empty() { failures.clone() } else { Vec::new() };
     for ordinal in ordinals {
         let description = &found[ordinal];
         let device = match OpenClDevice::open(runtime, description, options.cpu) {
@@ -61,6 +70,7 @@ pub(crate) fn open(options: &Options) -> Result<Platform, Unavailable> {
         facts.push((format!("OpenCL driver of device {ordinal}"), description.driver.clone()));
         if !description.has_doubles {
             log::warn!(
+                target: NOT_EQUIPPED,
                 "OpenCL device {ordinal}, {}, has no double precision, so it serves only calls \
                  in single precision",
                 description.name
@@ -72,15 +82,16 @@ pub(crate) fn open(options: &Options) -> Result<Platform, Unavailable> {
     Ok(Platform { devices, facts })
 }
 
-/// Loads the libraries and lists the devices: at least one, GPUs and accelerators before CPUs.
-fn start() -> Result<(Runtime, Vec<Description>), Unavailable> {
+/// Loads the libraries and lists the devices, of which there is at least one.
+fn start() -> Result<(Runtime, Listing), Unavailable> {
     #[cfg(unix)]
     let handlers = signals::Handlers::note();
     let loaded = load();
     #[cfg(unix)]
     handlers.restore();
-    let (cl, blast) = loaded.map_err(|cause| {
+    let (cl, blast) = loaded.map_err(|NotFound { cause, is_installed }| {
         Unavailable::new(format!("CLBlast cannot be loaded: {cause}"), INSTALL_CLBLAST)
+            .absent_if(!is_installed)
     })?;
     let runtime = Runtime {
         cl,
@@ -92,38 +103,44 @@ fn start() -> Result<(Runtime, Vec<Description>), Unavailable> {
     // This loads the drivers; they start when asked for their devices.
     let platforms = runtime.call(Api::platforms);
     let platforms = platforms.map_err(|fault| no_device(format!("no OpenCL driver: {fault}")))?;
-    #[cfg(unix)]
-    runtime.handlers.defend();
-    let (mut found, failures) = runtime.call(|cl| list_devices(cl, &platforms));
-    #[cfg(unix)]
-    runtime.handlers.defend();
-    if found.is_empty() {
-        return Err(no_device(format!("no OpenCL device: {}", failures.join("; "))));
+    if platforms.is_empty() {
+        return Err(no_device("no OpenCL driver is installed".into()).absent_if(true));
     }
-    failures.iter().for_each(|failure| log::debug!("passed over in OpenCL: {failure}"));
-    found.sort_by_key(|description| description.is_cpu);
-    Ok((runtime, found))
+    #[cfg(unix)]
+    runtime.handlers.defend();
+    let listing = runtime.call(|cl| list_devices(cl, &platforms));
+    #[cfg(unix)]
+    runtime.handlers.defend();
+    match (&listing.found[..], &listing.failures[..]) {
+        ([], []) => Err(no_device("no OpenCL device is present".into()).absent_if(true)),
+        ([], failures) => Err(no_device(format!("no OpenCL device: {}", failures.join("; ")))),
+        _ => Ok((runtime, listing)),
+    }
 }
 
-fn load() -> Result<(Api, ClBlast), String> {
+fn load() -> Result<(Api, ClBlast), NotFound> {
     let (stem, loader_name) = match std::env::consts::OS {
         "windows" => ("clblast", "clblast.dll"),
         "macos" => ("libclblast", "libclblast.dylib"),
         _ => ("libclblast", "libclblast.so.1"),
     };
     let library = search::find_object(stem, loader_name)?;
+    bind(&library).map_err(|cause| NotFound { cause, is_installed: true })
+}
+
+fn bind(library: &Object) -> Result<(Api, ClBlast), String> {
     // Found through CLBlast, the functions are those of the very loader that it calls. Windows does
     // not search a library's dependencies, but has only one loader.
     let cl = if cfg!(windows) {
         Api::bind(&Object::open("OpenCL.dll".as_ref())?)?
     } else {
-        Api::bind(&library)?
+        Api::bind(library)?
     };
-    Ok((cl, ClBlast::bind(&library)?))
+    Ok((cl, ClBlast::bind(library)?))
 }
 
 /// A driver that is installed without its hardware must not hide the others.
-fn list_devices(cl: &Api, platforms: &[Handle]) -> (Vec<Description>, Vec<String>) {
+fn list_devices(cl: &Api, platforms: &[Handle]) -> Listing {
     let (mut found, mut failures) = (Vec::new(), Vec::new());
     for &platform in platforms {
         let driver = cl.platform_text(platform);
@@ -132,10 +149,11 @@ fn list_devices(cl: &Api, platforms: &[Handle]) -> (Vec<Description>, Vec<String
         });
         match devices {
             Ok(devices) => found.extend::<Vec<_>>(devices),
-            Err(fault) => failures.push(format!("{driver}: {fault}")),
+            Err(fault) => failures.push(format!("the OpenCL driver {driver}: {fault}")),
         }
     }
-    (found, failures)
+    found.sort_by_key(|description: &Description| description.is_cpu);
+    Listing { found, failures }
 }
 
 impl Runtime {

@@ -121,6 +121,19 @@ fn a_newer_cublas_later_on_the_path_is_left_alone() {
 }
 
 #[test]
+fn the_toolkits_stubs_never_serve_as_the_driver() {
+    let Some(parent) = scenario(open_and_tell) else { return };
+    let [stubs, all] = ["stubs", "all"].map(|name| parent.folder.join(name));
+    ferroblas_standins::lay_out_stubs(&stubs, &["libcuda.so", "libcublas.so", "libcusolver.so"]);
+    let path = format!("{}:{}", stubs.display(), all.display());
+    parent.run("", &[("LD_LIBRARY_PATH", &path)]).says("getrf: Done");
+
+    // Container images often give the stub the driver's own name, to get a program to link.
+    ferroblas_standins::lay_out_stubs(&stubs, &["libcuda.so.1"]);
+    parent.run("", &[("LD_LIBRARY_PATH", &path)]).says("stubs/libcuda.so.1 is the toolkit's stub");
+}
+
+#[test]
 fn a_dependency_is_loaded_from_beside_its_library_or_else_named() {
     let Some(parent) = scenario(open_and_tell) else { return };
     let (driver, folder) = (driver(&parent), parent.install("cuda/lib64", &["libcublasLt.so.13"]));

@@ -76,7 +76,7 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
         }
         match opened {
             Ok(offload) => Ok(Box::into_raw(Box::new(offload)) as jlong),
-            Err(Unavailable { cause, remedy }) => refuse(env, &cause, &remedy),
+            Err(Unavailable { cause, remedy, .. }) => refuse(env, &cause, &remedy),
         }
     })
 }

@@ -5,11 +5,13 @@ mod attached;
 mod check;
 mod plain;
 mod timing;
+mod warnings;
 
 use arguments::Arguments;
-use ferroblas_gpu::{Backend, Offload, Options, Precision, Routine};
+use ferroblas_gpu::{Backend, Offload, Options, Precision, Routine, Unavailable};
 use ferroblas_gpu_check::Cpu;
 use std::process::ExitCode;
+use std::time::Duration;
 
 /// The default of `ferroblas.scratch`, under which level 3 is timed.
 const USUAL_SCRATCH: usize = 256 << 20;
@@ -52,6 +54,7 @@ fn run(arguments: &Arguments) -> Result<Vec<&'static str>, Vec<String>> {
     let cpu = Cpu { library: Some(library), threads: options.threads };
     println!("CPU: {} on {} threads", attached::describe(library), cpu.threads);
 
+    warnings::listen();
     let (mut passed, mut failures) = (Vec::new(), Vec::new());
     for &backend in arguments.backends.as_deref().unwrap_or(&Backend::ALL) {
         println!("\n== {} ==", backend.name());
@@ -61,16 +64,20 @@ fn run(arguments: &Arguments) -> Result<Vec<&'static str>, Vec<String>> {
             cpu,
             routines: arguments.routines.clone(),
             largest: arguments.largest,
+            timing: arguments.timing,
         };
-        let found = match session.open(None).and_then(|offload| session.require_a_routine(offload))
-        {
+        let is_named = arguments.backends.is_some();
+        let mut found = match session.start(is_named) {
             Ok(offload) => session.run(offload),
-            Err(cause) if arguments.backends.is_some() => vec![cause],
-            Err(cause) => {
-                println!("Not checked: {cause}");
+            Err(why) if why.is_absent && !is_named => {
+                println!("Not checked: {why}");
+                // They are about a backend that is not in use.
+                warnings::take();
                 continue;
             }
+            Err(why) => vec![why.to_string()],
         };
+        found.extend(warnings::take());
         passed.extend(found.is_empty().then_some(backend.name()));
         failures.extend(found.iter().map(|failure| format!("{}: {failure}", backend.name())));
     }
@@ -87,12 +94,17 @@ struct Session {
     cpu: Cpu,
     routines: Vec<(Routine, Precision)>,
     largest: usize,
+    timing: Option<Duration>,
 }
 
 impl Session {
-    /// One that takes every call, whether or not that pays.
+    /// With these, every call is offloaded, whether or not that pays.
+    fn taking_all(&self, tile: Option<usize>) -> Options {
+        Options { threshold: Some(0), tile, ..self.options.clone() }
+    }
+
     fn open(&self, tile: Option<usize>) -> Result<Offload, String> {
-        self.open_with(Options { threshold: Some(0), tile, ..self.options.clone() })
+        self.open_with(self.taking_all(tile))
     }
 
     fn open_with(&self, options: Options) -> Result<Offload, String> {
@@ -105,20 +117,47 @@ impl Session {
         self.routines.iter().copied().filter(has).collect()
     }
 
-    /// A backend must not pass on no calls at all.
-    fn require_a_routine(&self, offload: Offload) -> Result<Offload, String> {
-        match self.offered(&offload).is_empty() {
-            true => Err("it has none of the routines that were asked for".into()),
-            false => Ok(offload),
+    /// The routines that were asked for and that this backend has, where it is fully equipped.
+    fn expected(&self) -> impl Iterator<Item = &(Routine, Precision)> {
+        self.routines
+            .iter()
+            .filter(|(routine, _)| routine.is_level3() || self.backend == Backend::Cuda)
+    }
+
+    /// A backend must not pass on no calls at all, nor a CPU for a GPU unless it is named.
+    fn start(&self, is_named: bool) -> Result<Offload, Unavailable> {
+        let absent = |cause, remedy| Unavailable::new(cause, remedy).absent_if(true);
+        if self.expected().next().is_none() {
+            return Err(absent(
+                "it has none of the routines that were asked for",
+                "Add to --routines",
+            ));
         }
+        let options = self.taking_all(None);
+        let platform = self.backend.open(&options)?;
+        if !is_named && platform.devices.iter().all(|device| device.is_cpu()) {
+            return Err(absent("its device is a CPU", "Name it in --backends to check it anyway"));
+        }
+        Offload::on(platform, options)
     }
 
     fn run(&self, offload: Offload) -> Vec<String> {
         offload.facts().iter().for_each(|(name, value)| println!("{name}: {value}"));
-        match check::all(self, offload) {
-            Ok(failures) if failures.is_empty() => timing::all(self).err().into_iter().collect(),
-            Ok(failures) => failures,
-            Err(cause) => vec![cause],
+        let offered = self.offered(&offload);
+        let mut failures = check::all(self, offload).unwrap_or_else(|cause| vec![cause]);
+        if failures.is_empty() && self.timing != Some(Duration::ZERO) {
+            failures.extend(timing::all(self).err());
         }
+        let lacking = self.expected().filter(|routine| !offered.contains(routine));
+        let lacking: Vec<_> =
+            lacking.map(|(routine, precision)| routine.name(*precision)).collect();
+        if !lacking.is_empty() {
+            failures.push(format!(
+                "{} cannot be checked, for lack of cuSOLVER or of double precision. Leave them \
+                 out of --routines to check the rest",
+                lacking.join(", ")
+            ));
+        }
+        failures
     }
 }

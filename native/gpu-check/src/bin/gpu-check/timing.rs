@@ -6,8 +6,10 @@ use ferroblas_gpu::{Backend, Offload, Precision, Real, Routine, Shape};
 use ferroblas_gpu_check::{Case, Cpu, Problem, Spacing};
 use std::time::{Duration, Instant};
 
-/// A routine's sizes stop growing once a call takes this long; `gemm`'s, five times as long.
+/// A routine's sizes stop growing once a call takes this long, times its `weight`.
 const LONGEST_SECONDS: f64 = 2.0;
+/// An order is at most 1.5 times the one before, and the work grows with its cube.
+const GROWTH: f64 = 3.4;
 /// Within this a size is as fast on the device as on the CPU.
 const NOISE: f64 = 1.1;
 
@@ -20,6 +22,13 @@ struct Series {
     predicted: Option<usize>,
 }
 
+impl Series {
+    /// Its claim on the time. The policy and the headline figures rest on `gemm`.
+    fn weight(&self) -> f64 {
+        if self.routine == Routine::Gemm { 5.0 } else { 1.0 }
+    }
+}
+
 struct Row {
     order: usize,
     offloaded: bool,
@@ -30,6 +39,7 @@ struct Row {
 
 /// Every result that is timed is checked too.
 pub fn all(session: &Session) -> Result<(), String> {
+    let end = session.timing.map(|limit| Instant::now() + limit);
     let planned = plan(session)?;
     let offload = session.open(None)?;
     println!("\nHost to host, best of a few calls; * marks the sizes that the policy offloads.");
@@ -39,12 +49,16 @@ pub fn all(session: &Session) -> Result<(), String> {
         LAPACK_SCRATCH >> 20
     );
     let mut summary = Vec::new();
-    for series in planned {
+    for (at, series) in planned.iter().enumerate() {
+        let share = series.weight() / planned[at..].iter().map(Series::weight).sum::<f64>();
+        let seconds =
+            end.map(|end| end.saturating_duration_since(Instant::now()).as_secs_f64() * share);
         let level3 = series.routine.is_level3();
         ferroblas_scratch::POOL.set_cap(if level3 { USUAL_SCRATCH } else { LAPACK_SCRATCH });
         let name = series.routine.name(series.precision);
-        let rows = measure(session, &offload, &series).map_err(|cause| format!("{name}: {cause}"));
-        summary.push(summarise(&name, &series, &rows?));
+        let rows = measure(session, &offload, series, seconds.unwrap_or(f64::INFINITY))
+            .map_err(|cause| format!("{name}: {cause}"));
+        summary.push(summarise(&name, series, &rows?));
     }
     ferroblas_scratch::POOL.set_cap(USUAL_SCRATCH);
     println!("\nBreak-even orders\n  routine  measured   policy  at the largest order");
@@ -76,7 +90,13 @@ fn plan(session: &Session) -> Result<Vec<Series>, String> {
     Ok(series.collect())
 }
 
-fn measure(session: &Session, offload: &Offload, series: &Series) -> Result<Vec<Row>, String> {
+/// Times the first order, and as many more as fit in `seconds`.
+fn measure(
+    session: &Session,
+    offload: &Offload,
+    series: &Series,
+    seconds: f64,
+) -> Result<Vec<Row>, String> {
     let &Series { routine, precision, .. } = series;
     let has_baseline =
         (session.backend, routine, precision) == (Backend::Cuda, Routine::Gemm, Precision::Double);
@@ -86,12 +106,12 @@ fn measure(session: &Session, offload: &Offload, series: &Series) -> Result<Vec<
         Precision::Single => both::<f32>,
         Precision::Double => both::<f64>,
     };
-    let first_device = session.options.devices.iter().min().copied().unwrap_or(0);
-    let mut rows = Vec::new();
+    let (mut rows, series_clock) = (Vec::new(), Instant::now());
     for &(order, offloaded) in &series.orders {
+        let row_clock = Instant::now();
         let (cpu, device) = both(offload, Case::square(routine, order), &session.cpu)
             .map_err(|cause| format!("{cause}, at order {order}"))?;
-        let plain = has_baseline.then(|| plain::dgemm_seconds(first_device, order)).transpose();
+        let plain = has_baseline.then(|| plain::dgemm_seconds(&session.options, order)).transpose();
         let plain = plain.map_err(|cause| format!("the plain cuBLAS call failed: {cause}"))?;
         let mark = if offloaded { '*' } else { ' ' };
         let beside = plain.map(|plain| format!("{:17.2} {:9.2}", plain * 1e3, plain / device));
@@ -103,7 +123,8 @@ fn measure(session: &Session, offload: &Offload, series: &Series) -> Result<Vec<
             cpu / device
         );
         rows.push(Row { order, offloaded, cpu, device, plain });
-        if cpu.max(device) > LONGEST_SECONDS * if routine == Routine::Gemm { 5.0 } else { 1.0 } {
+        let next_end = series_clock.elapsed() + row_clock.elapsed().mul_f64(GROWTH);
+        if cpu.max(device) > LONGEST_SECONDS * series.weight() || next_end.as_secs_f64() > seconds {
             break;
         }
     }

@@ -3,7 +3,6 @@
 use crate::cuda::functions::{self, Handle, Pointer, functions};
 use crate::cuda::search::Found;
 use crate::{Fault, Precision};
-use cudarc::driver::sys::CUstream;
 
 /// A `cublasStatus_t`.
 #[repr(transparent)]
@@ -31,7 +30,7 @@ functions! { Common {
     property "GetProperty" (i32, *mut i32);
     create "Create_v2" (*mut Handle);
     destroy "Destroy_v2" (Handle);
-    set_stream "SetStream_v2" (Handle, CUstream);
+    set_stream "SetStream_v2" (Handle, Handle);
 }}
 
 functions! { Routines {
@@ -58,13 +57,13 @@ pub(in crate::cuda) struct Library {
 
 impl Library {
     pub fn of(found: &Found) -> Result<Self, String> {
-        let common = Common::of(found.library, "cublas")?;
+        let common = Common::of(&found.library, "cublas")?;
         // SAFETY: it writes one integer.
         let version = functions::version(|part, value| {
             unsafe { (common.property)(part, value) }.check(|| "GetProperty".into())
         })?;
         let [single, double] =
-            ["cublasS", "cublasD"].map(|prefix| Routines::of(found.library, prefix));
+            ["cublasS", "cublasD"].map(|prefix| Routines::of(&found.library, prefix));
         Ok(Self { common, single: single?, double: double?, version })
     }
 

@@ -7,7 +7,6 @@ pub(super) use library::Library;
 use super::functions::{Handle, Pointer};
 use crate::device::Tile;
 use crate::{Diag, Fault, Level3, Op, Precision, Side, Trans, Uplo};
-use cudarc::driver::sys::CUstream;
 use library::Scalar;
 use std::ptr;
 use std::sync::Arc;
@@ -22,7 +21,7 @@ pub(super) struct Blas {
 }
 
 impl Blas {
-    pub fn new(library: &Arc<Library>, stream: CUstream) -> Result<Self, Fault> {
+    pub fn new(library: &Arc<Library>, stream: Handle) -> Result<Self, Fault> {
         let mut handle = ptr::null_mut();
         // SAFETY: it writes one handle.
         unsafe { (library.common.create)(&mut handle) }.check_creation()?;

@@ -3,6 +3,7 @@
 mod places;
 
 use ferroblas_backends::Object;
+use ferroblas_backends::search::NotFound;
 use places::Places;
 use std::path::{Path, PathBuf};
 
@@ -15,17 +16,17 @@ const MOST_DEPENDENCIES: usize = 8;
 pub(crate) struct Found {
     pub path: PathBuf,
     /// It stays loaded, and from now on the system's loader knows it by its versioned name.
-    pub library: &'static libloading::Library,
+    pub library: Object,
 }
 
 /// Loads `cublas`, `nvblas` or `cusolver`, or says what was wrong in every place tried.
 ///
 /// `driver_version` is as `cuDriverGetVersion` gives it. A driver runs the libraries of its own
 /// major version and of older ones. The first place that has one wins, and within it the newest.
-pub(crate) fn find(stem: &str, driver_version: i32) -> Result<Found, String> {
+pub(crate) fn find(stem: &str, driver_version: i32) -> Result<Found, NotFound> {
     let places = Places::of_this_process();
     let (driver_major, driver_minor) = (driver_version / 1000, driver_version % 1000 / 10);
-    let mut failures = Vec::new();
+    let (mut failures, mut is_installed) = (Vec::new(), false);
     for folder in places.in_order() {
         for cuda_major in RELEASES {
             let path = folder.join(file_name(stem, cuda_major));
@@ -42,17 +43,21 @@ pub(crate) fn find(stem: &str, driver_version: i32) -> Result<Found, String> {
                      {driver_major}.{driver_minor}"
                 )),
             };
-            match outcome.and_then(|object| keep(&object, stem)) {
+            match outcome.and_then(|object| keep(object, stem)) {
                 Ok(found) => return Ok(found),
-                Err(cause) => failures.push(format!("{}: {cause}", path.display())),
+                Err(cause) => {
+                    is_installed |= !(by_name && Object::is_missing(&cause));
+                    failures.push(format!("{}: {cause}", path.display()));
+                }
             }
         }
     }
     failures.push(format!("searched {places}"));
-    Err(format!(
+    let cause = format!(
         "no usable {stem} library for a driver of CUDA {driver_major}.{driver_minor}: {}",
         failures.join("; ")
-    ))
+    );
+    Err(NotFound { cause, is_installed })
 }
 
 fn file_name(stem: &str, cuda_major: i32) -> String {
@@ -83,17 +88,14 @@ fn open(path: &Path, places: &Places, tries: usize) -> Result<Object, String> {
     if loaded { open(path, places, tries - 1) } else { Err(cause) }
 }
 
-fn keep(object: &Object, stem: &str) -> Result<Found, String> {
+fn keep(object: Object, stem: &str) -> Result<Found, String> {
     let landmark = match stem {
         "cublas" => "cublasDgemm_v2",
         "cusolver" => "cusolverDnDgetrf",
         _ => "dgemm_",
     };
     object.address(landmark).ok_or_else(|| format!("it has no {landmark}"))?;
-    // SAFETY: it is loaded already, so no initialiser runs.
-    let library = unsafe { libloading::Library::new(object.path()) };
-    let library = Box::leak(Box::new(library.map_err(|error| error.to_string())?));
     let by_name = object.path().is_relative();
     let path = if by_name { object.file_of(landmark) } else { object.path().to_owned() };
-    Ok(Found { path, library })
+    Ok(Found { path, library: object })
 }

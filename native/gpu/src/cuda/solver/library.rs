@@ -3,7 +3,7 @@
 use crate::cuda::functions::{self, Handle, Pointer, functions};
 use crate::cuda::search;
 use crate::{Fault, Precision};
-use cudarc::driver::sys::CUstream;
+use ferroblas_backends::search::NotFound;
 use std::sync::OnceLock;
 
 type Lwork = *mut i32;
@@ -18,7 +18,7 @@ functions! { Common {
     property "GetProperty" (i32, *mut i32);
     create "DnCreate" (*mut Handle);
     destroy "DnDestroy" (Handle);
-    set_stream "DnSetStream" (Handle, CUstream);
+    set_stream "DnSetStream" (Handle, Handle);
 }}
 
 functions! { Routines {
@@ -46,13 +46,15 @@ pub(super) struct Library {
 static LOADED: OnceLock<Library> = OnceLock::new();
 
 impl Library {
-    pub fn load(driver_version: i32) -> Result<&'static Self, String> {
+    pub fn load(driver_version: i32) -> Result<&'static Self, NotFound> {
         if let Some(library) = LOADED.get() {
             return Ok(library);
         }
         let found = search::find("cusolver", driver_version)?;
-        let library =
-            Self::of(&found).map_err(|cause| format!("{}: {cause}", found.path.display()))?;
+        let library = Self::of(&found).map_err(|cause| NotFound {
+            cause: format!("{}: {cause}", found.path.display()),
+            is_installed: true,
+        })?;
         Ok(LOADED.get_or_init(|| library))
     }
 
@@ -68,15 +70,15 @@ impl Library {
     }
 
     fn of(found: &search::Found) -> Result<Self, String> {
-        let common = Common::of(found.library, "cusolver")?;
+        let common = Common::of(&found.library, "cusolver")?;
         // SAFETY: it writes one integer.
         let [major, minor, patch] = functions::version(|part, value| {
             unsafe { (common.property)(part, value) }.check("GetProperty")
         })?;
         Ok(Self {
             common,
-            single: Routines::of(found.library, "cusolverDnS")?,
-            double: Routines::of(found.library, "cusolverDnD")?,
+            single: Routines::of(&found.library, "cusolverDnS")?,
+            double: Routines::of(&found.library, "cusolverDnD")?,
             description: format!("{major}.{minor}.{patch} at {}", found.path.display()),
         })
     }

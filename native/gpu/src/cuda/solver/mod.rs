@@ -9,14 +9,14 @@ use super::driver::call;
 use super::functions::{Handle, Pointer};
 use crate::device::Tile;
 use crate::{Fault, Lapack, Precision, Trans};
-use cudarc::driver::sys::CUstream;
+use ferroblas_backends::search::NotFound;
 use layout::{Dense, Layout};
 use library::Library;
 use std::ptr;
 use svd::TallSvd;
 
 /// Loads cuSOLVER, and returns the facts about it.
-pub(super) fn load(driver_version: i32) -> Result<Vec<(String, String)>, String> {
+pub(super) fn load(driver_version: i32) -> Result<Vec<(String, String)>, NotFound> {
     Ok(vec![("cuSOLVER".into(), Library::load(driver_version)?.description.clone())])
 }
 
@@ -24,7 +24,7 @@ pub(super) fn load(driver_version: i32) -> Result<Vec<(String, String)>, String>
 pub(super) struct Solver {
     library: &'static Library,
     handle: Handle,
-    stream: CUstream,
+    stream: Handle,
 }
 
 /// A call with all its addresses.
@@ -40,7 +40,7 @@ struct Plan {
 }
 
 impl Solver {
-    pub fn new(stream: CUstream) -> Result<Self, Fault> {
+    pub fn new(stream: Handle) -> Result<Self, Fault> {
         let library = Library::loaded()?;
         let mut handle = ptr::null_mut();
         // SAFETY: it writes one handle.

@@ -121,6 +121,12 @@ class OpenClTest {
         workload("dgemm:40").env("LD_LIBRARY_PATH", folder), "has no CLBlastSgemm", "Install");
   }
 
+  @Test
+  void aLibraryWithNoVersionInItsNameComesLast() throws IOException {
+    Files.copy(Paths.get(PREFIX, "lib/libOpenCL.so.1"), folder.resolve("libclblast.so"));
+    allOnGpu(workload("dgemm:40").env("LD_LIBRARY_PATH", folder), "dgemm:40");
+  }
+
   /** Under this flag PoCL 7.1 builds kernels that fail only when they are due to run. */
   @Test
   void aKernelThatFailsInTheQueueIsNoticed() {
