@@ -93,7 +93,7 @@ def _extend(jvm: Any, conf: Any) -> None:  # noqa: ANN401
     if master == "local" or master.startswith("local["):
         return
     shipped = _entries(conf, _JARS) + _entries(conf, _YARN_JARS)
-    if _jar_in_use(jvm) not in map(_file_name, shipped):
+    if _jar_in_use(jvm) not in [_file_name(jar) for jar in shipped]:
         _append(conf, _JARS, jar_path().as_uri())
 
 
