@@ -72,6 +72,7 @@ suite.jdks := :tests:core:testJava8 :tests:core:testJava25 ## Java 8 and 25
 suite.rust := checkOldestRust ## The oldest Rust that Cargo.toml allows
 suite.vendors := :tests:core:testVendors ## MKL and BLIS
 suite.opencl := :tests:gpu:testOpenClLong ## Large calls on PoCL
+suite.gpu-bundle := :tests:gpu:testBundle ## The GPU bundle, on the stand-ins
 suite.sparks := :tests:spark:testAllVersions ## Every supported Spark
 suite.spark-own := :tests:spark:testSparkSuites ## The slow ones of Spark's own tests
 suite.python := testPython ## Each way to install the package, on two PySparks
@@ -104,6 +105,9 @@ gpu-check: ## Checks and times a real GPU
 	cargo build --release -p ferroblas-gpu-check
 	native/gpu-check/pack.sh $(or $(CARGO_TARGET_DIR),target)/release/gpu-check build/gpu-check
 	build/gpu-check $(ARGS)
+
+gpu-bundle: ## Those checks and Java's, packed for a GPU host with no JDK
+	$(GRADLE) :tests:gpu:gpuBundle
 
 ## Measure
 

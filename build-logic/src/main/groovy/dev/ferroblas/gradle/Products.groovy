@@ -62,6 +62,11 @@ class Products {
         hostBinary("ferroblas-codegen${Tools.WINDOWS ? '.exe' : ''}")
     }
 
+    /** As cargo builds it, without the OpenBLAS that pack.sh appends. */
+    FileCollection getBareGpuCheck() {
+        hostBinary('gpu-check')
+    }
+
     /** A shared library of the Rust workspace, built for this machine. */
     FileCollection hostLibrary(String stem) {
         hostBinary(System.mapLibraryName(stem))

@@ -12,16 +12,19 @@ import java.util.stream.Stream;
 /** The routines that GPU backends serve, named without their precision and joined by bars. */
 final class Routines {
   static final String LEVEL_3 = "gemm|symm|syrk|syr2k|trmm|trsm";
-  static final String SOLVERS = "getrf|gesv|potrf|geqrf|syev|syevd|gesvd";
+  static final String SPECTRA = "syev|syevd|gesvd";
+  static final String SOLVERS = "getrf|gesv|potrf|geqrf|" + SPECTRA;
   static final String ALL = LEVEL_3 + "|" + SOLVERS;
 
   private Routines() {}
 
   /** The arguments for {@link Workload} that call each of these in both precisions. */
   static String[] atOrder(String routines, int order) {
-    return Arrays.stream(routines.split("\\|"))
-        .flatMap(stem -> Stream.of("s" + stem + ":" + order, "d" + stem + ":" + order))
-        .toArray(String[]::new);
+    return named(routines).map(name -> name + ":" + order).toArray(String[]::new);
+  }
+
+  static Stream<String> named(String routines) {
+    return Arrays.stream(routines.split("\\|")).flatMap(stem -> Stream.of("s" + stem, "d" + stem));
   }
 
   /**
