@@ -69,7 +69,7 @@ def _ask(spark: SparkSession) -> str | None:
     if report["backend"] != "off" or is_turned_off:
         return None
     return (
-        f"The Spark Connect server has the jar of ferroblas, but {states[0]}. Start it "
+        f"ferroblas is off on the Spark Connect server: {states[0]}. Start the server "
         f"with `--conf spark.plugins={PLUGIN}`."
     )
 
