@@ -48,6 +48,7 @@ public final class ChildJvm {
   private Duration limit = Duration.ofMinutes(5);
   private File directory;
   private Path launcher;
+  private File input;
 
   private ChildJvm(String mainClass, String... arguments) {
     this.mainClass = mainClass;
@@ -63,6 +64,16 @@ public final class ChildJvm {
   /** For a class that only the child's class path has. */
   public static ChildJvm of(String mainClass, String... arguments) {
     return new ChildJvm(mainClass, arguments);
+  }
+
+  /**
+   * For a native program that reads this file and creates its JVM through JNI. It has no {@code
+   * main}, so use {@link #attempt}.
+   */
+  public static ChildJvm embeddedIn(Path input, String... command) {
+    ChildJvm child = new ChildJvm(null, command);
+    child.input = input.toFile();
+    return child;
   }
 
   public ChildJvm property(String name, Object value) {
@@ -163,24 +174,28 @@ public final class ChildJvm {
   }
 
   private ProcessBuilder processBuilder() {
-    List<String> command = new ArrayList<>();
-    if (launcher != null) {
-      command.add(launcher.toString());
-    }
-    command.add(javaHome.resolve("bin/java").toString());
     // Children are short-lived, so the optimising compiler costs more than it gains.
-    command.addAll(Arrays.asList("-ea", "-XX:TieredStopAtLevel=1"));
-    command.addAll(options);
-    command.add("-cp");
-    command.add(
-        classpath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
-    command.add(Launcher.class.getName());
-    command.add(mainClass);
-    command.addAll(arguments);
-    ProcessBuilder builder =
-        new ProcessBuilder(command).directory(directory).redirectErrorStream(true);
+    List<String> jvmOptions = new ArrayList<>(Arrays.asList("-ea", "-XX:TieredStopAtLevel=1"));
+    jvmOptions.addAll(options);
+    String path =
+        classpath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+    ProcessBuilder builder = new ProcessBuilder().directory(directory).redirectErrorStream(true);
     builder.environment().keySet().removeIf(name -> name.matches(MACHINES_SETTINGS));
     builder.environment().putAll(environment);
+    List<String> command = builder.command();
+    if (mainClass == null) {
+      jvmOptions.add("-Djava.class.path=" + path);
+      builder.environment().put("JAVA_TOOL_OPTIONS", '"' + String.join("\" \"", jvmOptions) + '"');
+      builder.redirectInput(input);
+    } else {
+      if (launcher != null) {
+        command.add(launcher.toString());
+      }
+      command.add(javaHome.resolve("bin/java").toString());
+      command.addAll(jvmOptions);
+      command.addAll(Arrays.asList("-cp", path, Launcher.class.getName(), mainClass));
+    }
+    command.addAll(arguments);
     return builder;
   }
 

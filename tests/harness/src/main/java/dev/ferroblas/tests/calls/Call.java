@@ -1,7 +1,6 @@
 package dev.ferroblas.tests.calls;
 
 import dev.ferroblas.tests.spec.Argument;
-import dev.ferroblas.tests.spec.Argument.Intent;
 import dev.ferroblas.tests.spec.Argument.Kind;
 import dev.ferroblas.tests.spec.Formula;
 import dev.ferroblas.tests.spec.Region;
@@ -36,7 +35,7 @@ public final class Call implements Formula.Values {
   /** Keeps the arrays in step with scalars that a recipe changes; null once it is done. */
   Layout layout;
 
-  Call(Routine routine, SplittableRandom random) {
+  public Call(Routine routine, SplittableRandom random) {
     this.routine = routine;
     this.random = random;
     int count = routine.arguments.size();
@@ -128,16 +127,11 @@ public final class Call implements Formula.Values {
   }
 
   public boolean isEmpty() {
-    return !isQuery() && routine.empty.holds(this);
+    return routine.isEmpty(this);
   }
 
-  /** The elements of this array that the spec lets the call touch. */
   public Region region(Argument array) {
-    if (isQuery() && !array.queried) {
-      return routine.hasLength(array) ? Region.vector(1, 1) : Region.NONE;
-    }
-    boolean spared = array.intent != Intent.WORK && isEmpty();
-    return spared || !array.referenced.holds(this) ? Region.NONE : array.shape.in(this);
+    return routine.region(array, this);
   }
 
   /** The elements of this array whose values on entry matter. */

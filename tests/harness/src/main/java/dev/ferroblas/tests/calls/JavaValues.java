@@ -81,7 +81,7 @@ public final class JavaValues {
   }
 
   /** The value of a returned or wrapped scalar. */
-  static double number(Object value) {
+  public static double number(Object value) {
     if (value instanceof Number) {
       return ((Number) value).doubleValue();
     } else if (value instanceof intW) {
@@ -97,7 +97,8 @@ public final class JavaValues {
     return (value instanceof booleanW ? ((booleanW) value).val : (Boolean) value) ? 1 : 0;
   }
 
-  private static Object scalar(Call call, Argument argument) {
+  /** An argument that is no array, as its method takes it. */
+  public static Object scalar(Call call, Argument argument) {
     if (argument.kind == Kind.SELECT) {
       return Selectors.of(argument);
     }

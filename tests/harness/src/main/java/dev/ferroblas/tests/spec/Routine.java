@@ -1,5 +1,6 @@
 package dev.ferroblas.tests.spec;
 
+import dev.ferroblas.tests.spec.Argument.Intent;
 import dev.ferroblas.tests.spec.Argument.Kind;
 import dev.ferroblas.tests.spec.Argument.Type;
 import java.util.ArrayList;
@@ -143,6 +144,19 @@ public final class Routine {
       }
     }
     return false;
+  }
+
+  public boolean isEmpty(Formula.Values call) {
+    return !call.isQuery() && empty.holds(call);
+  }
+
+  /** The elements of this array that the spec lets a call touch. */
+  public Region region(Argument array, Formula.Values call) {
+    if (call.isQuery() && !array.queried) {
+      return hasLength(array) ? Region.vector(1, 1) : Region.NONE;
+    }
+    boolean spared = array.intent != Intent.WORK && isEmpty(call);
+    return spared || !array.referenced.holds(call) ? Region.NONE : array.shape.in(call);
   }
 
   @Override
