@@ -70,6 +70,18 @@ class FaultsAreCaughtTest {
     assertFalse(faults("auto", geevOutput(3, 9, 5, 1)).isEmpty(), "another backend");
   }
 
+  @Test
+  void aKnownFailureWithTooLargeARatio() {
+    String failure = "N = 17, NRHS= 2, type 8, test( 1) = %s\nDSGESV: 1 out of 9 tests failed\n";
+    String output = failure + Shim.SERVED + " dsgesv JAVA 9";
+    List<String> paths = singletonList("DSGESV");
+    assertEquals(emptyList(), new Report(String.format(output, "4.4"), 0, paths, "java").faults);
+    for (String ratio : new String[] {"31.0", "0.44D+02", "NaN"}) {
+      assertFalse(
+          new Report(String.format(output, ratio), 0, paths, "java").faults.isEmpty(), ratio);
+    }
+  }
+
   private Run run(Input input) throws IOException {
     return new Run(input, 'd', Size.SMALL, "auto", folder);
   }
@@ -82,7 +94,7 @@ class FaultsAreCaughtTest {
     return String.join(
         "\n",
         "(see DDRVEV for details)",
-        "N= " + order + ", IWK= 1, seed=1,2,3,5, type " + type + ", test( " + test + ")= 1E+15",
+        "N= " + order + ", IWK= 1, seed=1,2,3,5, type " + type + ", test( " + test + ")= 0.45E+16",
         "DEV: " + failed + " out of 100 tests failed",
         Shim.SERVED + " dgeev KERNEL 50");
   }

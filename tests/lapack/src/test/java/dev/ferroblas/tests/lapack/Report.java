@@ -26,9 +26,11 @@ final class Report {
   /** Comes before a path's first failure, and names the subroutine that holds its tests. */
   private static final Pattern CHECKER = Pattern.compile("see \\w(\\w+) for details");
 
-  /** A failed test's order, type of matrix and number. */
+  /** A failed test's order, type of matrix, number and ratio. */
   private static final Pattern RATIO =
-      Pattern.compile("(?:N|order) *= *(\\d+),.*type[ =]*(\\d+),.*(?:test\\(|result) *(\\d+)");
+      Pattern.compile(
+          "(?:N|order) *= *(\\d+),.*type[ =]*(\\d+),.*(?:test\\(|result) *(\\d+)"
+              + "[) =is]+(\\d*\\.\\d*(?:[DE]\\+\\d+)?) *$");
 
   /** What the programs print about a fault that no summary counts, and ferroblas's warnings. */
   private static final Pattern COMPLAINT =
@@ -54,6 +56,8 @@ final class Report {
   Report(String output, int status, List<String> paths, String backend) {
     this.output = output;
     this.backend = backend;
+    // The program for mixed precision names no subroutine, so its one path stands in.
+    checker = paths.get(0);
     for (String line : output.split("\\R")) {
       read(line);
     }
@@ -88,11 +92,14 @@ final class Report {
     } else if ((match = CHECKER.matcher(line)).find()) {
       checker = match.group(1);
     } else if ((match = RATIO.matcher(line)).find()) {
-      fail(line, KnownFailure.of(backend, checker, match.group(1), match.group(2), match.group(3)));
+      fail(line, match);
     }
   }
 
-  private void fail(String line, KnownFailure failure) {
+  private void fail(String line, Matcher test) {
+    double ratio = Double.parseDouble(test.group(4).replace('D', 'E'));
+    KnownFailure failure =
+        KnownFailure.of(ratio, backend, checker, test.group(1), test.group(2), test.group(3));
     if (failure == null) {
       faults.add(line);
     } else {
