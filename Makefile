@@ -67,6 +67,7 @@ suite: ## One of the slow suites, by NAME=; lists them without one
 
 list-suites = awk -F ' := | \#\# ' '/^suite\./ { printf "  %-16s %s\n", substr($$1, 7), $$3 }' $(MAKEFILE_LIST)
 suite.fuzz := :tests:core:fuzz ## Fuzzed calls, and hard inputs against F2J
+suite.lapack := :tests:lapack:testFull ## LAPACK's own test programs, in full
 suite.memcheck := memcheck ## The kernels under valgrind
 suite.jdks := :tests:core:testJava8 :tests:core:testJava25 ## Java 8 and 25
 suite.rust := checkOldestRust ## The oldest Rust that Cargo.toml allows

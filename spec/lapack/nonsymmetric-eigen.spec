@@ -4,6 +4,8 @@
 define balancing_swaps(scale, n, ilo, ihi) =
     all(i, 1, n, (i >= ilo && i <= ihi) || (scale[i] >= 1 && scale[i] < n + 1))
 
+# Up to order 3, the drivers here cost the same with vectors as without. Both calls then stay in
+# Java, and give the same eigenvalues to the last bit, as they do on stock netlib.
 routine ?geev
   jobvl  flag NV
   jobvr  flag NV
@@ -20,7 +22,7 @@ routine ?geev
   lwork  length work; >= max(1, (vectors ? 4 : 3) * n)
   info   info
   @let   vectors = jobvl == 'V' || jobvr == 'V'
-  @cost  (vectors ? 26 : 10) * n * n * n
+  @cost  (vectors && n > 3 ? 26 : 10) * n * n * n
   @iterates info = n
   @kernel partial
 
@@ -49,7 +51,7 @@ routine ?geevx
   iwork  int[] work [2 * n - 2]; if sense in "VB"
   info   info
   @let   vectors = jobvl == 'V' || jobvr == 'V'
-  @cost  (sense in "VB" ? 60 : vectors ? 26 : 10) * n * n * n
+  @cost  (n <= 3 ? 10 : sense in "VB" ? 60 : vectors ? 26 : 10) * n * n * n
   @iterates info = n, ilo = 1, ihi = n
 
 routine ?gees
@@ -68,7 +70,7 @@ routine ?gees
   lwork  length work; >= max(1, 3 * n)
   bwork  bool[] work [n]; if sort == 'S'
   info   info
-  @cost  (jobvs == 'V' ? 25 : 15) * n * n * n
+  @cost  (jobvs == 'V' && n > 3 ? 25 : 15) * n * n * n
   @iterates info = n
 
 # After a query, LAPACK 3.1.1 goes on to solve the problem.
@@ -93,7 +95,7 @@ routine ?geesx
   liwork length iwork; >= 1
   bwork  bool[] work [n]; if sort == 'S'
   info   info
-  @cost  (jobvs == 'V' ? 25 : 15) * n * n * n
+  @cost  (jobvs == 'V' && n > 3 ? 25 : 15) * n * n * n
   @answers
   @iterates info = n
 

@@ -66,8 +66,9 @@ class FaultsAreCaughtTest {
     assertFalse(faults("auto", geevOutput(5, 18, 5, 1)).isEmpty(), "another type");
     assertFalse(faults("auto", geevOutput(5, 17, 1, 1)).isEmpty(), "another test");
     assertFalse(faults("auto", geevOutput(5, 17, 5, 2)).isEmpty(), "one more in the summary");
-    assertEquals(emptyList(), faults("java", geevOutput(3, 9, 5, 1)));
-    assertFalse(faults("auto", geevOutput(3, 9, 5, 1)).isEmpty(), "another backend");
+    String ofGgev = geevOutput(20, 12, 5, 1).replace("DDRVEV", "DDRGEV");
+    assertEquals(emptyList(), faults("builtin", ofGgev));
+    assertFalse(faults("auto", ofGgev).isEmpty(), "another backend");
   }
 
   @Test

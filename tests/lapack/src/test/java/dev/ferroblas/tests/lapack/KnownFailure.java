@@ -13,8 +13,8 @@ enum KnownFailure {
   /** It demands the same bits with and without eigenvectors, which LAPACK does not document. */
   GEEV_EQUAL_BITS(MAX_VALUE, ".*", "DRVEV", ".*", "17|20", "5"),
 
-  /** The same. Here only the call with eigenvectors costs enough for F2J to run over our BLAS. */
-  GEEV_EQUAL_BITS_IN_JAVA(MAX_VALUE, "java", "DRVEV", "3", ".*", "5"),
+  /** The same demand, of ggev where F2J runs over our BLAS. */
+  GGEV_EQUAL_BITS(MAX_VALUE, "builtin", "DRGEV", "20", "12", "5"),
 
   /**
    * The orthogonality of syevr's vectors, for geometric and clustered eigenvalues. The reference
