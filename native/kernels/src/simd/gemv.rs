@@ -160,12 +160,10 @@ unsafe fn dot_short_columns<V: Lanes, const HIGH: usize>(
     for v in 0..HIGH {
         factors[v] = V::read(x.add(v * V::COUNT), masks[v]);
     }
-    let last = a.cols - V::COUNT;
+    let (last, mut start, mut column) = (a.cols - V::COUNT, 0, a.ptr);
     let old_last = V::load(y.add(last));
-    for start in (0..a.cols).step_by(V::COUNT) {
-        let (start, old) =
-            if start < last { (start, V::load(y.add(start))) } else { (last, old_last) };
-        let (mut column, mut sums) = (a.at(0, start), [V::zero(); MOST_LANES]);
+    loop {
+        let mut sums = [V::zero(); MOST_LANES];
         for c in 0..V::COUNT {
             sums[c] = V::read(column, masks[0]).mul(factors[0]);
             for v in 1..HIGH {
@@ -177,7 +175,14 @@ unsafe fn dot_short_columns<V: Lanes, const HIGH: usize>(
         for step in 0..V::COUNT - 1 {
             sums[step] = sums[2 * step % V::COUNT].pair_sums(sums[(2 * step + 1) % V::COUNT]);
         }
-        sums[V::COUNT - 2].mul_add(V::splat(alpha), old).store(y.add(start));
+        if start == last {
+            return sums[V::COUNT - 2].mul_add(V::splat(alpha), old_last).store(y.add(last));
+        }
+        sums[V::COUNT - 2].mul_add(V::splat(alpha), V::load(y.add(start))).store(y.add(start));
+        start += V::COUNT;
+        if start > last {
+            (start, column) = (last, a.at(0, last));
+        }
     }
 }
 

@@ -9,6 +9,9 @@ final class DoubleLevel2 {
   /** Up to this many elements, a matrix is in the first cache and can be taken by rows. */
   private static final int SMALL_UPDATE = 1024;
 
+  /** Shorter columns are quicker one by one than with a group more. */
+  private static final int OVERLAPPED_FROM_ROWS = 8;
+
   private DoubleLevel2() {}
 
   /** {@code y = alpha * A * x + beta * y}. */
@@ -56,7 +59,8 @@ final class DoubleLevel2 {
     int ix = first(m, offsetx, incx);
     int iy = first(n, offsety, incy);
     applyBeta(n, beta, y, iy, incy);
-    if (incx != 1 || n < 4) {
+    int stray = n & 3;
+    if (incx != 1 || n < 4 || stray != 0 && m < OVERLAPPED_FROM_ROWS) {
       for (int j = 0; j < n; j++) {
         y[iy + j * incy] += alpha * DoubleLevel1.dot(m, a, ia + j * lda, 1, x, ix, incx);
       }
@@ -64,7 +68,6 @@ final class DoubleLevel2 {
     }
     // The first group overlaps the second, since another loop would sum in another order. What it
     // adds to the second group's elements is taken back.
-    int stray = n & 3;
     if (stray != 0) {
       double first = y[iy + stray * incy];
       double second = y[iy + Math.min(stray + 1, 3) * incy];

@@ -62,6 +62,15 @@ final class TwinCases {
         });
   }
 
+  public static void gramianOfEqualColumns() {
+    int n = 151;
+    double[] c = new double[n * n];
+    BLAS.dsyrk("U", "T", n, 300, ALPHA, columns(300, n), 300, 0, c, n);
+    for (int j = 0; j < n; j++) {
+      assertArrayEquals(filled(j + 1, c[0]), Arrays.copyOfRange(c, j * n, j * n + j + 1));
+    }
+  }
+
   /** Down to a single element, which {@code gemm} would take another way. */
   public static void matmulGivesAnyPartOfAProductTheSameBits() {
     forShapes(
