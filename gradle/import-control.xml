@@ -40,7 +40,7 @@
     <allow pkg="dev\.ferroblas\.(backend|config|log|route|tiers)" regex="true"/>
   </subpackage>
   <subpackage name="mllib">
-    <allow pkg="dev\.ferroblas\.(backend|bridge|bytecode|config|environment|load|log|route|routines|status)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.(backend|bridge|bytecode|config|environment|load|log|mllib|route|routines|status)" regex="true"/>
   </subpackage>
   <subpackage name="register">
     <allow pkg="dev\.ferroblas\.(bytecode|config|environment|load|log|mllib|status)" regex="true"/>

@@ -172,7 +172,9 @@ impl<T: Real> Kernels<T> {
                 let [x, vector] = [0, 2].map(|first| lists.column_range(first..first + cols.len()));
                 for start in 0..n.min(MOST_STARTS) {
                     // Square waves of ever longer periods.
-                    let sign = |i: usize| if (i << 1 >> start) % 2 == 0 { T::ONE } else { -T::ONE };
+                    let sign = |i: usize| {
+                        if (i << 1 >> start).is_multiple_of(2) { T::ONE } else { -T::ONE }
+                    };
                     (0..n).for_each(|i| (0..x.cols).for_each(|c| x.set(i, c, sign(i))));
                     eigenvectors::iterate(self, t, side.value(cols.start), x);
                     self.gemm(T::ONE, z, x, T::ZERO, vector);

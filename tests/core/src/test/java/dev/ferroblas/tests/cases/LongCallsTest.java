@@ -29,7 +29,9 @@ class LongCallsTest {
   void tilesAreRightAndHaveTheSameBitsOnAnyNumberOfThreads(Class<?> cases) {
     List<String> alone = tileResults(cases, 1);
     assertEquals(
-        5, alone.stream().filter(line -> line.startsWith("passed")).count(), alone::toString);
+        Arrays.stream(cases.getMethods()).filter(one -> one.getDeclaringClass() == cases).count(),
+        alone.stream().filter(line -> line.startsWith("passed")).count(),
+        alone::toString);
     assertEquals(alone, tileResults(cases, 3));
   }
 

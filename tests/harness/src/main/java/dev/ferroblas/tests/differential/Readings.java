@@ -124,6 +124,10 @@ final class Readings {
       output.set(0, j, real, Math.hypot(real, imaginary));
       output.set(1, j, imaginary, Math.hypot(real, imaginary));
     }
+    if (problem.input == Input.SUBNORMAL_COLUMN || problem.input == Input.SUBNORMAL_ROW) {
+      // F2J's iteration takes anything below this for zero, so a smaller eigenvalue is noise.
+      output.slack = problem.order * problem.precision.leastNormal / problem.precision.epsilon;
+    }
     return output;
   }
 
