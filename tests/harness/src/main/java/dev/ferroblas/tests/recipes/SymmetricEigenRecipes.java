@@ -16,9 +16,9 @@ import java.util.function.IntToDoubleFunction;
 /** Symmetric eigenproblems in every storage: eigenvalues by F2J's, eigenvectors by residual. */
 public final class SymmetricEigenRecipes extends Recipes {
   public SymmetricEigenRecipes() {
-    solver("syev syevd").ignore("a");
-    leavingTridiagonal("spev spevd sbev");
-    leavingTridiagonal("sbevd")
+    recipe("syev syevd").ignore("a").residual("eigenpairs", SymmetricEigenRecipes::eigenpairs);
+    leavingTridiagonal("spev spevd sbev", "ap ab");
+    leavingTridiagonal("sbevd", "ab")
         .withoutF2jIf(call -> call.get("n") == 1, "it returns the wrong element of an upper band");
     solver("sygv sygvd spgv spgvd sbgv sbgvd").ignore("a ap ab").values("itype", 1, 2, 3);
     solver("stev stevd").ignore("e");
@@ -84,9 +84,9 @@ public final class SymmetricEigenRecipes extends Recipes {
     return recipe(routines).ignore("z").residual("eigenpairs", SymmetricEigenRecipes::eigenpairs);
   }
 
-  private static Recipe leavingTridiagonal(String routines) {
+  private static Recipe leavingTridiagonal(String routines, String inputs) {
     return solver(routines)
-        .ignore("ap ab")
+        .ignore(inputs)
         .residual(
             "the input's middle diagonals hold a T with A's spectrum",
             (in, out) -> {
