@@ -69,6 +69,7 @@ list-suites = awk -F ' := | \#\# ' '/^suite\./ { printf "  %-16s %s\n", substr($
 suite.fuzz := :tests:core:fuzz ## Fuzzed calls, and hard inputs against F2J
 suite.lapack := :tests:lapack:testFull ## LAPACK's own test programs, in full
 suite.memcheck := memcheck ## The kernels under valgrind
+suite.threads := sanitizeThreads ## The drivers' team and storage under ThreadSanitizer
 suite.jdks := :tests:core:testJava8 :tests:core:testJava25 ## Java 8 and 25
 suite.rust := checkOldestRust ## The oldest Rust that Cargo.toml allows
 suite.vendors := :tests:core:testVendors ## MKL and BLIS
@@ -117,10 +118,19 @@ bench: ## Single calls, beside the peers
 	$(GRADLE) jmh '-Pbench.calls=$(CALLS)' '-Pbench.rounds=$(ROUNDS)' '-Pbench.providers=$(PROVIDERS)' \
 		'-Pbench.jdk=$(JDK)' '-Pbench.args=$(ARGS)' '-Pbench.seed=$(SEED)'
 
-# The second half of `bench` alone. For instance: make survey SEED=7 ROUTINES=dgeqrf,dsyev DRAWS=20
+# The second part of `bench` alone. For instance: make survey SEED=7 ROUTINES=dgeqrf,dsyev DRAWS=20
 survey: ## Every routine in use, on drawn shapes
 	$(GRADLE) survey '-Pbench.seed=$(SEED)' '-Pbench.routines=$(ROUTINES)' '-Pbench.draws=$(DRAWS)' \
 		'-Pbench.rounds=$(ROUNDS)' '-Pbench.providers=$(PROVIDERS)' '-Pbench.jdk=$(JDK)'
+
+# Its third part alone. For instance: make bench-large SEED=7, or CALLS='dgels 30000x500,sgemm 3000'
+bench-large: ## Long calls, on one thread and on all
+	$(GRADLE) benchLarge '-Pbench.seed=$(SEED)' '-Pbench.calls=$(CALLS)' '-Pbench.draws=$(DRAWS)' \
+		'-Pbench.rounds=$(ROUNDS)' '-Pbench.providers=$(PROVIDERS)' '-Pbench.jdk=$(JDK)'
+
+# For instance: make bench-model ARGS='dgemm:3000 sgetrf:5000x1000'
+bench-model: ## The drivers beside the cores' peak, and their critical paths
+	cargo bench -p ferroblas-drivers --bench model -- $(ARGS)
 
 bench-spark: ## Whole MLlib jobs
 	$(GRADLE) :benchmarks:mllib:benchmark "-Pargs=$(ARGS)"

@@ -2,8 +2,7 @@
 <!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN"
     "https://checkstyle.org/dtds/import_control_1_4.dtd">
 <!-- Our packages, from the lowest. To keep them free of cycles, let each use only those listed before it,
-     and those not listed, which use no other. Of the generated ones, `tiers` lies just below `tiles`,
-     and `routines` just above. -->
+     and those not listed, which use no other. The generated `routines` lies just above `bridge`. -->
 <import-control pkg="dev.ferroblas" strategyOnMismatch="allowed">
   <disallow pkg="dev.ferroblas"/>
   <subpackage name="log">
@@ -35,9 +34,6 @@
   </subpackage>
   <subpackage name="bridge">
     <allow pkg="dev\.ferroblas\.(backend|check|config|environment|f2j|layout|log|route|stats)" regex="true"/>
-  </subpackage>
-  <subpackage name="tiles">
-    <allow pkg="dev\.ferroblas\.(backend|config|log|route|tiers)" regex="true"/>
   </subpackage>
   <subpackage name="mllib">
     <allow pkg="dev\.ferroblas\.(backend|bridge|bytecode|config|environment|load|log|mllib|route|routines|status)" regex="true"/>

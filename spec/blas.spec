@@ -189,7 +189,7 @@ routine ?gemv
   @empty m == 0 || n == 0 || (alpha == 0 && beta == 1)
   @java  "No input is read" if alpha == 0
   @cost  2 * m * n
-  @tiled
+  @driver
   @kernel
   @java_kernel
 
@@ -414,7 +414,7 @@ routine ?gemm
   @empty m == 0 || n == 0 || ((alpha == 0 || k == 0) && beta == 1)
   @java  "No input is read" if alpha == 0 || k == 0
   @cost  2 * m * n * k
-  @tiled
+  @driver
   @gpu
   @kernel
   @java_kernel
@@ -436,7 +436,7 @@ routine ?symm
   @empty m == 0 || n == 0 || (alpha == 0 && beta == 1)
   @java  "No input is read" if alpha == 0
   @cost  2 * m * n * order
-  @tiled
+  @driver
   @gpu
   @kernel
   @java_kernel TinyProducts if order <= 8
@@ -457,7 +457,7 @@ routine ?syrk
   @empty n == 0 || ((alpha == 0 || k == 0) && beta == 1)
   @java  "No input is read" if alpha == 0 || k == 0
   @cost  n * n * k
-  @tiled
+  @driver
   @gpu
   @kernel
   @java_kernel TinyProducts if n * k <= 64
@@ -480,7 +480,7 @@ routine ?syr2k
   @empty n == 0 || ((alpha == 0 || k == 0) && beta == 1)
   @java  "No input is read" if alpha == 0 || k == 0
   @cost  2 * n * n * k
-  @tiled
+  @driver
   @gpu
   @kernel
   @java_kernel TinyProducts if n * k <= 64
@@ -501,7 +501,7 @@ routine ?trmm
   @empty m == 0 || n == 0
   @java  "No input is read" if alpha == 0
   @cost  m * n * order
-  @tiled
+  @driver
   @gpu
   @kernel
   @java_kernel TinyProducts if m * n <= 64
@@ -522,6 +522,6 @@ routine ?trsm
   @empty m == 0 || n == 0
   @java  "No input is read" if alpha == 0
   @cost  m * n * order
-  @tiled
+  @driver
   @gpu
   @kernel

@@ -18,6 +18,7 @@ routine ?gels
   @let   k = min(m, n)
   @java  "Nothing to solve" if nrhs == 0
   @cost  qr_cost(m, n) + 4 * m * n * nrhs
+  @driver
   @kernel partial
 
 # Every LAPACK fails on nrhs = 0 half-way through, in lalsd.

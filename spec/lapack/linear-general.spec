@@ -21,7 +21,7 @@ routine ?gesv
   @java  "Some libraries skip the factorization when there is nothing to solve" if nrhs == 0
   @cost  lu_cost(n, n) + 2 * n * n * nrhs
   @gpu
-  @tiled Lu
+  @driver
   @kernel
 
 routine ?gesvx
@@ -79,7 +79,7 @@ routine ?getrf
   info   info
   @cost  lu_cost(m, n)
   @gpu
-  @tiled Lu
+  @driver
   @kernel
 
 routine ?getf2
@@ -90,7 +90,7 @@ routine ?getf2
   ipiv   int[] out [min(m, n)]
   info   info
   @cost  lu_cost(m, n)
-  @tiled Lu
+  @driver
   @kernel
 
 routine ?getrs
@@ -105,7 +105,7 @@ routine ?getrs
   info   info
   @empty n == 0 || nrhs == 0
   @cost  2 * n * n * nrhs
-  @tiled Lu
+  @driver
   @kernel
 
 routine ?getri
@@ -117,7 +117,7 @@ routine ?getri
   lwork  length work; >= max(1, n)
   info   info
   @cost  n * n * n * 4 / 3
-  @tiled Inverse
+  @driver
   @kernel partial
 
 routine ?gecon

@@ -10,7 +10,7 @@ routine ?posv
   ldb    int; >= max(1, n)
   info   info
   @cost  n * n * n / 3 + 2 * n * n * nrhs
-  @tiled Cholesky
+  @driver
   @kernel
 
 routine ?posvx
@@ -46,7 +46,7 @@ routine ?potrf
   info   info
   @cost  n * n * n / 3
   @gpu
-  @tiled Cholesky
+  @driver
   @kernel
 
 routine ?potf2
@@ -56,7 +56,7 @@ routine ?potf2
   lda    int; >= max(1, n)
   info   info
   @cost  n * n * n / 3
-  @tiled Cholesky
+  @driver
   @kernel
 
 routine ?potrs
@@ -70,7 +70,7 @@ routine ?potrs
   info   info
   @empty n == 0 || nrhs == 0
   @cost  2 * n * n * nrhs
-  @tiled Cholesky
+  @driver
   @kernel
 
 routine ?potri
@@ -80,7 +80,7 @@ routine ?potri
   lda    int; >= max(1, n)
   info   info
   @cost  n * n * n * 2 / 3
-  @tiled Cholesky
+  @driver
   @kernel
 
 routine ?pocon
@@ -136,7 +136,7 @@ routine ?ppsv
   info   info
   @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
   @cost  n * n * n / 3 + 2 * n * n * nrhs
-  @tiled Cholesky
+  @driver
   @kernel
 
 routine ?ppsvx
@@ -168,7 +168,7 @@ routine ?pptrf
   ap     real[] inout [packed(n)]
   info   info
   @cost  n * n * n / 3
-  @tiled Cholesky
+  @driver
   @kernel
 
 routine ?pptrs
@@ -182,7 +182,7 @@ routine ?pptrs
   @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
   @empty n == 0 || nrhs == 0
   @cost  2 * n * n * nrhs
-  @tiled Cholesky
+  @driver
   @kernel
 
 routine ?pptri
@@ -192,7 +192,7 @@ routine ?pptri
   info   info
   @java  "n * (n + 1) overflows a Fortran integer" if n > 46340
   @cost  n * n * n * 2 / 3
-  @tiled Cholesky
+  @driver
   @kernel
 
 routine ?ppcon

@@ -12,7 +12,7 @@ routine ?trtrs
   ldb    int; >= max(1, n)
   info   info
   @cost  n * n * nrhs
-  @tiled Lu
+  @driver
   @kernel
 
 routine ?trtri
@@ -23,7 +23,7 @@ routine ?trtri
   lda    int; >= max(1, n)
   info   info
   @cost  n * n * n / 3
-  @tiled Inverse
+  @driver
   @kernel
 
 routine ?trti2

@@ -11,7 +11,7 @@ routine ?orgqr
   lwork  length work; >= max(1, n)
   info   info
   @cost  m * n * (2 * k + 1)
-  @tiled Qr
+  @driver
   @kernel partial
 
 routine ?org2r
@@ -60,6 +60,7 @@ routine ?orglq
   lwork  length work; >= max(1, m)
   info   info
   @cost  m * n * (2 * k + 1)
+  @driver
   @kernel partial
 
 routine ?orgl2

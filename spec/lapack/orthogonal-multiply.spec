@@ -20,6 +20,7 @@ routine ?ormqr
   @let   nw = side == 'L' ? n : m
   @cost  reflect_cost(nq, nw, k)
   @empty min(m, n, k) == 0
+  @driver
   @kernel partial
 
 routine ?orm2r

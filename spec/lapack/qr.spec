@@ -13,7 +13,7 @@ routine ?geqrf
   info   info
   @cost  qr_cost(m, n)
   @gpu
-  @tiled Qr
+  @driver
   @kernel partial
 
 routine ?geqr2
@@ -36,6 +36,7 @@ routine ?gelqf
   lwork  length work; >= max(1, m)
   info   info
   @cost  qr_cost(m, n)
+  @driver
   @kernel partial
 
 routine ?gelq2

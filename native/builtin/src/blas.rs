@@ -1,7 +1,7 @@
 //! The BLAS entry points. Arguments are in Fortran's order and have the reference's names.
 
 use crate::fortran::{Array, Flag, Length};
-use ferroblas_kernels::{Half, HasKernels, Matrix};
+use ferroblas_kernels::{HasKernels, Matrix, Uplo, View};
 
 /// Declares entry points without spelling out, on each, what they all share. It also spares them
 /// the formatter, which would give every argument a line.
@@ -116,18 +116,6 @@ entry_points! {
         T::kernels().gemm(*alpha, a, b, *beta, c.matrix(m, n, ldc));
     }
 
-    // For LU in tiles: `gemm` with `alpha` -1 and `beta` 1, and `trsm` with flags L, L, N, U and `alpha` 1.
-    fn gemm_in_order(transa: Flag, transb: Flag, m: &i32, n: &i32, k: &i32, _alpha: &T, a: Array<T>, lda: &i32,
-                     b: Array<T>, ldb: &i32, _beta: &T, c: Array<T>, ldc: &i32, _: Length, _: Length) {
-        let (a, b) = (a.operand(transa, m, k, lda), b.operand(transb, k, n, ldb));
-        T::kernels().subtract_in_order(a, b, c.matrix(m, n, ldc));
-    }
-
-    fn trsm_in_order(_: Flag, _: Flag, _: Flag, _: Flag, m: &i32, n: &i32, _alpha: &T,
-                     a: Array<T>, lda: &i32, b: Array<T>, ldb: &i32, _: Length, _: Length, _: Length, _: Length) {
-        T::kernels().eliminate_in_order(a.matrix(m, m, lda), b.matrix(m, n, ldb));
-    }
-
     fn symm(side: Flag, uplo: Flag, m: &i32, n: &i32, alpha: &T, a: Array<T>, lda: &i32,
             b: Array<T>, ldb: &i32, beta: &T, c: Array<T>, ldc: &i32, _: Length, _: Length) {
         let order = if side.right() { n } else { m };
@@ -169,7 +157,7 @@ fn on_the_left<'a, T: HasKernels>(
     n: &i32,
     a: &'a Array<T>,
     lda: &i32,
-) -> (Matrix<'a, T>, Half) {
+) -> (Matrix<'a, T>, Uplo) {
     let order = if side.right() { n } else { m };
     let a = a.matrix(order, order, lda);
     if trans.transposed() == side.right() {

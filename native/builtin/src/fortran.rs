@@ -3,7 +3,7 @@
 //! An [`Array`] or [`Flag`] has no constructor. One exists only as an argument of an entry point,
 //! whose caller vouches that the array covers the shape which the other arguments give it.
 
-use ferroblas_kernels::{Band, Diagonal, Failure, Half, Matrix, Triangle, Vector};
+use ferroblas_kernels::{Band, Diagonal, Failure, Matrix, Triangle, Uplo, Vector, View};
 
 /// The hidden length that Fortran passes for each flag.
 pub(crate) type Length = usize;
@@ -41,8 +41,8 @@ impl Flag<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn half(self) -> Half {
-        if self.is(b'U') { Half::Upper } else { Half::Lower }
+    pub(crate) fn half(self) -> Uplo {
+        if self.is(b'U') { Uplo::Upper } else { Uplo::Lower }
     }
 
     #[inline(always)]

@@ -33,7 +33,7 @@ mod lapack;
 mod own;
 mod partial;
 
-pub use ferroblas_kernels::{NEGLIGIBLE_ULPS, instruction_set};
+pub use ferroblas_kernels::{EXACT_FOR_OPERATIONS, NEGLIGIBLE_ULPS, instruction_set};
 pub use partial::DECLINED;
 
 /// The kernel of this name, of any kind. It needs about 60 KB of stack at most.
@@ -89,7 +89,5 @@ pub fn routine(name: &str) -> Option<*const ()> {
         strtrs dtrtrs => lapack::trtrs,
         stptrs dtptrs => lapack::tptrs,
         strtri dtrtri => lapack::trtri,
-        sgemm_in_order dgemm_in_order => blas::gemm_in_order,
-        strsm_in_order dtrsm_in_order => blas::trsm_in_order,
     }
 }

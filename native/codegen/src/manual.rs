@@ -43,7 +43,7 @@ pub fn page(spec: &Spec) -> String {
     page += &table("Special treatment", "Treatment", spec, |routine| {
         let treatments = [
             (routine.kernel.is_some(), "Small calls, or all, run on our own SIMD kernel"),
-            (routine.tiled, "Long calls are cut into tiles and use idle cores"),
+            (routine.driver, "Long calls run on a driver, which uses idle cores"),
             (routine.gpu, "Large calls go to a [GPU backend](gpus.md), if one is named"),
             (
                 routine.via.is_some(),

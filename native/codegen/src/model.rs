@@ -65,9 +65,9 @@ pub struct Routine {
     pub resumes: Option<Resumes>,
     pub via: Option<Via>,
     pub fallback: Option<String>,
-    pub tiled: bool,
-    /// The class in `dev.ferroblas.tiles`, less its precision, that cuts a long LAPACK call.
-    pub driver: Option<String>,
+    pub driver: bool,
+    /// The rows that take the place of `crossover` on an instruction set.
+    pub crossover_by_set: Vec<(String, Crossover)>,
     /// A stride whose sign is ignored.
     pub unsigned: Option<String>,
     pub gpu: bool,

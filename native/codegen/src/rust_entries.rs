@@ -1,6 +1,6 @@
 //! The entries of the routines that have their own. `native/jni/src/direct.rs` includes them.
 
-use crate::java::signature::tiers_class;
+use crate::java::signature::routine_class;
 use crate::model::{Kind, Routine, Scalar, Spec};
 use crate::source_text::SourceText;
 use anyhow::{Result, bail, ensure};
@@ -116,7 +116,7 @@ impl<'spec> Entry<'spec> {
             enter(env, binding, same_arrays, [{}], {call})
             }}
             }}",
-            tiers_class(routine).replace('.', "_"),
+            routine_class(routine).replace('.', "_"),
             arrow(routine.entry_result()),
             pinned.join(", "),
         )

@@ -82,11 +82,21 @@ fn a_row_of_crossovers_must_match_the_spec() {
         ("f\t1\t1\t9", "f has a library cost, but no `@kernel`"),
         ("f\t1\tsoon\t-", "invalid digit"),
         ("f\t1\t1", "a name and three costs"),
+        ("f@sse\t1\t1\t-", "`sse` is none of"),
     ] {
         let error = read::text([("lapack/example.spec", "routine f")], &format!("routine\n{rows}"))
             .unwrap_err();
         assert!(format!("{error:#}").contains(expected), "{rows}: {error:#}");
     }
+}
+
+#[test]
+fn a_crossover_may_differ_by_instruction_set() {
+    let table = "routine\ndf\t1\t20\t-\ndf@avx512\t1\t30\t-";
+    let spec = read::text([("lapack/example.spec", "routine df\n  a double[] inout [1]")], table);
+    let sources = java::sources(&spec.unwrap()).unwrap();
+    let (_, class) = sources.iter().find(|(file, _)| file.ends_with("/Df.java")).unwrap();
+    assert!(class.contains(r#"Routing.hasKernelsFor("avx512") ? 30L : 20L"#), "{class}");
 }
 
 #[test]
@@ -141,6 +151,6 @@ fn the_real_specification_gives_the_same_code_each_time() {
         (java::sources(&spec).unwrap(), rust_entries::source(&spec).unwrap())
     };
     let first = generate();
-    assert!(first.1.contains("fn Java_dev_ferroblas_tiers_blas_DgemmTiers_enter"));
+    assert!(first.1.contains("fn Java_dev_ferroblas_routines_blas_Dgemm_enter"));
     assert!(first == generate());
 }

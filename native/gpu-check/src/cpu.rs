@@ -2,6 +2,7 @@
 
 use crate::{Case, Problem};
 use ferroblas_backends::{Library, stack};
+use ferroblas_gpu::cpu::fortran::Letter;
 use ferroblas_gpu::cpu::{Raw, bind, call_fortran};
 use ferroblas_gpu::{Lapack, Level3, Precision, Real, Routine, Vectors};
 use std::ffi::c_void;
@@ -38,7 +39,7 @@ impl Cpu {
     /// # Safety
     /// The matrices must have the call's sizes.
     pub(crate) unsafe fn level3(&self, precision: Precision, call: &Level3<Raw>) {
-        let address = bind(self.library, call.op.routine(), precision).address;
+        let address = bind(self.library, Routine::of(call.op), precision).address;
         // SAFETY: the caller's promise.
         self.inside(|| unsafe { call_fortran(address, precision, call) });
     }

@@ -26,14 +26,12 @@
 //! | What a device must do | [`device`] |
 //! | The devices | `cuda`, `nvblas`, `opencl`, and [`cpu`] for what a fault leaves |
 
-mod array;
 pub mod cpu;
 mod cuda;
 pub mod device;
 mod fault;
 mod guard;
 mod lapack;
-mod level3;
 mod link;
 mod measure;
 #[cfg_attr(not(target_os = "linux"), path = "nvblas/absent.rs")]
@@ -49,10 +47,11 @@ mod solve;
 mod staging_threads;
 mod tiles;
 
-pub use array::{Array, Block, Matrix, Part, Run, Slice};
 pub use fault::{Fault, NOT_EQUIPPED, Outcome, Unavailable};
+pub use ferroblas_drivers::{
+    Array, Block, Diag, Level3, Matrix, Op, Part, Run, Side, Slice, Trans, Triangular, Uplo,
+};
 pub use lapack::{Lapack, Role, Vectors};
-pub use level3::{Diag, Level3, Op, Side, Trans, Triangular, Uplo};
 pub use offload::Offload;
 pub use options::{Backend, Options};
 pub use policy::Rates;

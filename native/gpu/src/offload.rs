@@ -144,7 +144,7 @@ impl Offload {
         if T::from_f64(call.alpha).into() == 0.0 {
             return Outcome::Declined;
         }
-        self.offer(&call.shape(T::PRECISION), call.c, |devices, terms, call_threads| {
+        self.offer(&Shape::of(call, T::PRECISION), call.c, |devices, terms, call_threads| {
             tiles::run(call, &self.pool, devices, terms, call_threads, &self.options)
         })
     }

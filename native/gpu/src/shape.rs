@@ -1,5 +1,6 @@
 //! Routines, precisions and sizes: all that the policy knows of a call.
 
+use crate::{Level3, Op};
 use std::fmt::Debug;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +83,17 @@ impl Routine {
     pub const LAPACK: [Self; 6] =
         [Self::Getrf, Self::Gesv, Self::Potrf, Self::Geqrf, Self::Syev, Self::Gesvd];
 
+    pub fn of(op: Op) -> Self {
+        match op {
+            Op::Gemm { .. } => Self::Gemm,
+            Op::Symm { .. } => Self::Symm,
+            Op::Syrk { .. } => Self::Syrk,
+            Op::Syr2k { .. } => Self::Syr2k,
+            Op::Trmm(_) => Self::Trmm,
+            Op::Trsm(_) => Self::Trsm,
+        }
+    }
+
     pub fn is_level3(self) -> bool {
         Self::LEVEL3.contains(&self)
     }
@@ -110,6 +122,10 @@ pub struct Shape {
 }
 
 impl Shape {
+    pub fn of<M>(call: &Level3<M>, precision: Precision) -> Self {
+        Self { routine: Routine::of(call.op), precision, m: call.m, n: call.n, k: call.k }
+    }
+
     /// With one right-hand side, for `gesv`.
     pub fn square(routine: Routine, precision: Precision, order: usize) -> Self {
         let k = if routine == Routine::Gesv { 1 } else { order };

@@ -23,14 +23,22 @@ pub fn any_pin_was_a_copy() -> bool {
     SHORTEST_COPIED.load(Relaxed) != i32::MAX
 }
 
+/// Whether pinning an array of that length would probably copy all of it.
+pub fn is_copied_at(length: usize) -> bool {
+    length >= SHORTEST_COPIED.load(Relaxed) as usize
+}
+
+pub fn note_copy_of(length: usize) {
+    SHORTEST_COPIED.fetch_min(length as i32, Relaxed);
+}
+
 /// Whether pinning one of these would probably copy all of it. Nothing may be pinned.
 ///
 /// # Safety
 /// Each is an array or null.
 pub unsafe fn would_be_copied(env: *mut JNIEnv, mut arrays: impl Iterator<Item = jarray>) -> bool {
     // SAFETY: by the caller's promise.
-    let is_long =
-        |array| unsafe { jni!(env, GetArrayLength, array) } >= SHORTEST_COPIED.load(Relaxed);
+    let is_long = |array| is_copied_at(unsafe { jni!(env, GetArrayLength, array) } as usize);
     any_pin_was_a_copy() && arrays.any(|array| !array.is_null() && is_long(array))
 }
 
@@ -128,7 +136,7 @@ impl<const N: usize> Pins<N> {
         if self.have_a_copy() {
             // SAFETY: it is an array, and nothing is pinned any more.
             let length = unsafe { jni!(self.env, GetArrayLength, self.copied) };
-            SHORTEST_COPIED.fetch_min(length, Relaxed);
+            note_copy_of(length as usize);
         }
         (self.used, self.copied) = (0, ptr::null_mut());
     }

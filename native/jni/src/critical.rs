@@ -1,5 +1,5 @@
 //! The entries that Java 22's critical downcalls reach. The JVM passes the arrays' own addresses and
-//! stops no thread meanwhile, so there is no JNI here, and nothing may wait.
+//! stops no thread meanwhile, so there is no JNI here, and nothing may wait, lock or map memory.
 //!
 //! Each is generated from `spec/` and named for its routine, as in `ferroblas_dgemm`.
 
@@ -48,7 +48,7 @@ pub unsafe fn enter<const N: usize, R: Outcome>(
     // SAFETY: by the caller's promise.
     let run = || call(unsafe { bound::binding(binding) }.address, arrays);
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        if may_lease { ferroblas_scratch::without_waiting(run) } else { run() }
+        if may_lease { ferroblas_scratch::without_leases(run) } else { run() }
     }));
     outcome.map_or(R::PANICKED, R::returned)
 }

@@ -1,7 +1,7 @@
 //! The lean entries of BLAS and of our LAPACK kernels: pin, call, release.
 //!
 //! Each is generated from `spec/` and named for its Java class, as in
-//! `Java_dev_ferroblas_tiers_blas_DgemmTiers_enter`. Java has checked every argument.
+//! `Java_dev_ferroblas_routines_blas_Dgemm_enter`. Java has checked every argument.
 
 use crate::arrays::{Pins, any_pin_was_a_copy, would_be_copied};
 use crate::bound::{self, Admission};

@@ -1,7 +1,7 @@
 //! The shared library that the JVM loads: array access, errors and logging, and no maths.
 //!
 //! `libraries` binds routines to code, and `gpu` to devices. Short calls of BLAS and of our kernels
-//! then come in through `direct` or `critical`, and all others through `native_call`. Every JNI entry
+//! then come in through `direct` or `critical`, and all others, the drivers' long ones too, through `native_call`. Every JNI entry
 //! runs inside `errors::guarded`.
 
 mod arrays;
@@ -12,7 +12,11 @@ mod direct;
 mod errors;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
+mod grading;
+mod helpers;
 mod layout;
 mod libraries;
 mod logging;
 mod native_call;
+mod shared_array;
+mod spare_array;

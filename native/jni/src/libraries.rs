@@ -73,6 +73,14 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_instructionSet<'local>(
 }
 
 #[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_ownProductsLead(
+    env: JNIEnv,
+    _: JClass,
+) -> jboolean {
+    entry(env, |_| Ok(ferroblas_drivers::route::own_products_lead().into()))
+}
+
+#[unsafe(no_mangle)]
 extern "system" fn Java_dev_ferroblas_backend_Natives_processEffects<'local>(
     env: JNIEnv<'local>,
     _: JClass,

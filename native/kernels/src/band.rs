@@ -1,6 +1,6 @@
 //! A view of a band matrix.
 
-use crate::view::{Half, Matrix, Vector};
+use crate::view::{Matrix, Uplo, Vector, View};
 use std::ops::Range;
 
 /// The main diagonal of a matrix, with some diagonals below and above it.
@@ -31,14 +31,14 @@ impl<'a, T: Copy> Band<'a, T> {
 
     /// A band that covers that half of a matrix in full storage.
     #[inline(always)]
-    pub(crate) fn half_of(matrix: Matrix<'a, T>, half: Half) -> Self {
+    pub(crate) fn half_of(matrix: Matrix<'a, T>, half: Uplo) -> Self {
         Self { matrix, below: matrix.rows, above: matrix.cols }.only(half)
     }
 
     /// The main diagonal, and those on that side.
     #[inline(always)]
-    pub(crate) fn only(self, half: Half) -> Self {
-        if half == Half::Upper { Self { below: 0, ..self } } else { Self { above: 0, ..self } }
+    pub(crate) fn only(self, half: Uplo) -> Self {
+        if half == Uplo::Upper { Self { below: 0, ..self } } else { Self { above: 0, ..self } }
     }
 
     #[inline(always)]

@@ -30,6 +30,11 @@ impl InstructionSet {
         }
     }
 
+    /// The one that this process uses.
+    pub fn chosen() -> Self {
+        choice().set
+    }
+
     /// This instruction set's kernels, if the CPU has it.
     pub fn kernels<T: HasKernels>(self) -> Option<&'static Kernels<T>> {
         self.precisions().map(|both| T::pick(&both))

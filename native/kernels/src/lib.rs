@@ -5,7 +5,8 @@
 //! | `lanes` | One vector type per instruction set and precision | |
 //! | `simd` | The inner loops, written once over those types | per instruction set and precision |
 //! | `table` | [`Kernels`]: one instruction set's loops, as function pointers | |
-//! | `routines` | Shape checks, blocking and recursion: the methods of [`Kernels`] | per precision |
+//! | `routines` | Shape checks and blocking: the methods of [`Kernels`] | per precision |
+//! | [`halves`] | The recursive algorithms, which the drivers of long calls share | per precision |
 //! | `dispatch` | The choice of instruction set, behind [`HasKernels::kernels`] | |
 //! | [`own`] | Routines beyond BLAS and LAPACK, checks and loops together | per instruction set |
 //!
@@ -35,6 +36,7 @@
 
 mod band;
 mod dispatch;
+pub mod halves;
 mod lanes;
 pub mod own;
 mod real;
@@ -51,8 +53,12 @@ mod workspace;
 pub use band::Band;
 pub use dispatch::{HasKernels, InstructionSet, instruction_set};
 pub use real::Real;
-pub use routines::{Failure, NEGLIGIBLE_ULPS, Order, Orientation, SingularVectors, Spectrum};
+pub use reflector::Reflector;
+pub use routines::{
+    EXACT_FOR_OPERATIONS, Failure, NEGLIGIBLE_ULPS, Order, Orientation, Packed, SingularVectors,
+    Spectrum, Update, grading,
+};
 pub use table::Kernels;
 pub use triangle::Triangle;
-pub use view::{Diagonal, Half, Matrix, Vector};
+pub use view::{Diagonal, Matrix, Uplo, Vector, View};
 pub use workspace::Declined;

@@ -4,7 +4,7 @@ use crate::real::Real;
 use crate::view::Vector;
 
 /// What turns a vector into a multiple of the first axis.
-pub(crate) struct Reflector<T> {
+pub struct Reflector<T> {
     /// That multiple. Its sign opposes the first element's, so that nothing cancels.
     pub image: T,
     pub tau: T,
@@ -15,7 +15,7 @@ pub(crate) struct Reflector<T> {
 impl<T: Real> Reflector<T> {
     /// For a vector with this first element and this norm, which is moderate.
     #[inline(always)]
-    pub(crate) fn new(first: T, norm: T) -> Self {
+    pub fn new(first: T, norm: T) -> Self {
         let image = if first < T::ZERO { norm } else { -norm };
         Self { image, tau: (image - first) / image, scale: T::ONE / (first - image) }
     }

@@ -3,7 +3,7 @@
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
-use crate::view::{Half, Matrix, Vector};
+use crate::view::{Matrix, Uplo, Vector, View};
 
 /// Longer than the widest vector, and a multiple of none.
 const ORDER: usize = 19;
@@ -28,7 +28,7 @@ fn outputs<T: Real>(kernels: &Kernels<T>) -> Vec<T> {
     let mut results = vec![T::ZERO; PACKED + ORDER * COLUMNS];
     let (packed, columns) = results.split_at_mut(PACKED);
     let (gram, c) = (
-        Triangle::from_slice(packed, ORDER, Half::Upper),
+        Triangle::from_slice(packed, ORDER, Uplo::Upper),
         Matrix::from_slice(columns, ORDER, COLUMNS),
     );
     for j in 0..ORDER {

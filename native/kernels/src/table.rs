@@ -9,7 +9,7 @@ use crate::simd::{
     strips, substitute,
 };
 use crate::triangle::Triangle;
-use crate::view::{Diagonal, Half, Matrix, Vector};
+use crate::view::{Diagonal, Matrix, Uplo, Vector};
 use std::ops::Range;
 
 /// Every routine in one precision, on an instruction set that this CPU has.
@@ -68,7 +68,7 @@ type OuterHalf<T> = unsafe fn(T, Vector<T>, Vector<T>, Triangle<T>);
 type BandVector<T> = unsafe fn(T, Band<T>, Vector<T>, Vector<T>);
 type GroupMatrix<T> = unsafe fn(Matrix<T>, &Coupling<T>, bool, Matrix<T>);
 type ReductionPass<T> = unsafe fn(&reduction::Pass<T>, Range<usize>);
-type TriangleMatrix<T> = unsafe fn(Matrix<T>, Half, Diagonal, Matrix<T>);
+type TriangleMatrix<T> = unsafe fn(Matrix<T>, Uplo, Diagonal, Matrix<T>);
 
 impl<T> Kernels<T> {
     pub(crate) const fn of<V: Lanes<Real = T>>() -> Self {

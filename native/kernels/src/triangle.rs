@@ -1,6 +1,6 @@
 //! A view of a triangular or symmetric matrix.
 
-use crate::view::{Half, Matrix, Vector};
+use crate::view::{Matrix, Uplo, Vector};
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use std::ops::Range;
 pub struct Triangle<'a, T> {
     ptr: *mut T,
     pub(crate) order: usize,
-    pub(crate) half: Half,
+    pub(crate) half: Uplo,
     /// Row 0 of column `j` lies `ld + growth * j` after row 0 of the column before.
     ld: isize,
     growth: isize,
@@ -21,20 +21,20 @@ impl<'a, T: Copy> Triangle<'a, T> {
     /// # Safety
     /// As for [`Vector::new`], for the `order * (order + 1) / 2` elements at `ptr`.
     #[inline(always)]
-    pub unsafe fn packed(ptr: *mut T, order: usize, half: Half) -> Self {
-        let (ld, growth) = if half == Half::Upper { (0, 1) } else { (order as isize, -1) };
+    pub unsafe fn packed(ptr: *mut T, order: usize, half: Uplo) -> Self {
+        let (ld, growth) = if half == Uplo::Upper { (0, 1) } else { (order as isize, -1) };
         Self { ptr, order, half, ld, growth, memory: PhantomData }
     }
 
     /// # Safety
     /// As for [`Vector::new`], for that half of a matrix whose columns start `ld` apart.
     #[inline(always)]
-    pub(crate) unsafe fn full(ptr: *mut T, order: usize, half: Half, ld: isize) -> Self {
+    pub(crate) unsafe fn full(ptr: *mut T, order: usize, half: Uplo, ld: isize) -> Self {
         Self { ptr, order, half, ld, growth: 0, memory: PhantomData }
     }
 
     #[inline(always)]
-    pub fn from_slice(slice: &'a mut [T], order: usize, half: Half) -> Self {
+    pub fn from_slice(slice: &'a mut [T], order: usize, half: Uplo) -> Self {
         assert!(order <= slice.len() && order * (order + 1) / 2 <= slice.len());
         // SAFETY: the slice covers every element.
         unsafe { Self::packed(slice.as_mut_ptr(), order, half) }
@@ -84,7 +84,7 @@ impl<'a, T: Copy> Triangle<'a, T> {
     #[inline(always)]
     fn stored(self, i: usize, j: usize) -> *mut T {
         assert!(i < self.order && j < self.order);
-        if (self.half == Half::Upper) == (i <= j) { self.at(i, j) } else { self.at(j, i) }
+        if (self.half == Uplo::Upper) == (i <= j) { self.at(i, j) } else { self.at(j, i) }
     }
 
     /// Column `j` as its diagonal element, the rest, and the rows that the rest lies in.
@@ -92,8 +92,8 @@ impl<'a, T: Copy> Triangle<'a, T> {
     pub(crate) fn split_column(self, j: usize) -> (Vector<'a, T>, Vector<'a, T>, Range<usize>) {
         let column = self.column(j);
         match self.half {
-            Half::Upper => (column.part(j..j + 1), column.part(0..j), 0..j),
-            Half::Lower => (column.part(0..1), column.part(1..column.len), j + 1..self.order),
+            Uplo::Upper => (column.part(j..j + 1), column.part(0..j), 0..j),
+            Uplo::Lower => (column.part(0..1), column.part(1..column.len), j + 1..self.order),
         }
     }
 
@@ -111,7 +111,7 @@ impl<'a, T: Copy> Matrix<'a, T> {
     /// That half of a square matrix. A triangle has contiguous columns, so for a row-major matrix
     /// it is the other half of the transpose.
     #[inline(always)]
-    pub fn triangle(self, half: Half) -> Triangle<'a, T> {
+    pub fn triangle(self, half: Uplo) -> Triangle<'a, T> {
         assert!(self.rows == self.cols && (self.row_stride == 1 || self.col_stride == 1));
         let (half, ld) = if self.row_stride == 1 {
             (half, self.col_stride)

@@ -10,22 +10,22 @@ use std::ops::Range;
 
 /// The half of a square matrix that holds its data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Half {
+pub enum Uplo {
     Upper,
     Lower,
 }
 
-impl Half {
+impl Uplo {
     /// Where this half lies in the transpose.
     #[inline(always)]
     pub fn flipped(self) -> Self {
-        if self == Half::Upper { Half::Lower } else { Half::Upper }
+        if self == Uplo::Upper { Uplo::Lower } else { Uplo::Upper }
     }
 
     /// The rows of column `j` that lie in this half, the diagonal included.
     #[inline(always)]
     pub fn rows(self, j: usize, order: usize) -> Range<usize> {
-        if self == Half::Upper { 0..j + 1 } else { j..order }
+        if self == Uplo::Upper { 0..j + 1 } else { j..order }
     }
 }
 
@@ -148,19 +148,19 @@ impl<'a, T: Copy> Matrix<'a, T> {
         unsafe { Self::new(slice.as_mut_ptr(), rows, cols, rows) }
     }
 
+    /// The same for any strides.
+    ///
+    /// # Safety
+    /// As for [`Matrix::new`].
     #[inline(always)]
-    pub fn rows(self) -> usize {
-        self.rows
+    pub unsafe fn strided(ptr: *mut T, rows: usize, cols: usize, strides: [isize; 2]) -> Self {
+        let [row_stride, col_stride] = strides;
+        Self { ptr, rows, cols, row_stride, col_stride, memory: PhantomData }
     }
 
-    #[inline(always)]
-    pub fn cols(self) -> usize {
-        self.cols
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.rows == 0 || self.cols == 0
+    /// Where the first element is, and how far it is from one row and from one column to the next.
+    pub fn into_raw(self) -> (*mut T, [isize; 2]) {
+        (self.ptr, [self.row_stride, self.col_stride])
     }
 
     #[inline(always)]
@@ -179,17 +179,6 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 
     #[inline(always)]
-    pub fn transposed(self) -> Self {
-        let Self { rows, cols, row_stride, col_stride, .. } = self;
-        Self { rows: cols, cols: rows, row_stride: col_stride, col_stride: row_stride, ..self }
-    }
-
-    #[inline(always)]
-    pub fn transposed_if(self, transpose: bool) -> Self {
-        if transpose { self.transposed() } else { self }
-    }
-
-    #[inline(always)]
     pub(crate) fn columns_reversed(self) -> Self {
         Self { ptr: self.at(0, self.cols.saturating_sub(1)), col_stride: -self.col_stride, ..self }
     }
@@ -205,7 +194,7 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 
     #[inline(always)]
-    pub(crate) fn diagonal(self) -> Vector<'a, T> {
+    pub fn diagonal(self) -> Vector<'a, T> {
         let (len, stride) = (self.rows.min(self.cols), self.row_stride + self.col_stride);
         Vector { ptr: self.ptr, len, stride, memory: self.memory }
     }
@@ -223,38 +212,6 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 
     #[inline(always)]
-    pub fn block(self, rows: Range<usize>, cols: Range<usize>) -> Self {
-        assert!(rows.start <= rows.end && rows.end <= self.rows);
-        assert!(cols.start <= cols.end && cols.end <= self.cols);
-        let ptr = self.at(rows.start, cols.start);
-        Self { ptr, rows: rows.end - rows.start, cols: cols.end - cols.start, ..self }
-    }
-
-    #[inline(always)]
-    pub fn row_range(self, rows: Range<usize>) -> Self {
-        self.block(rows, 0..self.cols)
-    }
-
-    #[inline(always)]
-    pub fn column_range(self, cols: Range<usize>) -> Self {
-        self.block(0..self.rows, cols)
-    }
-
-    /// The rows before `i`, and the rest.
-    #[inline(always)]
-    pub fn split_rows(self, i: usize) -> (Self, Self) {
-        (self.row_range(0..i), self.row_range(i..self.rows))
-    }
-
-    /// The four blocks around element `(at, at)`, row by row.
-    #[inline(always)]
-    pub fn quarters(self, at: usize) -> [Self; 4] {
-        let (top_left, bottom_left) = self.column_range(0..at).split_rows(at);
-        let (top_right, bottom_right) = self.column_range(at..self.cols).split_rows(at);
-        [top_left, top_right, bottom_left, bottom_right]
-    }
-
-    #[inline(always)]
     pub fn column(self, j: usize) -> Vector<'a, T> {
         assert!(j < self.cols);
         Vector { ptr: self.at(0, j), len: self.rows, stride: self.row_stride, memory: self.memory }
@@ -263,5 +220,73 @@ impl<'a, T: Copy> Matrix<'a, T> {
     #[inline(always)]
     pub fn row(self, i: usize) -> Vector<'a, T> {
         self.transposed().column(i)
+    }
+}
+
+/// What can be cut into blocks and transposed, whether or not its elements are within reach.
+pub trait View: Copy {
+    fn rows(self) -> usize;
+    fn cols(self) -> usize;
+    fn transposed(self) -> Self;
+    fn block(self, rows: Range<usize>, cols: Range<usize>) -> Self;
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self.rows() == 0 || self.cols() == 0
+    }
+
+    #[inline(always)]
+    fn transposed_if(self, transpose: bool) -> Self {
+        if transpose { self.transposed() } else { self }
+    }
+
+    #[inline(always)]
+    fn row_range(self, rows: Range<usize>) -> Self {
+        self.block(rows, 0..self.cols())
+    }
+
+    #[inline(always)]
+    fn column_range(self, cols: Range<usize>) -> Self {
+        self.block(0..self.rows(), cols)
+    }
+
+    /// The rows before `i`, and the rest.
+    #[inline(always)]
+    fn split_rows(self, i: usize) -> (Self, Self) {
+        (self.row_range(0..i), self.row_range(i..self.rows()))
+    }
+
+    /// The four blocks around element `(at, at)`, row by row.
+    #[inline(always)]
+    fn quarters(self, at: usize) -> [Self; 4] {
+        let (top_left, bottom_left) = self.column_range(0..at).split_rows(at);
+        let (top_right, bottom_right) = self.column_range(at..self.cols()).split_rows(at);
+        [top_left, top_right, bottom_left, bottom_right]
+    }
+}
+
+impl<T: Copy> View for Matrix<'_, T> {
+    #[inline(always)]
+    fn rows(self) -> usize {
+        self.rows
+    }
+
+    #[inline(always)]
+    fn cols(self) -> usize {
+        self.cols
+    }
+
+    #[inline(always)]
+    fn transposed(self) -> Self {
+        let Self { rows, cols, row_stride, col_stride, .. } = self;
+        Self { rows: cols, cols: rows, row_stride: col_stride, col_stride: row_stride, ..self }
+    }
+
+    #[inline(always)]
+    fn block(self, rows: Range<usize>, cols: Range<usize>) -> Self {
+        assert!(rows.start <= rows.end && rows.end <= self.rows);
+        assert!(cols.start <= cols.end && cols.end <= self.cols);
+        let ptr = self.at(rows.start, cols.start);
+        Self { ptr, rows: rows.end - rows.start, cols: cols.end - cols.start, ..self }
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use ferroblas_kernels::own::{Own, Path, Sigmoid, Sparse};
-use ferroblas_kernels::{Half, InstructionSet, Matrix, Triangle, Vector};
+use ferroblas_kernels::{InstructionSet, Matrix, Triangle, Uplo, Vector};
 
 /// Every tail of every strip, and more than one strip.
 fn each_size(property: impl Fn(Own, usize, &mut Rng)) {
@@ -50,7 +50,7 @@ fn sprk_adds_the_upper_triangle_and_nothing_after_it() {
             expected[j * (j + 1) / 2 + i] +=
                 (0..m).map(|p| w[p] * a[p * n + i] * a[p * n + j]).sum::<f64>();
         }
-        let upper = Triangle::from_slice(&mut packed, n, Half::Upper);
+        let upper = Triangle::from_slice(&mut packed, n, Uplo::Upper);
         own.sprk(Matrix::from_slice(&mut a, n, m), list(&mut w), upper);
         assert_eq!(packed, expected);
     });

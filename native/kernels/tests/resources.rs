@@ -3,7 +3,7 @@
 //! The scratch pool is global, so these checks have a process to themselves and run in sequence.
 
 use ferroblas_kernels::{
-    Half, InstructionSet, Kernels, Matrix, SingularVectors, Spectrum, Triangle, Vector,
+    InstructionSet, Kernels, Matrix, SingularVectors, Spectrum, Triangle, Uplo, Vector, View,
 };
 use ferroblas_scratch::POOL;
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -48,7 +48,7 @@ fn run_routines(kernels: &Kernels<f64>, n: usize) -> Outputs {
     (0..n).for_each(|j| c.set(j, j, c.get(j, j) + n as f64));
     let (packed, rest) = factorisations.split_at_mut(n * n);
     let (packed, full) =
-        (Triangle::from_slice(packed, n, Half::Upper), Matrix::from_slice(rest, n, 2 * n));
+        (Triangle::from_slice(packed, n, Uplo::Upper), Matrix::from_slice(rest, n, 2 * n));
     for j in 0..n {
         kernels.copy(c.column(j).part(0..j + 1), packed.column(j));
         kernels.copy(c.column(j), full.column(j));
@@ -59,7 +59,7 @@ fn run_routines(kernels: &Kernels<f64>, n: usize) -> Outputs {
     kernels.pptrf(packed).unwrap();
     kernels.pptrs(packed, a.column_range(0..1));
     kernels.pptri(packed).unwrap();
-    kernels.potrf(full.column_range(0..n), Half::Upper).unwrap();
+    kernels.potrf(full.column_range(0..n), Uplo::Upper).unwrap();
     kernels.getrf(full.column_range(n..2 * n), Vector::from_slice(&mut pivots)).unwrap();
     // The routines that hold a workspace on the stack while they multiply.
     let small = n.min(12);

@@ -16,7 +16,7 @@ pub mod idle;
 mod pool;
 mod thread;
 
-pub use pool::{Charge, Lease, Pool, Shortage, without_waiting};
+pub use pool::{Charge, Lease, Pool, Shortage, without_leases};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

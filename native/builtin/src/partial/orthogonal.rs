@@ -3,7 +3,7 @@
 use super::unless_declined;
 use crate::blas::entry_points;
 use crate::fortran::{Array, Flag, Length};
-use ferroblas_kernels::{HasKernels, Orientation};
+use ferroblas_kernels::{HasKernels, Orientation, View};
 
 entry_points! {
     fn geqrf(m: &i32, n: &i32, a: Array<T>, lda: &i32, tau: Array<T>) -> i32 {

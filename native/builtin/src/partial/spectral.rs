@@ -3,7 +3,7 @@
 use super::unless_declined;
 use crate::blas::entry_points;
 use crate::fortran::{Array, Flag, Length};
-use ferroblas_kernels::{HasKernels, Matrix, SingularVectors, Spectrum, Vector};
+use ferroblas_kernels::{HasKernels, Matrix, SingularVectors, Spectrum, Vector, View};
 
 /// With no columns unless the job asks for vectors.
 fn vectors<'a, T: HasKernels>(job: Flag, z: &'a Array<T>, n: &i32, ldz: &i32) -> Matrix<'a, T> {

@@ -121,9 +121,8 @@ impl<'spec> Translator<'spec> {
                     None => name.clone(),
                 });
                 let shape = function.strip_prefix("graded_").unwrap_or("general");
-                let (precision, passed) =
-                    (self.routine.precision(), Vec::from_iter(passed).join(", "));
-                other(format!("dev.ferroblas.check.{precision}Grading.{shape}({passed})"))
+                let passed = Vec::from_iter(passed).join(", ");
+                other(format!("dev.ferroblas.bridge.Grading.{shape}({passed})"))
             }
             Expr::Fold { body, .. } => {
                 Code { text: self.fold(expression), bits: self.code(body).bits.map(|_| EXACT_BITS) }

@@ -16,7 +16,7 @@ pub fn sources(spec: &Spec) -> Result<Vec<(String, String)>> {
     let mut classes: Vec<_> =
         Family::ALL.into_iter().flat_map(|family| adapters::classes(spec, family)).collect();
     for routine in &spec.routines {
-        classes.extend(routine_class::classes(spec, routine)?);
+        classes.push(routine_class::class(spec, routine)?);
     }
     Ok(classes
         .into_iter()

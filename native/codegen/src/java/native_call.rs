@@ -1,7 +1,7 @@
 //! Describes a call to `dev.ferroblas.bridge.NativeCall`, the general way into native code.
 
 use super::expressions::Translator;
-use super::signature::{primitive, tiers_class};
+use super::signature::{primitive, routine_class};
 use crate::expression::Expr;
 use crate::model::{Argument, Array, Intent, Kind, Routine, Scalar};
 use anyhow::{Result, bail, ensure};
@@ -47,7 +47,7 @@ pub fn open_for_kernel(routine: &Routine, translator: &mut Translator) -> String
 fn begin(routine: &Routine) -> String {
     format!(
         "NativeCall theNativeCall = NativeCall.open({}.ROUTINE);\nRegion theRegion = theNativeCall.region();",
-        tiers_class(routine)
+        routine_class(routine)
     )
 }
 

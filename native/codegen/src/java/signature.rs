@@ -31,20 +31,9 @@ fn class_name(routine: &Routine) -> String {
     capitalised(&routine.name) + if routine.signature == Some(Signature::Old) { "Old" } else { "" }
 }
 
-/// The full name of the class that has the routine's `call`.
+/// The full name of the routine's class.
 pub fn routine_class(routine: &Routine) -> String {
     format!("dev.ferroblas.routines.{}.{}", routine.family.name(), class_name(routine))
-}
-
-/// That of the class with its tiers. A tiled routine's lie in a package of their own, below `tiles`:
-/// its `call` uses `tiles`, which uses the tiers.
-pub fn tiers_class(routine: &Routine) -> String {
-    match routine.tiled {
-        true => {
-            format!("dev.ferroblas.tiers.{}.{}Tiers", routine.family.name(), class_name(routine))
-        }
-        false => routine_class(routine),
-    }
 }
 
 pub fn return_type(routine: &Routine) -> &'static str {

@@ -4,13 +4,17 @@ use crate::model::{Crossover, Family, Routine};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
 
+const SETS: [&str; 4] = ["avx512", "avx2", "neon", "portable"];
+
 pub fn apply(table: &str, routines: &mut [Routine]) -> Result<()> {
     let mut rows = BTreeMap::new();
     for line in table.lines().filter(|line| !line.starts_with('#') && !line.is_empty()).skip(1) {
         let (name, crossover) = row(line).with_context(|| format!("crossovers.tsv: `{line}`"))?;
+        let (plain, set) = name.split_once('@').unwrap_or((name, SETS[0]));
+        ensure!(SETS.contains(&set), "crossovers.tsv: `{set}` is none of {SETS:?}");
         let is_family = Family::ALL.iter().any(|family| family.name() == name);
         ensure!(
-            is_family || routines.iter().any(|routine| routine.name == name),
+            is_family || routines.iter().any(|routine| routine.name == plain),
             "crossovers.tsv: `{name}` is no routine"
         );
         ensure!(rows.insert(name, crossover).is_none(), "crossovers.tsv: `{name}` has two rows");
@@ -18,6 +22,8 @@ pub fn apply(table: &str, routines: &mut [Routine]) -> Result<()> {
     for routine in routines {
         let name = &routine.name;
         routine.crossover = rows.get(name.as_str()).or(rows.get(routine.family.name())).copied();
+        let on_set = |set: &str| Some((set.into(), *rows.get(format!("{name}@{set}").as_str())?));
+        routine.crossover_by_set = SETS.into_iter().filter_map(on_set).collect();
         let leaves_kernel = routine.crossover.is_some_and(|crossover| crossover.library.is_some());
         match (&routine.kernel, leaves_kernel) {
             (Some(_), false) if routine.family != Family::Own => {

@@ -156,12 +156,7 @@ fn attribute(text: &str, real: Option<Scalar>, routine: &mut Routine, scope: &Sc
             )?;
         }
         "answers" => routine.answers = true,
-        "tiled" => {
-            routine.tiled = true;
-            if routine.family == Family::Lapack {
-                routine.driver = Some(cursor.word()?.into());
-            }
-        }
+        "driver" => routine.driver = true,
         "unsigned" => routine.unsigned = Some(argument_name(cursor, routine)?),
         "gpu" => (routine.gpu, routine.gpu_when) = (true, scope.condition(cursor)?),
         word => bail!("cannot read the attribute `@{word}`"),

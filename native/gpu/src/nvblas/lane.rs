@@ -7,7 +7,7 @@ use super::audit;
 use super::session::Session;
 use crate::cpu::{self, Raw};
 use crate::device::{Lane, Tile};
-use crate::{Fault, Level3, Op, Precision, Real};
+use crate::{Fault, Level3, Op, Precision, Real, Routine};
 use ferroblas_backends::Library;
 use ferroblas_scratch::{Lease, POOL};
 use std::{ptr, slice};
@@ -47,7 +47,7 @@ impl NvblasLane {
         let input = |matrix, tile: Tile| elements(matrix, tile.rows * tile.columns);
         let (output, result): (*mut [T], *mut [T]) = (elements(c, count), elements(spare, count));
         let in_place = matches!(call.op, Op::Trmm(_) | Op::Trsm(_));
-        let name = call.op.routine().name(T::PRECISION);
+        let name = Routine::of(call.op).name(T::PRECISION);
         let fault = |what| {
             let fault = Fault::Device(format!("NVBLAS's {name} {what}"));
             Err(fault.for_lack_of_room_if(self.session.has_a_full_device()))

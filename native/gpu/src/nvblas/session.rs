@@ -103,7 +103,7 @@ impl Session {
     /// # Safety
     /// The matrices must have the call's sizes.
     pub unsafe fn call(&self, precision: Precision, call: &Level3<Raw>) {
-        let key = (call.op.routine(), precision);
+        let key = (Routine::of(call.op), precision);
         let (_, routine) =
             self.routines.iter().find(|entry| entry.0 == key).expect("all were bound");
         let _alone = self.alone.lock().unwrap_or_else(PoisonError::into_inner);

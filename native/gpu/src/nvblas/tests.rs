@@ -5,7 +5,7 @@ use super::forwarder::Forwarder;
 use super::session::Session;
 use super::{audit, routines};
 use crate::cpu::{self, Raw};
-use crate::{Diag, Level3, Op, Options, Real, Side, Trans, Triangular, Uplo};
+use crate::{Diag, Level3, Op, Options, Real, Routine, Side, Trans, Triangular, Uplo};
 use ferroblas_backends::{Object, stack};
 use std::ffi::CStr;
 use std::{env, fs};
@@ -84,7 +84,7 @@ impl<T: Real> Case<T> {
     }
 
     fn right(&self) -> Vec<T> {
-        self.at(cpu::bind(None, self.call.op.routine(), T::PRECISION).address)
+        self.at(cpu::bind(None, Routine::of(self.call.op), T::PRECISION).address)
     }
 
     fn passes_audit(&self, result: &[T]) -> bool {
@@ -139,8 +139,9 @@ fn the_forwarder_serves_every_routine_and_stays_out_of_the_global_scope() {
     let library = Object::open(&file).unwrap();
     drop(directory);
     assert!(!file.parent().unwrap().exists());
-    let address =
-        |op: Op, precision| library.address(&format!("{}_", op.routine().name(precision))).unwrap();
+    let address = |op: Op, precision| {
+        library.address(&format!("{}_", Routine::of(op).name(precision))).unwrap()
+    };
     for op in all_ops() {
         let (single, double) = (Case::<f32>::new(op, [5, 4, 3]), Case::<f64>::new(op, [5, 4, 3]));
         assert_eq!(single.at(address(op, f32::PRECISION)), single.right());

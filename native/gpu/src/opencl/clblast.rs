@@ -54,7 +54,7 @@ impl ClBlast {
         call: &Level3<BufferMatrix>,
         event: &mut Handle,
     ) -> Result<(), Fault> {
-        let key = (call.op.routine(), precision);
+        let key = (Routine::of(call.op), precision);
         let entry = self.routines.iter().find(|entry| entry.key == key).expect("all were bound");
         // SAFETY: the caller's promise, and the address is that of this routine and precision.
         let status = unsafe {

@@ -9,7 +9,7 @@ use super::clblast::BufferMatrix;
 use super::device::Context;
 use crate::cpu::{self, Raw};
 use crate::device::{Lane, Mark, Queue, Tile};
-use crate::{Fault, Level3, Op, Precision, Real};
+use crate::{Fault, Level3, Op, Precision, Real, Routine};
 use std::collections::VecDeque;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
@@ -126,7 +126,7 @@ impl OpenClLane {
         call: &Level3<BufferMatrix>,
     ) -> Result<(), Fault> {
         let context = self.context.clone();
-        context.compiling_once((call.op.routine(), precision), || {
+        context.compiling_once((Routine::of(call.op), precision), || {
             // SAFETY: the caller's promise.
             self.submit(|_, queue, event| unsafe {
                 context.runtime.blast.enqueue(queue, precision, call, event)

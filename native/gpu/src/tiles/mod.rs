@@ -22,7 +22,7 @@ use crate::resident::{Identity, Resident};
 use crate::staging_threads::{CallThreads, lock};
 use crate::{Fault, Level3, Matrix, Options, Outcome, Precision, Real};
 use cache::TileCache;
-use plan::{MatrixName, Plan};
+use plan::{MatrixName, Plan, Tiles};
 use schedule::Schedule;
 use std::collections::HashSet;
 use std::sync::Mutex;
@@ -86,7 +86,7 @@ pub(crate) fn run<T: Real>(
     let edge = edge(pool, candidates, T::PRECISION);
     let key = call.a.array.constant_key();
     let (element_bytes, keeps_a) = (size_of::<T>(), key.is_some());
-    let plan = Plan { call: call.on((), (), ()), edge, element_bytes, keeps_a };
+    let plan = Plan { tiles: Tiles { call: call.on((), (), ()), edge }, element_bytes, keeps_a };
     let (slot_bytes, reused) = (plan.slot_bytes(), key.map(|key| identity(key, call.a, &plan)));
     let least = LEAST_SLOTS * slot_bytes;
     let wanted =

@@ -6,7 +6,7 @@
 
 use super::Progress;
 use super::cache::TileCache;
-use super::plan::{Place, Plan};
+use super::plan::{Place, Plan, Tiles};
 use super::schedule::Schedule;
 use super::worker::Worker;
 use crate::cpu::CpuLane;
@@ -30,7 +30,7 @@ pub(super) fn finish<T: Real>(
     options: &Options,
 ) -> Result<(), Fault> {
     // Powers of two all, so each of our tiles lies within one strip.
-    let plan = Plan { edge: EDGE.min(done.strip_width), ..plan };
+    let plan = Plan { tiles: Tiles { edge: EDGE.min(done.strip_width), ..plan.tiles }, ..plan };
     let is_left = |place: &Place| !done.has(place.row * plan.edge, place.column * plan.edge);
     let (progress, failure) = (Progress::new(plan.edge, plan.edge), Mutex::new(None));
     let finish_line = |line| {

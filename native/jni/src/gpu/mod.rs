@@ -3,9 +3,6 @@
 //! A `long` that crosses here is the address of an [`Offload`] or a [`Route`]. Neither is freed.
 //! Every entry's safety rests on Java passing back only the addresses that it was given.
 
-pub mod shared_array;
-mod spare_array;
-
 use crate::errors::{Failure, describe_panic};
 use crate::libraries::{entry, library_at, path_from, refuse, strings, text};
 use crate::logging;

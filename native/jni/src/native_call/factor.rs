@@ -4,10 +4,7 @@
 //! And libraries multiply by the reciprocal of a subnormal one, which overflows.
 
 use super::slots::Region;
-use ferroblas_builtin::NEGLIGIBLE_ULPS;
-
-/// After this many operations, rounding errors almost never cancel exactly.
-const EXACT_FOR: f64 = 1e9;
+use ferroblas_builtin::{EXACT_FOR_OPERATIONS, NEGLIGIBLE_ULPS};
 
 /// Whether the factor on and above the diagonal has such a pivot. The factor of a matrix that is
 /// wider than it is high lies below.
@@ -26,7 +23,7 @@ pub fn is_doubtful<T: Copy + Into<f64>>(elements: &[T], region: Region) -> bool 
         };
         let length = rows.max(columns).min(below + above + 1) as f64;
         let negligible = pivot <= NEGLIGIBLE_ULPS * length.sqrt() * epsilon * largest;
-        let could_be_exact = length * j as f64 * j.min(above) as f64 <= EXACT_FOR;
+        let could_be_exact = length * j as f64 * j.min(above) as f64 <= EXACT_FOR_OPERATIONS;
         (negligible && largest > 0.0 && could_be_exact) || (pivot > 0.0 && pivot < least)
     })
 }

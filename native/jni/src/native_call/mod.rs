@@ -1,6 +1,9 @@
 //! The general entry, behind `dev.ferroblas.bridge.NativeCall`: any routine, described at run time.
 
 mod answers;
+mod arguments;
+mod driver;
+mod driver_call;
 mod factor;
 mod fortran;
 #[cfg(feature = "gpu")]

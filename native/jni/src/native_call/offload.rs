@@ -1,17 +1,17 @@
 //! The entry behind `dev.ferroblas.bridge.GpuRoute`: turns a `NativeCall` into a call to a GPU backend.
 
-use super::gpu_call::{GpuCall, Place};
-use super::slots::{Argument, MOST_ARGUMENTS, Slot};
+use super::arguments::{Arguments, share};
+use super::gpu_call::GpuCall;
+use super::slots::{MOST_ARGUMENTS, Slot};
 use super::{fetch_arrays, read_slots};
 use crate::errors::Failure;
 use crate::gpu::Route;
-use crate::gpu::shared_array::{Primitive, SharedArray};
 use crate::libraries::entry;
-use ferroblas_gpu::{Fault, Matrix, Outcome, Precision, Real};
+use crate::shared_array::Primitive;
+use ferroblas_gpu::{Fault, Outcome, Precision, Real, Shape};
 use jni::JNIEnv;
 use jni::objects::{JClass, JObject};
 use jni::sys::{self, jarray, jint, jlong};
-use std::ptr;
 
 /// What `GpuRoute.enter` returns.
 enum Status {
@@ -79,9 +79,9 @@ unsafe fn run<T: Real + Primitive>(
     arrays: jarray,
     first_arrays_key: Option<u64>,
 ) -> Result<Outcome, Failure> {
-    let call = GpuCall::read(route.routine, route.precision, slots);
+    let call = GpuCall::read(route.routine, &Arguments::new(slots, T::ELEMENT));
     let shape = match &call {
-        GpuCall::Level3(call) => call.shape(route.precision),
+        GpuCall::Level3(call) => Shape::of(call, route.precision),
         GpuCall::Lapack(call) => call.shape(route.precision),
     };
     if !route.offload.wants(&shape) {
@@ -90,7 +90,7 @@ unsafe fn run<T: Real + Primitive>(
     // SAFETY: by the caller's promise.
     let (mut reals, integers) = unsafe {
         let arrays = fetch_arrays(env, arrays, slots)?;
-        (share::<T>(env, slots, &arrays)?, share::<i32>(env, slots, &arrays)?)
+        (share::<T>(env, slots, &arrays, false)?, share::<i32>(env, slots, &arrays, false)?)
     };
     Ok(match call {
         GpuCall::Level3(call) => {
@@ -103,28 +103,4 @@ unsafe fn run<T: Real + Primitive>(
             .offload
             .lapack(&call.map(|place, _| place.matrix(&reals), |place, _| place.matrix(&integers))),
     })
-}
-
-/// For each slot its array, which is null unless the call references elements of type `T` there.
-unsafe fn share<T: Primitive>(
-    env: *mut sys::JNIEnv,
-    slots: &[Slot],
-    arrays: &[jarray],
-) -> Result<Vec<SharedArray<T>>, Failure> {
-    let array = |slot: &Slot| match slot.argument() {
-        Argument::ArrayArgument(operand)
-            if operand.span.extent > 0 && operand.span.element == T::ELEMENT =>
-        {
-            arrays[operand.span.array]
-        }
-        _ => ptr::null_mut(),
-    };
-    // SAFETY: the slot gives the type of the array's elements.
-    slots.iter().map(|slot| unsafe { SharedArray::new(env, array(slot)) }).collect()
-}
-
-impl Place {
-    fn matrix<T: Primitive>(self, arrays: &[SharedArray<T>]) -> Matrix<'_, T> {
-        Matrix::new(&arrays[self.slot], self.offset, self.ld)
-    }
 }

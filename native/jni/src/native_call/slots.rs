@@ -168,11 +168,16 @@ impl Slot {
         self.0[AT_LETTERS..].as_mut_ptr().cast()
     }
 
-    pub fn is_text(&self, other: &str) -> bool {
-        let letters = self.0[AT_LETTERS..].iter().flat_map(|word| word.to_le_bytes());
-        letters
+    /// A text's letters, up to its first blank.
+    pub fn text(&self) -> impl Iterator<Item = u8> {
+        self.0[AT_LETTERS..]
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
             .take_while(|&letter| letter != b' ')
-            .eq(other.trim().bytes().map(|letter| letter.to_ascii_lowercase()))
+    }
+
+    pub fn is_text(&self, other: &str) -> bool {
+        self.text().eq(other.trim().bytes().map(|letter| letter.to_ascii_lowercase()))
     }
 }
 

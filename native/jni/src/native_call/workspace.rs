@@ -44,7 +44,11 @@ impl NativeCall<'_> {
         };
         question.inspect(|&question| answers::remember(question, answers));
         for (work, answer) in self.sized_workspaces().zip(answers) {
-            lengths[work] = lengths[work].max(answer);
+            // The caller may have far more than the routine can use, and a copy must not mirror that.
+            let Work { library, keeps, .. } = self.work(work).expect("a length has a workspace");
+            if answer > 0 {
+                lengths[work] = answer.max(library).max(keeps);
+            }
         }
         Ok(lengths)
     }
@@ -117,7 +121,7 @@ impl NativeCall<'_> {
                     let bytes = work.span.element.bytes();
                     self.pointers[slot] = self.memory.take(length.max(1) * bytes);
                     self.owns[slot] = true;
-                    // SAFETY: `keeps` is at most the extent, which is at most `length`.
+                    // SAFETY: `keeps` is at most `length`.
                     // The caller gets these elements, so they must not hold another call's data.
                     unsafe { self.pointers[slot].write_bytes(0, work.keeps * bytes) };
                 }

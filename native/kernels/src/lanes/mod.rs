@@ -100,6 +100,18 @@ pub(crate) trait Lanes: Copy {
     }
 }
 
+/// As [`prefetch`], into the second cache only.
+#[inline(always)]
+pub(crate) fn prefetch_far<T>(ptr: *const T) {
+    // SAFETY: a prefetch cannot fault, and every x86-64 has SSE.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(ptr.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = ptr;
+}
+
 /// Asks for the cache line at `ptr`, which may be any address.
 #[inline(always)]
 pub(crate) fn prefetch<T>(ptr: *const T) {

@@ -3,7 +3,7 @@
 use super::{Own, is_list, is_table};
 use crate::lanes::Lanes;
 use crate::triangle::Triangle;
-use crate::view::{Half, Matrix, Vector};
+use crate::view::{Matrix, Uplo, Vector};
 use std::mem::MaybeUninit;
 
 /// With two vectors of rows, these sums fill the registers.
@@ -15,7 +15,7 @@ impl Own {
     /// `upper += a * diag(weights) * a'`
     pub fn sprk(self, a: Matrix<f64>, weights: Vector<f64>, upper: Triangle<f64>) {
         assert!(is_table(a, upper.order, a.cols) && is_list(weights, a.cols));
-        assert!(upper.half == Half::Upper);
+        assert!(upper.half == Uplo::Upper);
         compiled!(self, V: Double, update::<V>(a, weights, upper));
     }
 }

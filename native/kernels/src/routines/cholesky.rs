@@ -3,12 +3,13 @@
 //! On failure the columns before the failed one hold the factor of that leading block.
 
 use super::{Failure, middle};
+use crate::halves;
 use crate::real::Real;
 use crate::simd::cholesky::workspace_len;
 use crate::stack::Stack;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
-use crate::view::{Diagonal, Half, Matrix};
+use crate::view::{Diagonal, Matrix, Uplo, View};
 use crate::workspace::{self};
 
 /// Holds the copy of a matrix of order 88 in double precision.
@@ -24,7 +25,7 @@ impl<T: Real> Kernels<T> {
     #[inline]
     pub fn pptrf(&self, a: Triangle<T>) -> Result<(), Failure> {
         if a.order > REGISTER_BLOCKED_UP_TO
-            && let Some(outcome) = self.in_full_storage(a, |full| self.potrf(full, Half::Lower))
+            && let Some(outcome) = self.in_full_storage(a, |full| self.potrf(full, Uplo::Lower))
         {
             return outcome;
         }
@@ -34,12 +35,12 @@ impl<T: Real> Kernels<T> {
     /// Solves with a factor from `pptrf`.
     #[inline]
     pub fn pptrs(&self, factor: Triangle<T>, b: Matrix<T>) {
-        let upper = factor.half == Half::Upper;
+        let upper = factor.half == Uplo::Upper;
         self.solve_packed(factor, b, &[upper, !upper], Diagonal::Roots);
     }
 
     /// Factors that half of a matrix in full storage.
-    pub fn potrf(&self, a: Matrix<T>, half: Half) -> Result<(), Failure> {
+    pub fn potrf(&self, a: Matrix<T>, half: Uplo) -> Result<(), Failure> {
         let triangle = a.triangle(half);
         if a.rows <= REGISTER_BLOCKED_UP_TO && self.factor_in_registers(triangle) {
             return Ok(());
@@ -47,19 +48,12 @@ impl<T: Real> Kernels<T> {
         if a.rows <= CAREFUL_UP_TO {
             return self.factor_carefully(triangle);
         }
-        let at = middle(a.rows, CAREFUL_UP_TO);
-        let [a11, _, a21, a22] = a.transposed_if(half == Half::Upper).quarters(at);
-        self.potrf(a11, Half::Lower)?;
-        self.trsm(T::ONE, a11, Half::Lower, Diagonal::Roots, a21.transposed());
-        self.syrk(Half::Lower, -T::ONE, a21, T::ONE, a22);
-        self.potrf(a22, Half::Lower).map_err(|failure| failure.after(at))
+        halves::potrf(&self, middle(a.rows, CAREFUL_UP_TO), a.transposed_if(half == Uplo::Upper))
     }
 
     /// Solves with a factor from `potrf`.
-    pub fn potrs(&self, factor: Matrix<T>, half: Half, b: Matrix<T>) {
-        let lower = factor.transposed_if(half == Half::Upper);
-        self.trsm(T::ONE, lower, Half::Lower, Diagonal::Roots, b);
-        self.trsm(T::ONE, lower.transposed(), Half::Upper, Diagonal::Roots, b);
+    pub fn potrs(&self, factor: Matrix<T>, half: Uplo, b: Matrix<T>) {
+        halves::potrs(&self, factor.transposed_if(half == Uplo::Upper), b);
     }
 
     /// Runs `body` on a copy of `a`, as the lower half of a full matrix, unless the system refuses the memory.
@@ -77,7 +71,7 @@ impl<T: Real> Kernels<T> {
         let full = unsafe { Matrix::new(lease.as_mut_ptr(), a.order, a.order, ld) };
         let copy = full.triangle(a.half);
         (0..a.order).for_each(|j| self.copy(a.column(j), copy.column(j)));
-        let outcome = body(full.transposed_if(a.half == Half::Upper));
+        let outcome = body(full.transposed_if(a.half == Uplo::Upper));
         (0..a.order).for_each(|j| self.copy(copy.column(j), a.column(j)));
         Some(outcome)
     }
@@ -103,7 +97,7 @@ impl<T: Real> Kernels<T> {
     fn factor_carefully(&self, a: Triangle<T>) -> Result<(), Failure> {
         for j in 0..a.order {
             let (diagonal, rest, rows) = a.split_column(j);
-            if a.half == Half::Upper {
+            if a.half == Uplo::Upper {
                 self.trsv(a.part(rows.clone()), true, Diagonal::Stored, rest);
                 diagonal.set(0, diagonal.get(0) - self.dot(rest, rest));
             }
@@ -112,7 +106,7 @@ impl<T: Real> Kernels<T> {
                 return Err(Failure { column: j });
             }
             diagonal.set(0, pivot.sqrt());
-            if a.half == Half::Lower {
+            if a.half == Uplo::Lower {
                 (0..rest.len).for_each(|i| rest.set(i, rest.get(i) / pivot.sqrt()));
                 self.syr(-T::ONE, rest, a.part(rows));
             }

@@ -7,7 +7,7 @@ use crate::band::Band;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
-use crate::view::{Diagonal, Half, Matrix, Vector};
+use crate::view::{Diagonal, Matrix, Uplo, Vector};
 use crate::workspace::{Declined, Room};
 
 const MOST_STEPS: usize = 4;
@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 4;
 impl<T: Real> Kernels<T> {
     /// From `getrf`'s factors, in the 1-norm, or if `by_rows` in the infinity norm.
     pub fn gecon(&self, factors: Matrix<T>, by_rows: bool, norm: T) -> Result<T, Declined> {
-        let (lower, upper) = (factors.triangle(Half::Lower), factors.triangle(Half::Upper));
+        let (lower, upper) = (factors.triangle(Uplo::Lower), factors.triangle(Uplo::Upper));
         self.reciprocal_condition(factors.rows, norm, &|transposed, x| {
             if transposed == by_rows {
                 self.trsv(lower, false, Diagonal::Unit, x);

@@ -14,10 +14,10 @@
 
 use super::chunks;
 use crate::real::Real;
-use crate::simd::tile::{self, Tile};
+use crate::simd::tile::{self, Later, Tile, Tiles};
 use crate::stack::Stack;
 use crate::table::Kernels;
-use crate::view::{Half, Matrix};
+use crate::view::{Matrix, Uplo, View};
 use crate::workspace::{self};
 use std::ops::Range;
 
@@ -33,27 +33,117 @@ const PACK_FROM_COLUMNS: usize = 24;
 const L2_BLOCK_BYTES: usize = 256 << 10;
 /// Scratch is leased when both dimensions of `c` reach this.
 const LEASE_FROM: usize = 120;
+/// A thinner product gains nothing by it, and may be short enough for a critical downcall.
+const LEASE_FROM_DEPTH: usize = 5;
 const LEASED_COLUMNS: usize = 2040;
+/// Packing reads this many columns side by side, so that the hardware sees each as a stream.
+const PACKED_COLUMNS: usize = 8;
 /// Estimates in cycles per element. A cycle is also what a tile takes to multiply 64 bytes.
 const TRANSPOSE_A_CYCLES: f32 = 0.45;
 const TRANSPOSE_C_CYCLES: f32 = 2.0;
 
-/// `c = alpha * a * b + beta * c`, for all of `c` or only one half.
+/// How a product changes `c`: to `alpha * a * b + beta * c`.
+#[derive(Clone, Copy)]
+pub struct Update<T> {
+    pub alpha: T,
+    pub beta: T,
+    /// The half of `c` that is referred to, if not all of it is.
+    pub half: Option<Uplo>,
+    /// The column in which the first row meets the diagonal.
+    pub diagonal: isize,
+    /// See [`Kernels::subtract_in_order`].
+    pub in_order: bool,
+}
+
+impl<T: Real> Update<T> {
+    #[inline(always)]
+    pub fn new(alpha: T, beta: T) -> Self {
+        Self { alpha, beta, half: None, diagonal: 0, in_order: false }
+    }
+
+    #[inline(always)]
+    pub fn subtraction_in_order() -> Self {
+        Self { in_order: true, ..Self::new(-T::ONE, T::ONE) }
+    }
+
+    #[inline(always)]
+    pub fn transposed(self) -> Self {
+        Self { half: self.half.map(Uplo::flipped), diagonal: -self.diagonal, ..self }
+    }
+
+    /// For the block of `c` that starts at this element.
+    #[inline(always)]
+    pub fn at(self, row: usize, col: usize) -> Self {
+        Self { diagonal: self.diagonal + row as isize - col as isize, ..self }
+    }
+
+    /// For the slice of the inner dimension that starts there: only the first scales `c`.
+    #[inline(always)]
+    pub fn for_slice(self, start: usize) -> Self {
+        Self { beta: if start == 0 { self.beta } else { T::ONE }, ..self }
+    }
+
+    /// Those of `rows` rows in which any of these columns is referred to.
+    #[inline(always)]
+    pub fn wanted_rows(&self, rows: usize, cols: &Range<usize>) -> Range<usize> {
+        let row = |col: usize| ((col as isize - self.diagonal).max(0) as usize).min(rows);
+        match self.half {
+            None => 0..rows,
+            Some(Uplo::Upper) => 0..row(cols.end),
+            Some(Uplo::Lower) => row(cols.start)..rows,
+        }
+    }
+}
+
+/// Room for a copy of `a` as the register tiles read it: panels of one tile's rows, in turn.
+#[derive(Clone, Copy)]
+pub struct Packed<'a, T> {
+    /// The first panel, whatever rows it has.
+    first: Matrix<'a, T>,
+    panel_stride: usize,
+    rows: usize,
+}
+
+impl<'a, T: Real> Packed<'a, T> {
+    /// # Safety
+    /// As for [`Vector::new`](crate::Vector::new), for `depth` times `rows` elements at `ptr`, with
+    /// `rows` rounded up to the [`tile_rows`](Kernels::tile_rows) of `kernels`.
+    #[inline(always)]
+    pub unsafe fn new(kernels: &Kernels<T>, ptr: *mut T, rows: usize, depth: usize) -> Self {
+        let high = kernels.tile_rows();
+        // SAFETY: by the caller's promise.
+        let first = unsafe { Matrix::new(ptr, high, depth, high) };
+        Self { first, panel_stride: high * depth, rows }
+    }
+
+    /// These rows, of which the first begins a panel, and these columns.
+    #[inline(always)]
+    pub fn block(self, rows: Range<usize>, cols: Range<usize>) -> Self {
+        let high = self.first.rows;
+        assert!(rows.start & (high - 1) == 0 && rows.start <= rows.end && rows.end <= self.rows);
+        let mut first = self.first.column_range(cols);
+        first.ptr = first.ptr.wrapping_add((rows.start >> high.ilog2()) * self.panel_stride);
+        Self { first, rows: rows.len(), ..self }
+    }
+
+    #[inline(always)]
+    fn panel(self, rows: Range<usize>) -> Matrix<'a, T> {
+        self.block(rows.clone(), 0..self.first.cols).first.row_range(0..rows.len())
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Product<'a, T> {
-    alpha: T,
+    update: Update<T>,
     a: Matrix<'a, T>,
     b: Matrix<'a, T>,
-    beta: T,
     c: Matrix<'a, T>,
-    half: Option<Half>,
-    in_order: bool,
 }
 
 impl<T: Real> Product<'_, T> {
     fn transposed(self) -> Self {
         let (a, b, c) = (self.b.transposed(), self.a.transposed(), self.c.transposed());
-        Self { a, b, c, half: self.half.map(Half::flipped), ..self }
+        Self { update: self.update.transposed(), a, b, c }
     }
 
     /// The estimated cycles, counting the lanes that a ragged edge leaves idle.
@@ -65,16 +155,6 @@ impl<T: Real> Product<'_, T> {
         let scatter =
             if self.c.row_stride == 1 { 0.0 } else { TRANSPOSE_C_CYCLES * m * n * passes };
         padded_rows * n * k * (size_of::<T>() as f32 / 64.0) + pack + scatter
-    }
-
-    /// The rows that these columns have in the part of `c` that is wanted.
-    #[inline(always)]
-    fn wanted_rows(&self, cols: &Range<usize>) -> Range<usize> {
-        match self.half {
-            None => 0..self.c.rows,
-            Some(Half::Upper) => 0..cols.end,
-            Some(Half::Lower) => cols.start..self.c.rows,
-        }
     }
 }
 
@@ -99,7 +179,7 @@ impl<T: Real> Kernels<T> {
         } else if c.rows == 1 {
             self.gemv(alpha, b.transposed(), a.row(0), beta, c.row(0));
         } else {
-            self.plan(Product { alpha, a, b, beta, c, half: None, in_order: false });
+            self.multiply(Update::new(alpha, beta), a, b, c);
         }
     }
 
@@ -109,7 +189,7 @@ impl<T: Real> Kernels<T> {
     pub fn matmul(&self, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
         assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows);
         if !self.is_direct(a, c) || alpha == T::ZERO {
-            self.plan(Product { alpha, a, b, beta, c, half: None, in_order: false });
+            self.multiply(Update::new(alpha, beta), a, b, c);
         } else if a.row_stride == 1 {
             self.multiply_tiles(alpha, a, b, beta, c, false);
         } else {
@@ -134,7 +214,7 @@ impl<T: Real> Kernels<T> {
         if small && a.row_stride == 1 && c.row_stride == 1 {
             self.multiply_tiles(alpha, a, b, beta, c, true);
         } else {
-            self.plan(Product { alpha, a, b, beta, c, half: None, in_order: true });
+            self.multiply(Update::subtraction_in_order(), a, b, c);
         }
     }
 
@@ -167,20 +247,25 @@ impl<T: Real> Kernels<T> {
     }
 
     /// As `gemm`, but refers to only one half of the square `c`.
-    pub fn gemmt(&self, half: Half, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
-        assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows && c.rows == c.cols);
-        self.plan(Product { alpha, a, b, beta, c, half: Some(half), in_order: false });
+    pub fn gemmt(&self, half: Uplo, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+        assert!(c.rows == c.cols);
+        self.multiply(Update { half: Some(half), ..Update::new(alpha, beta) }, a, b, c);
     }
 
+    /// Any product. An element's bits do not depend on the shape of `c`.
     #[inline(never)]
-    fn plan(&self, product: Product<T>) {
-        let Product { alpha, a, beta, c, .. } = product;
+    pub fn multiply(&self, update: Update<T>, a: Matrix<T>, b: Matrix<T>, c: Matrix<T>) {
+        assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows);
+        let product = Product { update, a, b, c };
         if c.is_empty() {
             return;
         }
-        if alpha == T::ZERO || a.cols == 0 {
+        if update.alpha == T::ZERO || a.cols == 0 {
             return (0..c.cols).for_each(|j| {
-                self.apply_beta(beta, c.column(j).part(product.wanted_rows(&(j..j + 1))))
+                self.apply_beta(
+                    update.beta,
+                    c.column(j).part(update.wanted_rows(c.rows, &(j..j + 1))),
+                )
             });
         }
         let (lanes, other) = (self.loops.lanes, product.transposed());
@@ -191,6 +276,7 @@ impl<T: Real> Kernels<T> {
         let depth =
             if a.cols <= deepest { a.cols } else { a.cols.div_ceil(a.cols.div_ceil(deepest)) };
         if c.rows.min(c.cols) < LEASE_FROM
+            || a.cols < LEASE_FROM_DEPTH
             || !self.multiply_in_leased_blocks(product, depth, deepest)
         {
             self.multiply_by_panels(product, depth, deepest);
@@ -242,7 +328,8 @@ impl<T: Real> Kernels<T> {
         // Where all of `b` stays in the cache, each row of a transposed `a` is read to its end before
         // the next panel's: memory then streams instead of skipping.
         let b_bytes = a.cols * product.c.cols * size_of::<T>();
-        let streams = a.row_stride != 1 && product.half.is_none() && b_bytes <= L2_BLOCK_BYTES;
+        let streams =
+            a.row_stride != 1 && product.update.half.is_none() && b_bytes <= L2_BLOCK_BYTES;
         for rows in chunks(0..a.rows, if streams { blocks.rows } else { a.rows }) {
             let part =
                 Product { a: a.row_range(rows.clone()), c: product.c.row_range(rows), ..*product };
@@ -254,11 +341,9 @@ impl<T: Real> Kernels<T> {
     /// # Safety
     /// Each buffer in `blocks` has room for a block, and `blocks.rows` is a multiple of a tile's.
     unsafe fn multiply_blocks(&self, product: &Product<T>, blocks: &Blocks<T>) {
-        let high = self.loops.tiles.rows;
         for cols in chunks(0..product.c.cols, blocks.cols) {
             for inner in chunks(0..product.a.cols, blocks.depth) {
-                let (depth, beta) =
-                    (inner.len(), if inner.start == 0 { product.beta } else { T::ONE });
+                let (depth, update) = (inner.len(), product.update.for_slice(inner.start));
                 let (a, mut b) =
                     (product.a.column_range(inner.clone()), product.b.block(inner, cols.clone()));
                 if let Some(buffer) = blocks.packed_b {
@@ -267,70 +352,105 @@ impl<T: Real> Kernels<T> {
                     self.copy_matrix(b, packed);
                     b = packed;
                 }
-                for block in chunks(product.wanted_rows(&cols), blocks.rows) {
-                    let panel = |rows: &Range<usize>| match blocks.packed_a {
+                for rows in chunks(update.wanted_rows(product.c.rows, &cols), blocks.rows) {
+                    let (a, update) =
+                        (a.row_range(rows.clone()), update.at(rows.start, cols.start));
+                    let c = product.c.block(rows, cols.clone());
+                    if let Some(buffer) = blocks.packed_a {
                         // SAFETY: the caller vouches for the room.
-                        Some(buffer) => unsafe {
-                            Matrix::new(
-                                buffer.add((rows.start - block.start) * depth),
-                                rows.len(),
-                                depth,
-                                high,
-                            )
-                        },
-                        None => a.row_range(rows.clone()),
-                    };
-                    if blocks.packed_a.is_some() {
-                        chunks(block.clone(), high).for_each(|rows| {
-                            self.copy_matrix(a.row_range(rows.clone()), panel(&rows))
-                        });
-                    }
-                    for tile_cols in tile_columns(cols.clone()) {
-                        let b = b
-                            .column_range(tile_cols.start - cols.start..tile_cols.end - cols.start);
-                        for rows in chunks(block.clone(), high) {
-                            self.place_tile(
-                                product,
-                                panel(&rows),
-                                b,
-                                beta,
-                                rows,
-                                tile_cols.clone(),
-                            );
-                        }
+                        let packed = unsafe { Packed::new(self, buffer, a.rows, depth) };
+                        self.pack(a, packed);
+                        self.multiply_block(update, |rows| packed.panel(rows), b, c);
+                    } else {
+                        self.multiply_block(update, |rows| a.row_range(rows), b, c);
                     }
                 }
             }
         }
     }
 
-    /// Multiplies into these rows and columns of `c`, as far as they are wanted.
+    /// The rows of a register tile: a power of two.
+    #[inline(always)]
+    pub fn tile_rows(&self) -> usize {
+        self.loops.tiles.rows
+    }
+
+    #[inline]
+    pub fn pack(&self, a: Matrix<T>, packed: Packed<T>) {
+        assert!(a.rows == packed.rows && a.cols == packed.first.cols);
+        let is_streamed = a.row_stride == 1 && a.rows > self.tile_rows();
+        for cols in chunks(0..a.cols, if is_streamed { PACKED_COLUMNS } else { a.cols }) {
+            for rows in chunks(0..a.rows, self.tile_rows()) {
+                let panel = packed.panel(rows.clone()).column_range(cols.clone());
+                self.copy_matrix(a.block(rows, cols.clone()), panel);
+            }
+        }
+    }
+
+    /// A product in one slice, whose `a` should fit the L2 cache. `alpha` is applied even if zero.
+    pub fn multiply_packed(&self, update: Update<T>, a: Packed<T>, b: Matrix<T>, c: Matrix<T>) {
+        assert!(a.rows == c.rows && b.cols == c.cols && a.first.cols == b.rows && b.rows > 0);
+        self.multiply_block(update, |rows| a.panel(rows), b, c);
+    }
+
+    /// `panel` gives one tile's rows of `a`, with contiguous columns.
+    #[inline(always)]
+    fn multiply_block<'a>(
+        &self,
+        update: Update<T>,
+        panel: impl Fn(Range<usize>) -> Matrix<'a, T>,
+        b: Matrix<T>,
+        c: Matrix<T>,
+    ) {
+        let high = self.tile_rows();
+        for cols in tile_columns(0..c.cols) {
+            let wanted = update.wanted_rows(c.rows, &cols);
+            for (index, rows) in chunks(0..c.rows, high).enumerate() {
+                if rows.start < wanted.end && wanted.start < rows.end {
+                    let (update, a) = (update.at(rows.start, cols.start), panel(rows.clone()));
+                    // The first tiles down these columns share out the fetching of the next ones.
+                    let later = Later {
+                        b: b.at(0, cols.end + (2 * index).min(tile::COLUMNS - 2)),
+                        c: if rows.end < wanted.end {
+                            c.at(rows.end, cols.start)
+                        } else {
+                            c.at(wanted.start, cols.end)
+                        },
+                    };
+                    self.place_tile(
+                        update,
+                        a,
+                        b.column_range(cols.clone()),
+                        c.block(rows, cols.clone()),
+                        later,
+                    );
+                }
+            }
+        }
+    }
+
+    /// Multiplies into one tile of `c`, as far as it is wanted.
     #[inline(always)]
     fn place_tile(
         &self,
-        product: &Product<T>,
+        update: Update<T>,
         a: Matrix<T>,
         b: Matrix<T>,
-        beta: T,
-        rows: Range<usize>,
-        cols: Range<usize>,
+        c: Matrix<T>,
+        later: Later<T>,
     ) {
-        let (all, any) = match product.half {
-            None => (true, true),
-            Some(Half::Upper) => (rows.end <= cols.start + 1, rows.start < cols.end),
-            Some(Half::Lower) => (cols.end <= rows.start + 1, cols.start < rows.end),
-        };
-        if all && product.c.row_stride == 1 {
-            self.multiply_tile(
-                product.alpha,
-                a,
-                b,
-                beta,
-                product.c.block(rows, cols),
-                product.in_order,
-            );
-        } else if any {
-            self.place_tile_through_copy(product, a, b, beta, rows, cols, all);
+        let is_whole = |j: usize| update.wanted_rows(c.rows, &(j..j + 1)).len() == c.rows;
+        let all = is_whole(0) && is_whole(c.cols - 1);
+        if !all || c.row_stride != 1 {
+            return self.place_tile_through_copy(update, a, b, c, all);
+        }
+        let tiles = self.tiles(update.in_order);
+        let is_packed = a.rows == tiles.rows && a.col_stride == tiles.rows as isize;
+        if is_packed && b.row_stride == 1 && b.cols == tile::COLUMNS && b.rows >= tile::DEEP {
+            // SAFETY: the views match, and it is such a tile.
+            unsafe { (tiles.deep)(&tile_of(update.alpha, a, b, update.beta, c), later) }
+        } else {
+            self.multiply_tile(update.alpha, a, b, update.beta, c, update.in_order);
         }
     }
 
@@ -338,39 +458,32 @@ impl<T: Real> Kernels<T> {
     #[inline(never)]
     fn place_tile_through_copy(
         &self,
-        product: &Product<T>,
+        update: Update<T>,
         a: Matrix<T>,
         b: Matrix<T>,
-        beta: T,
-        rows: Range<usize>,
-        cols: Range<usize>,
+        c: Matrix<T>,
         all: bool,
     ) {
-        let c = product.c.block(rows.clone(), cols.clone());
         let mut stack = Stack::<{ tile::LARGEST_BYTES }>::new();
         // SAFETY: the buffer holds any tile and outlives the view. With beta zero it is not read.
-        let copy =
-            unsafe { Matrix::new(stack.as_mut_ptr(), c.rows, c.cols, self.loops.tiles.rows) };
-        if all {
-            if beta != T::ZERO {
-                self.copy_matrix(c, copy);
+        let copy = unsafe { Matrix::new(stack.as_mut_ptr(), c.rows, c.cols, self.tile_rows()) };
+        let copy_wanted = |from: Matrix<T>, to: Matrix<T>| {
+            if all {
+                return self.copy_matrix(from, to);
             }
-            self.multiply_tile(product.alpha, a, b, beta, copy, product.in_order);
-            return self.copy_matrix(copy, c);
-        }
-        self.multiply_tile(product.alpha, a, b, T::ZERO, copy, false);
-        for (j, column) in cols.enumerate() {
-            let wanted = product.wanted_rows(&(column..column + 1));
-            let [start, end] =
-                [wanted.start, wanted.end].map(|i| i.clamp(rows.start, rows.end) - rows.start);
-            let (from, to) = (copy.column(j).part(start..end), c.column(j).part(start..end));
-            for i in 0..from.len {
-                to.set(
-                    i,
-                    if beta == T::ZERO { from.get(i) } else { from.get(i) + beta * to.get(i) },
-                );
+            for j in 0..c.cols {
+                let rows = update.wanted_rows(c.rows, &(j..j + 1));
+                self.copy(from.column(j).part(rows.clone()), to.column(j).part(rows));
             }
+        };
+        if update.beta != T::ZERO {
+            if !all {
+                self.apply_beta_to_matrix(T::ZERO, copy);
+            }
+            copy_wanted(c, copy);
         }
+        self.multiply_tile(update.alpha, a, b, update.beta, copy, update.in_order);
+        copy_wanted(copy, c);
     }
 
     #[inline(always)]
@@ -383,24 +496,33 @@ impl<T: Real> Kernels<T> {
         c: Matrix<T>,
         in_order: bool,
     ) {
-        debug_assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows && a.cols > 0);
-        debug_assert!(a.row_stride == 1 && c.row_stride == 1);
-        let tile = Tile {
-            rows: c.rows,
-            depth: a.cols,
-            alpha,
-            beta,
-            a: a.ptr,
-            a_col_stride: a.col_stride,
-            b: b.ptr,
-            b_row_stride: b.row_stride,
-            b_col_stride: b.col_stride,
-            c: c.ptr,
-            c_col_stride: c.col_stride,
-        };
-        let tiles = if in_order { &self.loops.tiles_in_order } else { &self.loops.tiles };
+        let multiply = self.tiles(in_order).with_rows(c.rows)[c.cols - 1];
         // SAFETY: the callers in this file cut matching views, and pack or copy what is strided.
-        unsafe { tiles.with_rows(c.rows)[c.cols - 1](&tile) }
+        unsafe { multiply(&tile_of(alpha, a, b, beta, c)) }
+    }
+
+    #[inline(always)]
+    fn tiles(&self, in_order: bool) -> &Tiles<T> {
+        if in_order { &self.loops.tiles_in_order } else { &self.loops.tiles }
+    }
+}
+
+#[inline(always)]
+fn tile_of<T>(alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) -> Tile<T> {
+    debug_assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows && a.cols > 0);
+    debug_assert!(a.row_stride == 1 && c.row_stride == 1);
+    Tile {
+        rows: c.rows,
+        depth: a.cols,
+        alpha,
+        beta,
+        a: a.ptr,
+        a_col_stride: a.col_stride,
+        b: b.ptr,
+        b_row_stride: b.row_stride,
+        b_col_stride: b.col_stride,
+        c: c.ptr,
+        c_col_stride: c.col_stride,
     }
 }
 

@@ -6,7 +6,7 @@ use super::Failure;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
-use crate::view::{Half, Matrix, Vector};
+use crate::view::{Matrix, Uplo, Vector};
 use crate::workspace::{Declined, Room};
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ impl Pivot {
     /// An upper triangle is taken from its last column, and a lower one from its first.
     #[inline(always)]
     fn new<T>(a: &Triangle<T>, done: usize, size: usize) -> Self {
-        if a.half == Half::Upper {
+        if a.half == Uplo::Upper {
             let last = a.order - done - size;
             Self { first: last + size - 1, last, later: 0..last }
         } else {
@@ -93,7 +93,7 @@ impl<T: Real> Kernels<T> {
         if own >= threshold * in_column || in_column.is_nan() {
             return Some((1, k));
         }
-        let (across, down) = if a.half == Half::Upper {
+        let (across, down) = if a.half == Uplo::Upper {
             (row + 1..k, 0..row)
         } else {
             (k + 1..row, row + 1..a.order)

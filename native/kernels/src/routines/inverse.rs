@@ -2,10 +2,11 @@
 
 use super::{Failure, chunks, indices, middle, tiny_lu};
 use crate::band::Band;
+use crate::halves;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
-use crate::view::{Diagonal, Half, Matrix, Vector};
+use crate::view::{Diagonal, Matrix, Uplo, Vector, View};
 use crate::workspace::{Declined, Room};
 
 /// Up to this order the recursions give way to column-by-column loops.
@@ -22,7 +23,7 @@ impl<T: Real> Kernels<T> {
     }
 
     /// Inverts that half of `a`, as a triangular matrix.
-    pub fn trtri(&self, a: Matrix<T>, half: Half, diagonal: Diagonal) -> Result<(), Failure> {
+    pub fn trtri(&self, a: Matrix<T>, half: Uplo, diagonal: Diagonal) -> Result<(), Failure> {
         if diagonal != Diagonal::Unit {
             self.require_nonsingular(a.triangle(half))?;
         }
@@ -31,9 +32,9 @@ impl<T: Real> Kernels<T> {
     }
 
     /// Overwrites a factor from `potrf` with that half of the inverse of its matrix.
-    pub fn potri(&self, a: Matrix<T>, half: Half) -> Result<(), Failure> {
+    pub fn potri(&self, a: Matrix<T>, half: Uplo) -> Result<(), Failure> {
         self.trtri(a, half, Diagonal::Stored)?;
-        self.gram_of_lower(a.transposed_if(half == Half::Upper));
+        self.gram_of_lower(a.transposed_if(half == Uplo::Upper));
         Ok(())
     }
 
@@ -41,7 +42,7 @@ impl<T: Real> Kernels<T> {
     pub fn pptri(&self, a: Triangle<T>) -> Result<(), Failure> {
         self.require_nonsingular(a)?;
         if a.order > PACKED_UP_TO
-            && let Some(outcome) = self.in_full_storage(a, |full| self.potri(full, Half::Lower))
+            && let Some(outcome) = self.in_full_storage(a, |full| self.potri(full, Uplo::Lower))
         {
             return outcome;
         }
@@ -58,7 +59,7 @@ impl<T: Real> Kernels<T> {
     ) -> Result<Result<(), Failure>, Declined> {
         let (n, width) = (a.rows, self.panel_width());
         assert!(pivots.len == n);
-        if let Err(failure) = self.require_nonsingular(a.triangle(Half::Upper)) {
+        if let Err(failure) = self.require_nonsingular(a.triangle(Uplo::Upper)) {
             return Ok(Err(failure));
         }
         if tiny_lu::invert(a, pivots) {
@@ -71,9 +72,9 @@ impl<T: Real> Kernels<T> {
             for rows in chunks(0..n, width) {
                 let panel = strip(rows.start).transposed();
                 rows.clone().for_each(|i| panel.set(i, i - rows.start, T::ONE));
-                let upper = Band::half_of(a.block(rows.start..n, rows.start..n), Half::Upper);
+                let upper = Band::half_of(a.block(rows.start..n, rows.start..n), Uplo::Upper);
                 self.solve_band(upper, true, Diagonal::Stored, panel.row_range(rows.start..n));
-                self.solve_band(Band::half_of(a, Half::Lower), true, Diagonal::Unit, panel);
+                self.solve_band(Band::half_of(a, Uplo::Lower), true, Diagonal::Unit, panel);
             }
             for rows in chunks(0..n, width) {
                 self.copy_matrix(strip(rows.start).row_range(0..rows.len()), a.row_range(rows));
@@ -85,24 +86,17 @@ impl<T: Real> Kernels<T> {
         })
     }
 
-    /// The block off the diagonal is multiplied by an inverse before it meets a solve, as in LAPACK.
-    /// Two solves would overflow on a large matrix whose inverse is well within range.
-    fn invert_triangle(&self, a: Matrix<T>, half: Half, diagonal: Diagonal) {
+    /// As `trtri`, for a diagonal without zeros.
+    pub fn invert_triangle(&self, a: Matrix<T>, half: Uplo, diagonal: Diagonal) {
         if a.rows <= UNBLOCKED_UP_TO {
             return self.invert_unblocked(a.triangle(half), diagonal);
         }
-        let [a11, a12, a21, a22] = a.quarters(middle(a.rows, UNBLOCKED_UP_TO));
-        let (beside, block, last) =
-            if half == Half::Upper { (a11, a12, a22) } else { (a22, a21, a11) };
-        self.invert_triangle(beside, half, diagonal);
-        self.trmm(T::ONE, beside, half, diagonal, block);
-        self.trsm(-T::ONE, last.transposed(), half.flipped(), diagonal, block.transposed());
-        self.invert_triangle(last, half, diagonal);
+        halves::invert_triangle(&self, middle(a.rows, UNBLOCKED_UP_TO), a, half, diagonal);
     }
 
     /// Shortest column first, each by a product with the part that is inverted already.
     fn invert_unblocked(&self, a: Triangle<T>, diagonal: Diagonal) {
-        for j in indices(a.order, a.half == Half::Upper) {
+        for j in indices(a.order, a.half == Uplo::Upper) {
             let (pivot, rest, rows) = a.split_column(j);
             if diagonal != Diagonal::Unit {
                 pivot.set(0, T::ONE / pivot.get(0));
@@ -113,22 +107,18 @@ impl<T: Real> Kernels<T> {
     }
 
     /// Overwrites a lower triangle `L` with the lower half of `transpose(L) * L`.
-    fn gram_of_lower(&self, a: Matrix<T>) {
+    pub fn gram_of_lower(&self, a: Matrix<T>) {
         if a.rows <= UNBLOCKED_UP_TO {
-            return self.gram_unblocked(a.triangle(Half::Lower));
+            return self.gram_unblocked(a.triangle(Uplo::Lower));
         }
-        let [a11, _, a21, a22] = a.quarters(middle(a.rows, UNBLOCKED_UP_TO));
-        self.gram_of_lower(a11);
-        self.syrk(Half::Lower, T::ONE, a21.transposed(), T::ONE, a11);
-        self.trmm(T::ONE, a22.transposed(), Half::Upper, Diagonal::Stored, a21);
-        self.gram_of_lower(a22);
+        halves::gram_of_lower(&self, middle(a.rows, UNBLOCKED_UP_TO), a);
     }
 
     /// `transpose(L) * L` for a lower triangle, `U * transpose(U)` for an upper one.
     fn gram_unblocked(&self, a: Triangle<T>) {
         for j in 0..a.order {
             let (pivot, rest, rows) = a.split_column(j);
-            if a.half == Half::Upper {
+            if a.half == Uplo::Upper {
                 self.syr(T::ONE, rest, a.part(rows));
                 self.scal(pivot.get(0), a.column(j));
             } else {

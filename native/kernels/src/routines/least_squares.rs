@@ -1,12 +1,16 @@
 //! Over- and underdetermined systems of full rank.
 
+use crate::halves;
 use crate::real::Real;
 use crate::table::Kernels;
-use crate::view::{Diagonal, Half, Matrix};
+use crate::view::{Matrix, View};
 use crate::workspace::{Declined, Room};
 
 /// Rounding leaves about this many units in the last place of a dependent column.
 pub const NEGLIGIBLE_ULPS: f64 = 64.0;
+
+/// After this many operations, rounding errors almost never cancel exactly.
+pub const EXACT_FOR_OPERATIONS: f64 = 1e9;
 
 impl<T: Real> Kernels<T> {
     /// The least-squares solution of `a * x = b`, or of the transposed system; the one of least norm
@@ -32,29 +36,30 @@ impl<T: Real> Kernels<T> {
             self.copy_matrix(original, tall);
             self.apply_beta_to_matrix(a_scale, tall);
             self.geqrf(tall, tau);
-            let negligible = T::from_f64(NEGLIGIBLE_ULPS * (m as f64).sqrt()) * T::EPSILON;
-            for j in 0..n {
-                let column = r.column(j).part(0..j + 1);
-                let largest = column.get(self.short_iamax(column)).abs();
-                if column.get(j).abs() <= (negligible * largest).max(T::LEAST_NORMAL) {
-                    return Err(Declined);
-                }
+            if self.has_negligible_pivot(r, m, T::ZERO) {
+                return Err(Declined);
             }
             self.apply_beta_to_matrix(b_scale, given);
+            let apply_q = |transposed| self.ormqr(tall, tau, transposed, b);
+            halves::solve_by_qr(&self, r, apply_q, overdetermined, b);
+            self.unscale_solution(a_scale, b_scale, if overdetermined { top } else { b });
             if overdetermined {
-                self.ormqr(tall, tau, true, b);
-                self.trsm(T::ONE, r, Half::Upper, Diagonal::Stored, top);
-                self.unscale_solution(a_scale, b_scale, top);
                 self.apply_beta_to_matrix(T::ONE / b_scale, bottom);
-            } else {
-                self.trsm(T::ONE, r.transposed(), Half::Lower, Diagonal::Stored, top);
-                self.apply_beta_to_matrix(T::ZERO, bottom);
-                self.ormqr(tall, tau, false, b);
-                self.unscale_solution(a_scale, b_scale, b);
             }
             (0..n).for_each(|j| self.apply_beta(T::ONE / a_scale, r.column(j).part(0..j + 1)));
             self.copy_matrix(tall, original);
             Ok(())
+        })
+    }
+
+    /// Whether the factor `r` of a matrix with that many rows has a pivot that may be nothing but
+    /// rounding error, beside its column's largest element or `scale`.
+    pub fn has_negligible_pivot(&self, r: Matrix<T>, rows: usize, scale: T) -> bool {
+        let negligible = T::from_f64(NEGLIGIBLE_ULPS * (rows as f64).sqrt()) * T::EPSILON;
+        (0..r.cols).any(|j| {
+            let column = r.column(j).part(0..j + 1);
+            let largest = column.get(self.short_iamax(column)).abs().max(scale);
+            column.get(j).abs() <= (negligible * largest).max(T::LEAST_NORMAL)
         })
     }
 

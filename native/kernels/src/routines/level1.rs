@@ -2,7 +2,7 @@
 
 use crate::real::Real;
 use crate::table::Kernels;
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 
 /// Shorter vectors are moved faster than a loop of vectors is reached.
 const VECTORS_FROM: usize = 8;
@@ -111,7 +111,7 @@ impl<T: Real> Kernels<T> {
     }
 
     #[inline]
-    pub(crate) fn copy_matrix(&self, from: Matrix<T>, to: Matrix<T>) {
+    pub fn copy_matrix(&self, from: Matrix<T>, to: Matrix<T>) {
         assert!(from.rows == to.rows && from.cols == to.cols);
         if from.row_stride < 0 || from.col_stride < 0 || to.row_stride < 0 || to.col_stride < 0 {
             return self.copy_reversed(from, to);
@@ -135,7 +135,7 @@ impl<T: Real> Kernels<T> {
 
     /// What `beta` means in BLAS: zero overwrites whatever was there.
     #[inline]
-    pub(crate) fn apply_beta(&self, beta: T, y: Vector<T>) {
+    pub fn apply_beta(&self, beta: T, y: Vector<T>) {
         if beta == T::ZERO {
             if y.stride == 1 && y.len >= VECTORS_FROM {
                 // SAFETY: those are the view's elements, and zero has no bit set.
@@ -148,7 +148,7 @@ impl<T: Real> Kernels<T> {
     }
 
     #[inline]
-    pub(crate) fn apply_beta_to_matrix(&self, beta: T, c: Matrix<T>) {
+    pub fn apply_beta_to_matrix(&self, beta: T, c: Matrix<T>) {
         if beta != T::ONE && !c.is_empty() {
             let c = c.transposed_if(c.row_stride != 1);
             (0..c.cols).for_each(|j| self.apply_beta(beta, c.column(j)));

@@ -6,7 +6,7 @@ use crate::real::Real;
 use crate::stack::Stack;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
-use crate::view::{Diagonal, Half, Matrix, Vector};
+use crate::view::{Diagonal, Matrix, Uplo, Vector, View};
 
 /// How many elements of a strided vector are made contiguous at a time.
 const GATHERED: usize = 256;
@@ -149,7 +149,7 @@ impl<T: Real> Kernels<T> {
 
     #[inline(never)]
     fn strided_trsv(&self, a: Triangle<T>, transposed: bool, diagonal: Diagonal, x: Vector<T>) {
-        for j in indices(a.order, (a.half == Half::Upper) == transposed) {
+        for j in indices(a.order, (a.half == Uplo::Upper) == transposed) {
             let (pivot, rest, rows) = a.split_column(j);
             let known = if transposed { self.dot(rest, x.part(rows.clone())) } else { T::ZERO };
             x.set(j, (x.get(j) - known) / diagonal_value(pivot, diagonal));
@@ -166,7 +166,7 @@ impl<T: Real> Kernels<T> {
             // SAFETY: the shapes match and `x` is contiguous.
             return unsafe { (self.loops.trmv)(a, transposed, diagonal, x) };
         }
-        for j in indices(a.order, (a.half == Half::Upper) != transposed) {
+        for j in indices(a.order, (a.half == Uplo::Upper) != transposed) {
             let (pivot, rest, rows) = a.split_column(j);
             let mut product = x.get(j) * diagonal_value(pivot, diagonal);
             if transposed {

@@ -3,12 +3,13 @@
 //! Only the left-hand forms are here: a right-hand one is the left-hand one of the transposes.
 
 use super::middle;
+use crate::halves;
 use crate::real::Real;
 use crate::simd::substitute::LARGEST_ORDER;
 use crate::stack::Stack;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
-use crate::view::{Diagonal, Half, Matrix};
+use crate::view::{Diagonal, Matrix, Uplo, View};
 use crate::workspace::{Declined, Room};
 
 /// Fewer right-hand sides than this would leave most lanes idle, so they go one by one.
@@ -21,27 +22,9 @@ fn goes_by_columns<T>(a: Matrix<T>, b: Matrix<T>) -> bool {
     b.cols < BLOCKED_FROM_COLUMNS && b.row_stride == 1 && (a.row_stride == 1 || a.col_stride == 1)
 }
 
-/// A triangular system cut in two. The `free` rows depend on no others.
-struct Split<'a, T> {
-    free: (Matrix<'a, T>, Matrix<'a, T>),
-    coupling: Matrix<'a, T>,
-    bound: (Matrix<'a, T>, Matrix<'a, T>),
-}
-
-impl<'a, T: Real> Split<'a, T> {
-    fn new(a: Matrix<'a, T>, half: Half, b: Matrix<'a, T>, unit: usize) -> Self {
-        let at = middle(a.rows, unit);
-        let ([a11, a12, a21, a22], (b1, b2)) = (a.quarters(at), b.split_rows(at));
-        match half {
-            Half::Lower => Self { free: (a11, b1), coupling: a21, bound: (a22, b2) },
-            Half::Upper => Self { free: (a22, b2), coupling: a12, bound: (a11, b1) },
-        }
-    }
-}
-
 impl<T: Real> Kernels<T> {
     /// `b = alpha * inverse(a) * b`, where `a` is that half.
-    pub fn trsm(&self, alpha: T, a: Matrix<T>, half: Half, diagonal: Diagonal, b: Matrix<T>) {
+    pub fn trsm(&self, alpha: T, a: Matrix<T>, half: Uplo, diagonal: Diagonal, b: Matrix<T>) {
         if !self.scale_right_side(alpha, a, b) {
             return;
         }
@@ -53,10 +36,7 @@ impl<T: Real> Kernels<T> {
             // SAFETY: the shapes match and the order is small enough.
             unsafe { (self.loops.trsm)(a, half, diagonal, b) }
         } else {
-            let Split { free, coupling, bound } = Split::new(a, half, b, LARGEST_ORDER);
-            self.trsm(T::ONE, free.0, half, diagonal, free.1);
-            self.gemm(-T::ONE, coupling, free.1, T::ONE, bound.1);
-            self.trsm(T::ONE, bound.0, half, diagonal, bound.1);
+            halves::trsm(&self, middle(a.rows, LARGEST_ORDER), a, half, diagonal, b);
         }
     }
 
@@ -101,7 +81,7 @@ impl<T: Real> Kernels<T> {
     }
 
     /// `b = alpha * a * b`, where `a` is that half.
-    pub fn trmm(&self, alpha: T, a: Matrix<T>, half: Half, diagonal: Diagonal, b: Matrix<T>) {
+    pub fn trmm(&self, alpha: T, a: Matrix<T>, half: Uplo, diagonal: Diagonal, b: Matrix<T>) {
         if !self.scale_right_side(alpha, a, b) {
             return;
         }
@@ -114,10 +94,7 @@ impl<T: Real> Kernels<T> {
             // SAFETY: the shapes match and the order is small enough.
             return unsafe { (self.loops.trmm)(a, half, diagonal, b) };
         }
-        let Split { free, coupling, bound } = Split::new(a, half, b, LARGEST_ORDER);
-        self.trmm(T::ONE, bound.0, half, diagonal, bound.1);
-        self.gemm(T::ONE, coupling, free.1, T::ONE, bound.1);
-        self.trmm(T::ONE, free.0, half, diagonal, free.1);
+        halves::trmm(&self, middle(a.rows, LARGEST_ORDER), a, half, diagonal, b);
     }
 
     /// Checks the shapes, applies `alpha`, and says whether anything is left to do.
@@ -131,27 +108,21 @@ impl<T: Real> Kernels<T> {
     }
 
     /// `c = alpha * a * b + beta * c`, for a symmetric `a` given by that half.
-    pub fn symm(&self, alpha: T, a: Matrix<T>, half: Half, b: Matrix<T>, beta: T, c: Matrix<T>) {
+    pub fn symm(&self, alpha: T, a: Matrix<T>, half: Uplo, b: Matrix<T>, beta: T, c: Matrix<T>) {
         assert!(a.rows == a.cols && a.rows == b.rows && b.rows == c.rows && b.cols == c.cols);
-        let a = a.transposed_if(half == Half::Upper);
+        let a = a.transposed_if(half == Uplo::Upper);
         if alpha == T::ZERO || c.is_empty() {
             return self.apply_beta_to_matrix(beta, c);
         }
         if a.rows > MIRRORED && goes_by_columns(a, b) {
             return (0..b.cols).for_each(|j| {
-                self.symv(alpha, a.triangle(Half::Lower), b.column(j), beta, c.column(j))
+                self.symv(alpha, a.triangle(Uplo::Lower), b.column(j), beta, c.column(j))
             });
         }
         if a.rows <= MIRRORED {
             return self.small_symm(alpha, a, b, beta, c);
         }
-        let at = middle(a.rows, MIRRORED);
-        let ([a11, _, a21, a22], (b1, b2), (c1, c2)) =
-            (a.quarters(at), b.split_rows(at), c.split_rows(at));
-        self.symm(alpha, a11, Half::Lower, b1, beta, c1);
-        self.symm(alpha, a22, Half::Lower, b2, beta, c2);
-        self.gemm(alpha, a21.transposed(), b2, T::ONE, c1);
-        self.gemm(alpha, a21, b1, T::ONE, c2);
+        halves::symm(&self, middle(a.rows, MIRRORED), alpha, a, b, beta, c);
     }
 
     #[inline(never)]
@@ -171,7 +142,7 @@ impl<T: Real> Kernels<T> {
     }
 
     /// `c = alpha * a * transpose(a) + beta * c`, in that half.
-    pub fn syrk(&self, half: Half, alpha: T, a: Matrix<T>, beta: T, c: Matrix<T>) {
+    pub fn syrk(&self, half: Uplo, alpha: T, a: Matrix<T>, beta: T, c: Matrix<T>) {
         if is_small_update(alpha, a) {
             return self.add_small_product::<false>(half, alpha, a, a, beta, c);
         }
@@ -179,7 +150,7 @@ impl<T: Real> Kernels<T> {
     }
 
     /// `c = alpha * (a * transpose(b) + b * transpose(a)) + beta * c`, in that half.
-    pub fn syr2k(&self, half: Half, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+    pub fn syr2k(&self, half: Uplo, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
         if is_small_update(alpha, a) {
             return self.add_small_product::<true>(half, alpha, a, b, beta, c);
         }
@@ -191,7 +162,7 @@ impl<T: Real> Kernels<T> {
     #[inline(never)]
     fn add_small_product<const TWICE: bool>(
         &self,
-        half: Half,
+        half: Uplo,
         alpha: T,
         a: Matrix<T>,
         b: Matrix<T>,

@@ -4,15 +4,19 @@
 //! product. So equal rows stay equal until they cancel, and the matrix is reported as singular.
 
 use super::{Failure, chunks, indices, middle, tiny_lu};
+use crate::halves;
+use crate::lanes::prefetch;
 use crate::real::Real;
 use crate::simd::substitute::LARGEST_ORDER;
 use crate::table::Kernels;
-use crate::view::{Diagonal, Half, Matrix, Vector};
+use crate::view::{Diagonal, Matrix, Uplo, Vector, View};
 
 /// The widest panel that is factored unblocked; twice that if it is also at most `SHORT` rows high.
 const PANEL: usize = 8;
 const SHORT: usize = 32;
 const SWAPPED_COLUMNS: usize = 4;
+/// With this many interchanges the matrix is seldom in the cache, so the next columns are fetched.
+const FETCHED_FROM: usize = 96;
 
 /// The order in which row interchanges are applied.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,20 +44,12 @@ impl<T: Real> Kernels<T> {
     #[inline(never)]
     fn factor_by_halves(&self, a: Matrix<T>, pivots: Vector<i32>) -> Result<(), Failure> {
         let at = if pivots.len <= PANEL { pivots.len } else { middle(pivots.len, PANEL) };
-        let [a11, a12, a21, a22] = a.quarters(at);
-        let (first, second) = (pivots.part(0..at), pivots.part(at..pivots.len));
-
+        let ([a11, a12, ..], first) = (a.quarters(at), pivots.part(0..at));
         let left = self.getrf(a.column_range(0..at), first);
-        if a21.rows == 0 && left.is_ok() && tiny_lu::eliminate(a11, first, a12) {
+        if at == a.rows && left.is_ok() && tiny_lu::eliminate(a11, first, a12) {
             return left;
         }
-        self.laswp(a.column_range(at..a.cols), first, Order::Forward);
-        self.eliminate_in_order(a11, a12);
-        self.subtract_in_order(a21, a12, a22);
-        let right = self.getrf(a22, second);
-        self.laswp(a21, second, Order::Forward);
-        (0..second.len).for_each(|i| second.set(i, second.get(i) + at as i32));
-        left.and(right.map_err(|failure| failure.after(at)))
+        left.and(halves::finish_getrf(&self, at, a, pivots))
     }
 
     /// `b = inverse(a) * b` for a unit lower triangle, with the operations of `subtract_in_order`.
@@ -64,29 +60,16 @@ impl<T: Real> Kernels<T> {
         }
         if a.rows <= LARGEST_ORDER {
             // SAFETY: the shapes match and the order is small enough.
-            return unsafe { (self.loops.trsm)(a, Half::Lower, Diagonal::Unit, b) };
+            return unsafe { (self.loops.trsm)(a, Uplo::Lower, Diagonal::Unit, b) };
         }
-        let at = middle(a.rows, LARGEST_ORDER);
-        let ([a11, _, a21, a22], (b1, b2)) = (a.quarters(at), b.split_rows(at));
-        self.eliminate_in_order(a11, b1);
-        self.subtract_in_order(a21, b1, b2);
-        self.eliminate_in_order(a22, b2);
+        halves::eliminate_in_order(&self, middle(a.rows, LARGEST_ORDER), a, b);
     }
 
     /// Solves with the factors from `getrf`, or with their transposes.
     #[inline]
     pub fn getrs(&self, factors: Matrix<T>, pivots: Vector<i32>, transposed: bool, b: Matrix<T>) {
-        if tiny_lu::solve(factors, pivots, transposed, b) {
-            return;
-        }
-        if transposed {
-            self.trsm(T::ONE, factors.transposed(), Half::Lower, Diagonal::Stored, b);
-            self.trsm(T::ONE, factors.transposed(), Half::Upper, Diagonal::Unit, b);
-            self.laswp(b, pivots, Order::Backward);
-        } else {
-            self.laswp(b, pivots, Order::Forward);
-            self.trsm(T::ONE, factors, Half::Lower, Diagonal::Unit, b);
-            self.trsm(T::ONE, factors, Half::Upper, Diagonal::Stored, b);
+        if !tiny_lu::solve(factors, pivots, transposed, b) {
+            halves::getrs(&self, factors, pivots, transposed, b);
         }
     }
 
@@ -101,6 +84,10 @@ impl<T: Real> Kernels<T> {
                 assert!(other < a.rows);
                 // SAFETY: both rows are in the view.
                 let swap = |j: usize| unsafe { part.at(i, j).swap(part.at(other, j)) };
+                if pivots.len >= FETCHED_FROM {
+                    (0..SWAPPED_COLUMNS)
+                        .for_each(|j| prefetch(part.at(other, SWAPPED_COLUMNS + j)));
+                }
                 if part.cols == SWAPPED_COLUMNS {
                     (0..SWAPPED_COLUMNS).for_each(swap)
                 } else {

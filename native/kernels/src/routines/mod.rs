@@ -4,6 +4,7 @@ mod band;
 mod cholesky;
 mod condition;
 mod gemm;
+pub mod grading;
 mod indefinite;
 mod inverse;
 mod least_squares;
@@ -20,7 +21,8 @@ mod short;
 mod spectral;
 mod tiny_lu;
 
-pub use least_squares::NEGLIGIBLE_ULPS;
+pub use gemm::{Packed, Update};
+pub use least_squares::{EXACT_FOR_OPERATIONS, NEGLIGIBLE_ULPS};
 pub use lu::Order;
 pub use reoriented_qr::Orientation;
 pub use spectral::{SingularVectors, Spectrum};
@@ -35,7 +37,7 @@ pub struct Failure {
 
 impl Failure {
     /// The same failure, seen from a matrix that starts `columns` earlier.
-    fn after(self, columns: usize) -> Self {
+    pub fn after(self, columns: usize) -> Self {
         Self { column: self.column + columns }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::real::Real;
 use crate::table::Kernels;
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 use crate::workspace::{Declined, Room};
 
 impl<T: Real> Kernels<T> {

@@ -6,7 +6,7 @@ use crate::real::Real;
 use crate::reflector::{Reflector, make_carefully};
 use crate::simd::householder::{Coupling, GROUP};
 use crate::table::Kernels;
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 use std::ops::Range;
 
 /// A matrix that outgrows the second cache meets this many reflectors at a time, in slices that fit.

@@ -5,7 +5,7 @@ use super::chunks;
 use crate::real::Real;
 use crate::simd::panel::VECTORS;
 use crate::table::Kernels;
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 use crate::workspace::Room;
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use crate::real::Real;
 use crate::table::Kernels;
-use crate::view::Matrix;
+use crate::view::{Matrix, View};
 use crate::workspace::Declined;
 use std::ops::RangeInclusive;
 

@@ -11,7 +11,7 @@ use super::copy::four_lines;
 use crate::lanes::Lanes;
 use crate::real::Real;
 use crate::triangle::Triangle;
-use crate::view::Half;
+use crate::view::Uplo;
 
 const PANEL: usize = 4;
 
@@ -88,8 +88,8 @@ impl<V: Lanes> Bands<V> {
     #[inline(always)]
     unsafe fn exchange<const INWARD: bool>(self, a: Triangle<V::Real>) {
         match a.half {
-            Half::Upper => self.exchange_upper::<INWARD>(a),
-            Half::Lower => self.exchange_lower::<INWARD>(a),
+            Uplo::Upper => self.exchange_upper::<INWARD>(a),
+            Uplo::Lower => self.exchange_lower::<INWARD>(a),
         }
     }
 

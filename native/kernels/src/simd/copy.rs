@@ -1,7 +1,7 @@
 //! Copies a matrix between layouts: this is all the packing that the other kernels need.
 
 use crate::lanes::{Lanes, prefetch};
-use crate::view::Matrix;
+use crate::view::{Matrix, View};
 
 /// How many lines ahead a transposing copy prefetches. Its lines are too short for the hardware to
 /// find them in time.

@@ -8,7 +8,7 @@ use super::level1::scale;
 use crate::lanes::Lanes;
 use crate::real::Real;
 use crate::reflector::{Reflector, make_carefully};
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 use std::ops::Range;
 
 pub(crate) const GROUP: usize = 4;

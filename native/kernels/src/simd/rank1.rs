@@ -6,7 +6,7 @@ use super::{UNROLLED, update_column};
 use crate::lanes::Lanes;
 use crate::real::Real;
 use crate::triangle::Triangle;
-use crate::view::{Half, Matrix, Vector};
+use crate::view::{Matrix, Uplo, Vector};
 use std::ops::Range;
 
 /// `a += alpha * x * transpose(y)`, with `x` and the columns of `a` contiguous.
@@ -107,18 +107,18 @@ pub(crate) unsafe fn syr<V: Lanes, const FUSED: bool>(
         // The columns that are shorter than a vector form a corner of their own.
         let (n, short) = (a.order, a.order.min(V::COUNT - 1));
         match a.half {
-            Half::Upper => {
-                update_corner::<V, FUSED>(alpha, x.ptr, y.ptr, a.part(0..short), Half::Upper);
-                update_columns::<V, FUSED>(alpha, x.ptr, y.ptr, a, Half::Upper, short..n);
+            Uplo::Upper => {
+                update_corner::<V, FUSED>(alpha, x.ptr, y.ptr, a.part(0..short), Uplo::Upper);
+                update_columns::<V, FUSED>(alpha, x.ptr, y.ptr, a, Uplo::Upper, short..n);
             }
-            Half::Lower => {
-                update_columns::<V, FUSED>(alpha, x.ptr, y.ptr, a, Half::Lower, 0..n - short);
+            Uplo::Lower => {
+                update_columns::<V, FUSED>(alpha, x.ptr, y.ptr, a, Uplo::Lower, 0..n - short);
                 update_corner::<V, FUSED>(
                     alpha,
                     x.ptr.add(n - short),
                     y.ptr.add(n - short),
                     a.part(n - short..n),
-                    Half::Lower,
+                    Uplo::Lower,
                 );
             }
         }
@@ -132,7 +132,7 @@ unsafe fn update_corner<V: Lanes, const FUSED: bool>(
     x: *const V::Real,
     y: *const V::Real,
     a: Triangle<V::Real>,
-    half: Half,
+    half: Uplo,
 ) {
     for j in 0..V::COUNT - 1 {
         if j < a.order && *y.add(j) != V::Real::ZERO {
@@ -222,7 +222,7 @@ unsafe fn update_columns<V: Lanes, const FUSED: bool>(
     x: *const V::Real,
     y: *const V::Real,
     a: Triangle<V::Real>,
-    half: Half,
+    half: Uplo,
     columns: Range<usize>,
 ) {
     if !a.is_packed() || columns.is_empty() {

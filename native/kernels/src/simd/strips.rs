@@ -6,7 +6,7 @@
 use crate::lanes::Lanes;
 use crate::real::Real;
 use crate::triangle::Triangle;
-use crate::view::{Diagonal, Half, Vector};
+use crate::view::{Diagonal, Uplo, Vector};
 use std::ops::Range;
 
 /// The least order of a solve's corner. In shorter columns, handing each result from scalar to
@@ -26,14 +26,14 @@ struct Strip<T> {
 #[inline(always)]
 fn corner<T>(a: &Triangle<T>, least: usize) -> Range<usize> {
     let order = a.order.min(least + a.order % 4);
-    if a.half == Half::Upper { 0..order } else { a.order - order..a.order }
+    if a.half == Uplo::Upper { 0..order } else { a.order - order..a.order }
 }
 
 /// The strip that has `between` columns between it and the triangle's shortest end.
 #[inline(always)]
 fn strip<T: Copy>(a: Triangle<T>, between: usize) -> Strip<T> {
-    let start = if a.half == Half::Upper { between } else { a.order - between - 4 };
-    let rows = if a.half == Half::Upper { 0..start } else { start + 4..a.order };
+    let start = if a.half == Uplo::Upper { between } else { a.order - between - 4 };
+    let rows = if a.half == Uplo::Upper { 0..start } else { start + 4..a.order };
     Strip {
         start,
         columns: [a.at(0, start), a.at(0, start + 1), a.at(0, start + 2), a.at(0, start + 3)],
@@ -70,9 +70,9 @@ impl<T: Real> Strip<T> {
 
     /// Element `(i, j)` of the block on the diagonal, or its mirror image: whichever is stored.
     #[inline(always)]
-    unsafe fn mirrored(&self, half: Half, i: usize, j: usize) -> T {
+    unsafe fn mirrored(&self, half: Uplo, i: usize, j: usize) -> T {
         let (row, column) =
-            if half == Half::Upper { (i.min(j), i.max(j)) } else { (i.max(j), i.min(j)) };
+            if half == Uplo::Upper { (i.min(j), i.max(j)) } else { (i.max(j), i.min(j)) };
         *self.columns[column].wrapping_add(self.start + row)
     }
 }
@@ -121,10 +121,10 @@ pub(crate) unsafe fn trmv<V: Lanes>(
     enabled!(
         V,
         match (a.half, transposed) {
-            (Half::Upper, true) => multiply::<V, true, false>(a, diagonal, x.ptr),
-            (Half::Upper, false) => multiply::<V, false, true>(a, diagonal, x.ptr),
-            (Half::Lower, true) => multiply::<V, true, true>(a, diagonal, x.ptr),
-            (Half::Lower, false) => multiply::<V, false, false>(a, diagonal, x.ptr),
+            (Uplo::Upper, true) => multiply::<V, true, false>(a, diagonal, x.ptr),
+            (Uplo::Upper, false) => multiply::<V, false, true>(a, diagonal, x.ptr),
+            (Uplo::Lower, true) => multiply::<V, true, true>(a, diagonal, x.ptr),
+            (Uplo::Lower, false) => multiply::<V, false, false>(a, diagonal, x.ptr),
         }
     )
 }
@@ -137,7 +137,7 @@ unsafe fn multiply<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
     x: *mut V::Real,
 ) {
     let (corner, half) =
-        (corner(&a, 0), if TRANSPOSED == FORWARD { Half::Lower } else { Half::Upper });
+        (corner(&a, 0), if TRANSPOSED == FORWARD { Uplo::Lower } else { Uplo::Upper });
     let multiply_corner = || {
         for step in 0..corner.len() {
             let i = corner.start + nth::<FORWARD>(step, corner.len());
@@ -188,10 +188,10 @@ pub(crate) unsafe fn trsv<V: Lanes>(
     enabled!(
         V,
         match (a.half, transposed) {
-            (Half::Upper, true) => solve::<V, true, true>(a, diagonal, x.ptr),
-            (Half::Upper, false) => solve::<V, false, false>(a, diagonal, x.ptr),
-            (Half::Lower, true) => solve::<V, true, false>(a, diagonal, x.ptr),
-            (Half::Lower, false) => solve::<V, false, true>(a, diagonal, x.ptr),
+            (Uplo::Upper, true) => solve::<V, true, true>(a, diagonal, x.ptr),
+            (Uplo::Upper, false) => solve::<V, false, false>(a, diagonal, x.ptr),
+            (Uplo::Lower, true) => solve::<V, true, false>(a, diagonal, x.ptr),
+            (Uplo::Lower, false) => solve::<V, false, true>(a, diagonal, x.ptr),
         }
     )
 }
@@ -204,7 +204,7 @@ unsafe fn solve<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
     diagonal: Diagonal,
     x: *mut V::Real,
 ) {
-    let half = if TRANSPOSED == FORWARD { Half::Upper } else { Half::Lower };
+    let half = if TRANSPOSED == FORWARD { Uplo::Upper } else { Uplo::Lower };
     let corner = corner(&a, SOLVE_CORNER);
     let strips = (a.order - corner.len()) / 4;
     if TRANSPOSED {

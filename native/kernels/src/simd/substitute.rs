@@ -4,7 +4,7 @@ use super::copy::copy;
 use crate::lanes::Lanes;
 use crate::real::Real;
 use crate::stack::Stack;
-use crate::view::{Diagonal, Half, Matrix};
+use crate::view::{Diagonal, Matrix, Uplo, View};
 
 pub(crate) const LARGEST_ORDER: usize = 16;
 const VECTORS: usize = 4;
@@ -14,7 +14,7 @@ const VECTORS: usize = 4;
 /// The columns of `b` are independent, so they become the lanes, through a row-major copy.
 pub(crate) unsafe fn apply<V: Lanes, const SOLVE: bool>(
     a: Matrix<V::Real>,
-    half: Half,
+    half: Uplo,
     diagonal: Diagonal,
     b: Matrix<V::Real>,
 ) {
@@ -30,7 +30,7 @@ pub(crate) unsafe fn apply<V: Lanes, const SOLVE: bool>(
         copy::<V>(part, copied);
         enabled!(V, {
             // A solve needs the other rows finished; a product needs them untouched.
-            let downward = (half == Half::Lower) == SOLVE;
+            let downward = (half == Uplo::Lower) == SOLVE;
             for step in 0..a.rows {
                 let i = if downward { step } else { a.rows - 1 - step };
                 replace_row::<V, SOLVE>(a, half, diagonal, rows.cast(), i);
@@ -43,7 +43,7 @@ pub(crate) unsafe fn apply<V: Lanes, const SOLVE: bool>(
 #[inline(always)]
 unsafe fn replace_row<V: Lanes, const SOLVE: bool>(
     a: Matrix<V::Real>,
-    half: Half,
+    half: Uplo,
     diagonal: Diagonal,
     rows: *mut [V; VECTORS],
     i: usize,
@@ -56,8 +56,8 @@ unsafe fn replace_row<V: Lanes, const SOLVE: bool>(
         }
     }
     // The nearest row comes last, since a solve has only just finished it.
-    for distance in (1..=if half == Half::Lower { i } else { a.rows - 1 - i }).rev() {
-        let j = if half == Half::Lower { i - distance } else { i + distance };
+    for distance in (1..=if half == Uplo::Lower { i } else { a.rows - 1 - i }).rev() {
+        let j = if half == Uplo::Lower { i - distance } else { i + distance };
         let (factor, other) = (V::splat(*a.at(i, j)), &*rows.add(j));
         for v in 0..VECTORS {
             row[v] = if SOLVE {

@@ -1,6 +1,6 @@
 //! The register tile of `gemm`: up to four vectors high and six columns wide.
 
-use crate::lanes::{Lanes, prefetch};
+use crate::lanes::{Lanes, prefetch, prefetch_far};
 use crate::real::Real;
 
 pub(crate) const COLUMNS: usize = 6;
@@ -8,6 +8,11 @@ pub(crate) const LARGEST_BYTES: usize = 4 * 64 * COLUMNS;
 
 /// From this depth on, a tile runs long enough for its part of `c` to arrive meanwhile.
 const PREFETCH_FROM_DEPTH: usize = 24;
+
+/// The steps between two of a deep tile's prefetches.
+const TURN: usize = 4;
+/// A deep tile has this many steps or more: enough to fetch each column of `c` twice, a turn each.
+pub(crate) const DEEP: usize = 2 * COLUMNS * TURN;
 
 /// `c = alpha * a * b + beta * c`. The columns of `a` and `c` are contiguous; `b` is only ever
 /// broadcast, so it may lie any way and needs no packing.
@@ -26,6 +31,15 @@ pub(crate) struct Tile<T> {
     pub c_col_stride: isize,
 }
 
+/// What a deep tile fetches for those after it. Any address will do.
+#[derive(Clone, Copy)]
+pub(crate) struct Later<T> {
+    /// The first of two columns of `b`.
+    pub b: *const T,
+    /// The next tile of `c`.
+    pub c: *const T,
+}
+
 type Multiply<T> = unsafe fn(&Tile<T>);
 
 /// One function for each shape of tile, so that an edge runs as fast as its size allows.
@@ -33,6 +47,8 @@ type Multiply<T> = unsafe fn(&Tile<T>);
 pub(crate) struct Tiles<T> {
     /// By vectors, where 0 is part of one, and by columns less one.
     shapes: [[Multiply<T>; COLUMNS]; 5],
+    /// For a whole, [`DEEP`] tile whose `a` is packed and whose `b` has contiguous columns.
+    pub deep: unsafe fn(&Tile<T>, Later<T>),
     log2_lanes: u32,
     /// The most rows that a tile can have.
     pub rows: usize,
@@ -48,7 +64,18 @@ impl<T> Tiles<T> {
             widths::<V, 3, false, IN_ORDER>(),
             widths::<V, 4, false, IN_ORDER>(),
         ];
-        Self { shapes, log2_lanes: V::COUNT.ilog2(), rows: V::GEMM_VECTORS * V::COUNT }
+        let deep = [
+            multiply_deep::<V, 1, IN_ORDER>,
+            multiply_deep::<V, 2, IN_ORDER>,
+            multiply_deep::<V, 3, IN_ORDER>,
+            multiply_deep::<V, 4, IN_ORDER>,
+        ];
+        Self {
+            shapes,
+            deep: deep[V::GEMM_VECTORS - 1],
+            log2_lanes: V::COUNT.ilog2(),
+            rows: V::GEMM_VECTORS * V::COUNT,
+        }
     }
 
     /// The functions for tiles of this many rows, by columns less one.
@@ -84,13 +111,31 @@ unsafe fn multiply<
     if const { HIGH <= V::GEMM_VECTORS } {
         V::enable(
             #[inline(always)]
-            move || multiply_in_registers::<V, HIGH, WIDE, MASKED, IN_ORDER>(tile),
+            move || multiply_in_registers::<V, HIGH, WIDE, MASKED, IN_ORDER>(tile, None),
         );
     } else {
         unreachable!("the tile is higher than the registers allow");
     }
 }
 
+/// # Safety
+/// As the module says, for such a tile as [`Tiles::deep`] describes.
+unsafe fn multiply_deep<V: Lanes, const HIGH: usize, const IN_ORDER: bool>(
+    tile: &Tile<V::Real>,
+    later: Later<V::Real>,
+) {
+    if const { HIGH == V::GEMM_VECTORS } {
+        enabled!(V, {
+            // Rebuilt, so that the compiler knows these.
+            let rows = HIGH * V::COUNT;
+            let tile = Tile { rows, a_col_stride: rows as isize, b_row_stride: 1, ..*tile };
+            multiply_in_registers::<V, HIGH, COLUMNS, false, IN_ORDER>(&tile, Some(later));
+        });
+    }
+}
+
+/// # Safety
+/// As the module says. `later` is for a deep tile.
 #[inline(always)]
 unsafe fn multiply_in_registers<
     V: Lanes,
@@ -100,6 +145,7 @@ unsafe fn multiply_in_registers<
     const IN_ORDER: bool,
 >(
     tile: &Tile<V::Real>,
+    later: Option<Later<V::Real>>,
 ) {
     // The last vector ends at the last row, even if it then repeats rows of the one before. Only a
     // tile that is lower than one vector needs a mask.
@@ -108,16 +154,17 @@ unsafe fn multiply_in_registers<
     for v in 1..HIGH {
         starts[v] = if v + 1 < HIGH { v * V::COUNT } else { tile.rows - V::COUNT };
     }
-    if tile.depth >= PREFETCH_FROM_DEPTH {
-        for j in 0..WIDE {
-            // Sums that start from `c` need it at once, so each tile fetches for the one below.
-            let below = if IN_ORDER { tile.rows } else { 0 };
-            let column = tile.c.offset(j as isize * tile.c_col_stride).wrapping_add(below);
-            for line in 0..(HIGH * size_of::<V>()).div_ceil(64) {
-                prefetch(column.wrapping_byte_add(64 * line));
-            }
-            prefetch(column.wrapping_add(tile.rows - 1));
+    let fetch_column = |c: *const V::Real, j: usize| {
+        let column = c.wrapping_offset(j as isize * tile.c_col_stride);
+        for line in 0..(HIGH * size_of::<V>()).div_ceil(64) {
+            prefetch(column.wrapping_byte_add(64 * line));
         }
+        prefetch(column.wrapping_add(tile.rows - 1));
+    };
+    if tile.depth >= PREFETCH_FROM_DEPTH && later.is_none() {
+        // Sums that start from `c` need it at once, so each tile fetches for the one below.
+        let below = if IN_ORDER { tile.rows } else { 0 };
+        (0..WIDE).for_each(|j| fetch_column(tile.c.wrapping_add(below), j));
     }
 
     let mut sums = [[V::zero(); HIGH]; WIDE];
@@ -130,19 +177,42 @@ unsafe fn multiply_in_registers<
             }
         }
     }
-    let (mut a, mut b) = (tile.a, tile.b);
-    for _ in 0..tile.depth {
-        let mut column = [V::zero(); HIGH];
-        for v in 0..HIGH {
-            column[v] = V::read(a.add(starts[v]), mask);
-        }
-        for j in 0..WIDE {
-            let factor = V::splat(*b.offset(j as isize * tile.b_col_stride));
+    let (mut a, mut b, mut steps) = (tile.a, tile.b, tile.depth);
+    macro_rules! step {
+        () => {
+            let mut column = [V::zero(); HIGH];
             for v in 0..HIGH {
-                sums[j][v] = column[v].mul_add(factor, sums[j][v]);
+                column[v] = V::read(a.add(starts[v]), mask);
+            }
+            for j in 0..WIDE {
+                let factor = V::splat(*b.offset(j as isize * tile.b_col_stride));
+                for v in 0..HIGH {
+                    sums[j][v] = column[v].mul_add(factor, sums[j][v]);
+                }
+            }
+            (a, b) = (a.wrapping_offset(tile.a_col_stride), b.wrapping_offset(tile.b_row_stride));
+        };
+    }
+    if let Some(later) = later {
+        // A burst of prefetches would stall the multiplications, so they are spread over the turns.
+        // A tile of `c` is fetched again just before its use, since `a` pushes it out of the first cache.
+        let turns = steps / TURN;
+        for turn in 0..turns {
+            if turn < WIDE {
+                fetch_column(later.c, turn);
+            } else if turns - turn <= WIDE {
+                fetch_column(if IN_ORDER { later.c } else { tile.c }, turns - turn - 1);
+            }
+            prefetch_far(later.b.wrapping_add(turn * TURN));
+            prefetch_far(later.b.wrapping_add(turn * TURN).wrapping_offset(tile.b_col_stride));
+            for _ in 0..TURN {
+                step!();
             }
         }
-        (a, b) = (a.wrapping_offset(tile.a_col_stride), b.wrapping_offset(tile.b_row_stride));
+        steps %= TURN;
+    }
+    for _ in 0..steps {
+        step!();
     }
 
     let (c, ldc, alpha, beta) =

@@ -3,7 +3,7 @@
 
 use crate::case::Case;
 use crate::dense::Dense;
-use ferroblas_kernels::{Half, HasKernels};
+use ferroblas_kernels::{HasKernels, Uplo};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
@@ -125,7 +125,7 @@ impl<T: HasKernels> Case<T> {
 
     /// The same for symmetric matrices.
     pub fn for_awkward_symmetric(&mut self, check: impl Fn(&mut Self, Awkward)) {
-        self.for_awkward(|case, a| check(case, a.map::<T>(|a| a.mirrored(Half::Upper))));
+        self.for_awkward(|case, a| check(case, a.map::<T>(|a| a.mirrored(Uplo::Upper))));
     }
 
     /// The same for square, tall and wide ones.

@@ -5,7 +5,7 @@ use crate::case::Case;
 use crate::dense::Dense;
 use crate::hard::unset;
 use crate::qr::{gels, product_of_reflectors};
-use ferroblas_kernels::{Declined, Diagonal, Half, HasKernels, Matrix, Orientation, Vector};
+use ferroblas_kernels::{Declined, Diagonal, HasKernels, Matrix, Orientation, Uplo, Vector, View};
 
 properties!(
     orthogonal_factors_in_every_orientation,
@@ -20,7 +20,7 @@ properties!(
 fn assert_qr<T: HasKernels>(case: &Case<T>, a: &Awkward, factors: &Dense, tau: &Dense) -> Dense {
     let q = product_of_reflectors(factors, tau);
     case.assert_orthonormal(&q);
-    let r = a.measure(&factors.keep(Half::Upper, 0.0));
+    let r = a.measure(&factors.keep(Uplo::Upper, 0.0));
     a.assert_close::<T>(&q.times(&r), &a.measured, r.largest().max(1.0));
     q
 }
@@ -202,7 +202,7 @@ fn definite_systems<T: HasKernels>(case: &mut Case<T>) {
             kernels.pptri(stored.triangle()).unwrap();
             assert_inverts::<T>(&a, &stored.read().mirrored(half));
         }
-        let sides = if half == Half::Upper { (0, k) } else { (k, 0) };
+        let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
         let stored = case.band(&a.stored, sides);
         let factor = stored.band((n, n), sides);
         if kernels.pbtrf(factor).is_ok() {
@@ -216,7 +216,7 @@ fn triangular_systems<T: HasKernels>(case: &mut Case<T>) {
     case.for_awkward(|case, a| {
         let (n, kernels, transposed) = (a.stored.rows, case.kernels, case.random.bool());
         let (half, k) = (case.half(), case.choose(&[1, 13, n]));
-        let sides = if half == Half::Upper { (0, k) } else { (k, 0) };
+        let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
         let a = a.map::<T>(|a| a.within(sides.0, sides.1));
         let (full, packed) = (case.matrix(&a.stored), case.triangle(&a.stored, half));
         if kernels.require_nonsingular(packed.triangle()).is_err() {

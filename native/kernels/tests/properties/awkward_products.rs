@@ -5,7 +5,7 @@ use crate::case::Case;
 use crate::dense::Dense;
 use crate::guarded_array::Layout;
 use crate::hard::unset;
-use ferroblas_kernels::{Diagonal, Half, HasKernels, Vector};
+use ferroblas_kernels::{Diagonal, HasKernels, Uplo, Vector};
 
 properties!(vectors, matrices_times_vectors, updates, matrices_times_matrices);
 
@@ -48,7 +48,7 @@ fn matrices_times_vectors<T: HasKernels>(case: &mut Case<T>) {
         let (n, kernels, one, zero) = (a.stored.rows, case.kernels, T::ONE, T::ZERO);
         let (half, transposed, k) = (case.half(), case.random.bool(), case.choose(&[1, 4, n]));
         let a = a.map::<T>(|a| a.within(k, k));
-        let sides = if half == Half::Upper { (0, k) } else { (k, 0) };
+        let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
         let (full, band) = (case.matrix(&a.stored), case.band(&a.stored, (k, k)));
         let (triangle, half_band) = (case.triangle(&a.stored, half), case.band(&a.stored, sides));
         let (triangle, half_band) = (triangle.triangle(), half_band.band((n, n), sides));

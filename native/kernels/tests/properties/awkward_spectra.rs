@@ -5,7 +5,7 @@ use crate::case::Case;
 use crate::dense::Dense;
 use crate::hard::unset;
 use crate::spectral::{block_diagonal, diagonal, geev, squared_norms, svd};
-use ferroblas_kernels::{Half, HasKernels, Matrix, Vector};
+use ferroblas_kernels::{HasKernels, Matrix, Uplo, Vector, View};
 
 properties!(
     symmetric_eigenpairs_in_every_storage,
@@ -40,7 +40,7 @@ fn check_symmetric<T: HasKernels>(
     true
 }
 
-fn syev<T: HasKernels>(case: &mut Case<T>, a: &Awkward, half: Half) -> bool {
+fn syev<T: HasKernels>(case: &mut Case<T>, a: &Awkward, half: Uplo) -> bool {
     check_symmetric(case, a, |case, values, vectors| {
         let stored = case.triangle(&a.stored, half);
         case.kernels.syev(stored.triangle(), values, vectors).is_ok()
@@ -55,7 +55,7 @@ fn symmetric_eigenpairs_in_every_storage<T: HasKernels>(case: &mut Case<T>) {
         let a = a.map::<T>(|a| a.within(k, k));
         full.count(syev(case, &a, half));
         banded.count(check_symmetric(case, &a, |case, values, vectors| {
-            let sides = if half == Half::Upper { (0, k) } else { (k, 0) };
+            let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
             let stored = case.band(&a.stored, sides);
             case.kernels.sbev(stored.band((n, n), sides), values, vectors).is_ok()
         }));
@@ -188,7 +188,7 @@ fn a_repeated_zero_eigenvalue_has_finite_vectors<T: HasKernels>(case: &mut Case<
 
 fn a_subnormal_pair_of_eigenvalues_has_orthonormal_vectors<T: HasKernels>(case: &mut Case<T>) {
     let least = T::LEAST_NORMAL.into() * T::EPSILON.into();
-    for (tie, half) in [1.0, 3.0, 77.0].into_iter().zip([Half::Lower, Half::Upper, Half::Lower]) {
+    for (tie, half) in [1.0, 3.0, 77.0].into_iter().zip([Uplo::Lower, Uplo::Upper, Uplo::Lower]) {
         let a = Dense::from_fn(4, 4, |i, j| match (i.min(j), i.max(j)) {
             (0, 1) => 1.0,
             (1, 2) | (2, 3) => tie * least,

@@ -2,7 +2,7 @@ use crate::case::Case;
 use crate::dense::Dense;
 use crate::guarded_array::Layout;
 use crate::hard::Kind;
-use ferroblas_kernels::{Declined, Diagonal, Failure, Half, HasKernels, Vector};
+use ferroblas_kernels::{Declined, Diagonal, Failure, HasKernels, Uplo, Vector};
 
 properties!(
     products_are_exact,
@@ -29,8 +29,8 @@ const SHAPES: [(usize, usize); 12] = [
 const SOLVABLE: [Kind; 4] = [Kind::Plain, Kind::Graded, Kind::NearOverflow, Kind::NearUnderflow];
 const CONTIGUOUS: Layout = Layout::Vector { stride: 1 };
 
-fn sides(half: Half, k: usize) -> (usize, usize) {
-    if half == Half::Upper { (0, k) } else { (k, 0) }
+fn sides(half: Uplo, k: usize) -> (usize, usize) {
+    if half == Uplo::Upper { (0, k) } else { (k, 0) }
 }
 
 fn products_are_exact<T: HasKernels>(case: &mut Case<T>) {
@@ -136,7 +136,7 @@ fn general_bands_are_solved<T: HasKernels>(case: &mut Case<T>) {
 
 fn singular_and_indefinite_bands_are_reported<T: HasKernels>(case: &mut Case<T>) {
     for (n, k) in [(3, 1), (20, 4), (60, 25)] {
-        let mut a = dominant(case, Kind::Plain, n, k).mirrored(Half::Lower);
+        let mut a = dominant(case, Kind::Plain, n, k).mirrored(Uplo::Lower);
         (0..n).for_each(|i| (a[(i, n / 2)], a[(n / 2, i)]) = (0.0, 0.0));
         let (general, lower, b) =
             (case.band(&a, (k, 2 * k)), case.band(&a, (k, 0)), case.exact(n, 1));

@@ -2,7 +2,7 @@
 
 use crate::dense::Dense;
 use crate::guarded_array::{GuardedArray, Layout};
-use ferroblas_kernels::{Diagonal, Half, HasKernels, InstructionSet, Kernels};
+use ferroblas_kernels::{Diagonal, HasKernels, InstructionSet, Kernels, Uplo};
 use std::io::Write;
 
 pub struct Case<T: 'static> {
@@ -42,8 +42,8 @@ impl<T: HasKernels> Case<T> {
         choices[self.random.usize(..choices.len())]
     }
 
-    pub fn half(&mut self) -> Half {
-        self.choose(&[Half::Upper, Half::Lower])
+    pub fn half(&mut self) -> Uplo {
+        self.choose(&[Uplo::Upper, Uplo::Lower])
     }
 
     pub fn diagonal(&mut self) -> Diagonal {
@@ -71,7 +71,7 @@ impl<T: HasKernels> Case<T> {
 
     /// A well-conditioned triangular matrix, and what is stored for it: NaN wherever a routine
     /// must not look.
-    pub fn triangular(&mut self, order: usize, half: Half, diagonal: Diagonal) -> (Dense, Dense) {
+    pub fn triangular(&mut self, order: usize, half: Uplo, diagonal: Diagonal) -> (Dense, Dense) {
         let (values, unit) = (self.exact(order, order), diagonal == Diagonal::Unit);
         let shrink = (order / 4 + 1).next_power_of_two() as f64;
         let pivot = |i: usize| if unit { 1.0 } else { 2.0 + values[(i, i)] };
@@ -105,7 +105,7 @@ impl<T: HasKernels> Case<T> {
         self.place(values, Layout::Matrix { padding, row_major })
     }
 
-    pub fn triangle(&mut self, values: &Dense, half: Half) -> GuardedArray<T> {
+    pub fn triangle(&mut self, values: &Dense, half: Uplo) -> GuardedArray<T> {
         let padding = self.choose(&[None, None, Some(0), Some(3)]);
         self.place(values, Layout::Triangle { half, padding })
     }

@@ -1,7 +1,7 @@
 use crate::case::{Case, sizes};
 use crate::dense::Dense;
 use crate::guarded_array::{GuardedArray, Layout};
-use ferroblas_kernels::{Failure, Half, HasKernels};
+use ferroblas_kernels::{Failure, HasKernels, Uplo};
 
 properties!(
     factors_solves_and_inverses_have_small_residuals,
@@ -15,8 +15,8 @@ properties!(
 /// Full storage, then packed.
 const STORAGES: [Option<usize>; 2] = [Some(3), None];
 
-fn each_layout() -> impl Iterator<Item = (Half, Option<usize>)> {
-    [Half::Upper, Half::Lower].into_iter().flat_map(|half| STORAGES.map(|padding| (half, padding)))
+fn each_layout() -> impl Iterator<Item = (Uplo, Option<usize>)> {
+    [Uplo::Upper, Uplo::Lower].into_iter().flat_map(|half| STORAGES.map(|padding| (half, padding)))
 }
 
 /// A Gram matrix of rank `rank`, plus `ridge` on the diagonal, as in ALS.
@@ -28,7 +28,7 @@ fn gram<T: HasKernels>(case: &mut Case<T>, n: usize, rank: usize, ridge: f64) ->
 fn factor<T: HasKernels>(
     case: &mut Case<T>,
     a: &Dense,
-    half: Half,
+    half: Uplo,
     padding: Option<usize>,
 ) -> (GuardedArray<T>, Result<(), Failure>) {
     let stored = case.place(a, Layout::Triangle { half, padding });
@@ -44,12 +44,12 @@ fn factor<T: HasKernels>(
 fn assert_is_factor<T: HasKernels>(
     case: &Case<T>,
     stored: &GuardedArray<T>,
-    half: Half,
+    half: Uplo,
     a: &Dense,
     order: usize,
 ) {
     let (lower, a) = (
-        stored.read().transposed_if(half == Half::Upper).block(0..order, 0..order),
+        stored.read().transposed_if(half == Uplo::Upper).block(0..order, 0..order),
         a.block(0..order, 0..order),
     );
     assert!((0..order).all(|j| lower[(j, j)] > 0.0));

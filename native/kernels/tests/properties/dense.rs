@@ -1,6 +1,6 @@
 //! The oracle: a matrix of `f64` and the definitions of the operations on it.
 
-use ferroblas_kernels::Half;
+use ferroblas_kernels::Uplo;
 use std::ops::{Index, IndexMut, Range};
 
 #[derive(Clone, Debug)]
@@ -23,8 +23,8 @@ impl IndexMut<(usize, usize)> for Dense {
     }
 }
 
-pub fn in_half(half: Half, i: usize, j: usize) -> bool {
-    if half == Half::Upper { i <= j } else { i >= j }
+pub fn in_half(half: Uplo, i: usize, j: usize) -> bool {
+    if half == Uplo::Upper { i <= j } else { i >= j }
 }
 
 impl Dense {
@@ -60,7 +60,7 @@ impl Dense {
         Self::from_fn(rows.len(), cols.len(), |i, j| self[(rows.start + i, cols.start + j)])
     }
 
-    pub fn keep(&self, half: Half, elsewhere: f64) -> Self {
+    pub fn keep(&self, half: Uplo, elsewhere: f64) -> Self {
         Self::from_fn(self.rows, self.cols, |i, j| {
             if in_half(half, i, j) { self[(i, j)] } else { elsewhere }
         })
@@ -78,7 +78,7 @@ impl Dense {
     }
 
     /// The symmetric matrix that has this half.
-    pub fn mirrored(&self, half: Half) -> Self {
+    pub fn mirrored(&self, half: Uplo) -> Self {
         Self::from_fn(self.rows, self.cols, |i, j| {
             if in_half(half, i, j) { self[(i, j)] } else { self[(j, i)] }
         })

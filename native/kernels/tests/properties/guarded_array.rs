@@ -2,7 +2,7 @@
 //! test. Every gap holds a marked NaN, which poisons a result if read and is checked for writes.
 
 use crate::dense::{Dense, in_half};
-use ferroblas_kernels::{Band, Half, HasKernels, Matrix, Triangle, Vector};
+use ferroblas_kernels::{Band, HasKernels, Matrix, Triangle, Uplo, Vector, View};
 
 /// At least a page, on every platform.
 const GUARD: usize = 64 << 10;
@@ -19,7 +19,7 @@ pub enum Layout {
     },
     /// Packed, unless it has padding.
     Triangle {
-        half: Half,
+        half: Uplo,
         padding: Option<usize>,
     },
 }
@@ -35,8 +35,8 @@ impl Layout {
             Layout::Matrix { padding, .. } | Layout::Triangle { padding: Some(padding), .. } => {
                 i + j * (rows + padding)
             }
-            Layout::Triangle { half: Half::Upper, .. } => i + j * (j + 1) / 2,
-            Layout::Triangle { half: Half::Lower, .. } => i + j * (2 * rows - j - 1) / 2,
+            Layout::Triangle { half: Uplo::Upper, .. } => i + j * (j + 1) / 2,
+            Layout::Triangle { half: Uplo::Lower, .. } => i + j * (2 * rows - j - 1) / 2,
         })
     }
 }

@@ -1,7 +1,7 @@
 use crate::case::{Case, sizes};
 use crate::dense::Dense;
 use crate::guarded_array::{GuardedArray, Layout};
-use ferroblas_kernels::{Half, HasKernels};
+use ferroblas_kernels::{HasKernels, Uplo, View};
 
 properties!(
     gemv_and_ger_are_exact,
@@ -95,7 +95,7 @@ fn triangular_routines_multiply_and_solve<T: HasKernels>(case: &mut Case<T>) {
 }
 
 fn results_do_not_depend_on_the_address<T: HasKernels>(case: &mut Case<T>) {
-    for (n, half) in [(37, Half::Upper), (37, Half::Lower), (141, Half::Lower), (272, Half::Upper)]
+    for (n, half) in [(37, Uplo::Upper), (37, Uplo::Lower), (141, Uplo::Lower), (272, Uplo::Upper)]
     {
         let (a, x, kernels, alpha) =
             (case.inexact(n, n), case.inexact(n, 1), case.kernels, T::from_f64(0.3));

@@ -1,7 +1,7 @@
 use crate::case::{Case, sizes};
 use crate::dense::Dense;
 use crate::guarded_array::GuardedArray;
-use ferroblas_kernels::{Failure, Half, HasKernels, Vector};
+use ferroblas_kernels::{Failure, HasKernels, Uplo, Vector};
 
 properties!(
     factors_of_any_shape_reproduce_the_matrix,
@@ -30,7 +30,7 @@ fn factor<T: HasKernels>(
             steps,
             |i, j| if i > j { factors[(i, j)] } else { f64::from(i == j) },
         );
-    let upper = factors.block(0..steps, 0..a.cols).keep(Half::Upper, 0.0);
+    let upper = factors.block(0..steps, 0..a.cols).keep(Uplo::Upper, 0.0);
     assert!(lower.largest() <= 1.0);
     let permuted = Dense::from_fn(a.rows, a.cols, |i, j| a[(rows[i], j)]);
     case.assert_close(&lower.times(&upper), &permuted, steps, upper.largest());

@@ -1,7 +1,7 @@
 use crate::case::Case;
 use crate::dense::Dense;
 use crate::hard::{KINDS, Kind, unset};
-use ferroblas_kernels::{Declined, Half, HasKernels, Orientation, Vector};
+use ferroblas_kernels::{Declined, HasKernels, Orientation, Uplo, Vector, View};
 
 properties!(
     reflectors_are_in_lapacks_format,
@@ -40,7 +40,7 @@ fn reflectors_are_in_lapacks_format<T: HasKernels>(case: &mut Case<T>) {
             (case.column_major(&a), case.vector(&Dense::column(&vec![f64::NAN; steps])));
         kernels.geqrf(stored.matrix(), tau.vector());
         let (factors, q) = (stored.read(), product_of_reflectors(&stored.read(), &tau.read()));
-        case.assert_close(&q.times(&factors.keep(Half::Upper, 0.0)), &a, m, 1.0);
+        case.assert_close(&q.times(&factors.keep(Uplo::Upper, 0.0)), &a, m, 1.0);
         case.assert_close(&q.transposed().times(&q), &Dense::identity(m), m, 1.0);
         assert!(
             m < 2 || n == 0 || factors[(0, 0)] * a[(0, 0)] < 0.0,
@@ -81,7 +81,7 @@ fn assert_factors<T: HasKernels>(
     case.kernels.orgqr(q.matrix(), tau.vector());
     case.assert_orthonormal(&q.read());
     let product = q.read().times(
-        &factors.keep(Half::Upper, 0.0).block(0..steps, 0..a.cols).map(|value| value / scale),
+        &factors.keep(Uplo::Upper, 0.0).block(0..steps, 0..a.cols).map(|value| value / scale),
     );
     for j in 0..a.cols {
         let column = a.block(0..m, j..j + 1);

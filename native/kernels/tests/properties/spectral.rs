@@ -2,7 +2,7 @@ use crate::case::{Case, sizes};
 use crate::dense::Dense;
 use crate::guarded_array::{GuardedArray, Layout};
 use crate::hard::{KINDS, Kind, unset};
-use ferroblas_kernels::{Declined, Half, HasKernels, SingularVectors, Spectrum};
+use ferroblas_kernels::{Declined, HasKernels, SingularVectors, Spectrum, Uplo, View};
 
 properties!(
     symmetric_eigenpairs_reproduce_hard_matrices,
@@ -61,7 +61,7 @@ fn band_and_tridiagonal_eigenpairs_reproduce_their_matrices<T: HasKernels>(case:
             let mut a = Dense::from_fn(n, n, |i, j| if i == j { 1.0 } else { noise[(i, j)] })
                 .mirrored(half)
                 .within(k, k);
-            let sides = if half == Half::Upper { (0, k) } else { (k, 0) };
+            let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
             let (values, vectors) = (case.vector(&unset(n, 1)), case.column_major(&unset(n, n)));
             let stored = case.band(&a.scaled(scale), sides);
             assert_eq!(
@@ -91,7 +91,7 @@ fn packed_and_band_matrices_are_left_as_tridiagonal_ones<T: HasKernels>(case: &m
         let (noise, scale) = (case.hard(kind, n, n), kind.scale::<T>());
         let a = noise.plus(2.0, &Dense::identity(n)).mirrored(half).within(k, k);
         let (values, vectors) = (case.vector(&unset(n, 1)), case.column_major(&unset(n, wanted)));
-        let sides = if half == Half::Upper { (0, k) } else { (k, 0) };
+        let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
         let packed = case.place(&a.scaled(scale), Layout::Triangle { half, padding: None });
         let band = case.band(&a.scaled(scale), sides);
         case.kernels.syev(packed.triangle(), values.vector(), vectors.matrix()).unwrap();
@@ -282,7 +282,7 @@ fn what_is_not_finite_is_declined_untouched<T: HasKernels>(case: &mut Case<T>) {
         let (stored, values) = (case.column_major(&a), case.vector(&Dense::column(&vec![7.0; n])));
         let (matrix, none) = (stored.matrix(), stored.matrix().column_range(0..0));
         assert_eq!(
-            case.kernels.syev(matrix.triangle(Half::Lower), values.vector(), matrix),
+            case.kernels.syev(matrix.triangle(Uplo::Lower), values.vector(), matrix),
             Err(Declined)
         );
         assert_eq!(

@@ -1,7 +1,7 @@
 use crate::case::{Case, sizes};
 use crate::dense::Dense;
 use crate::hard::{KINDS, Kind};
-use ferroblas_kernels::{Declined, Failure, Half, HasKernels, Vector};
+use ferroblas_kernels::{Declined, Failure, HasKernels, Uplo, Vector};
 
 properties!(
     indefinite_systems_are_solved_or_found_singular,
@@ -102,7 +102,7 @@ fn condition_estimates_are_near_and_never_below_the_truth<T: HasKernels>(case: &
 
 fn packed_triangles_solve_many_sides<T: HasKernels>(case: &mut Case<T>) {
     for (n, columns) in [(1, 5), (9, 2), (9, 7), (50, 21)].repeat(4) {
-        let (half, diagonal, transposed): (Half, _, _) =
+        let (half, diagonal, transposed): (Uplo, _, _) =
             (case.half(), case.diagonal(), case.random.bool());
         let ((a, stored), b) = (case.triangular(n, half, diagonal), case.exact(n, columns));
         let (stored, x) = (case.triangle(&stored, half), case.column_major(&b));

@@ -4,7 +4,7 @@ use crate::case::Case;
 use crate::dense::Dense;
 use crate::guarded_array::Layout;
 use crate::hard::unset;
-use ferroblas_kernels::{Diagonal, HasKernels, Matrix, Vector};
+use ferroblas_kernels::{Diagonal, HasKernels, Matrix, Vector, View};
 
 properties!(products_of_equal_rows, matmul_ignores_the_shape, equal_right_sides);
 

@@ -14,20 +14,21 @@ const SMALLEST_BLOCK: usize = 64 << 10;
 thread_local! {
     /// A kernel that calls another must not wait for its own lease.
     static BRIEF_LEASES: Cell<usize> = const { Cell::new(0) };
+    static MAY_LEASE: Cell<bool> = const { Cell::new(true) };
 }
 
-/// Runs a kernel whose brief leases overdraw rather than wait. They must be small.
+/// Runs a kernel that must take no lock and map no memory, and whose sizes should need no lease.
 #[inline]
-pub fn without_waiting<R>(kernel: impl FnOnce() -> R) -> R {
-    struct Restore<'a>(&'a Cell<usize>);
+pub fn without_leases<R>(kernel: impl FnOnce() -> R) -> R {
+    struct Restore<'a>(&'a Cell<bool>);
     impl Drop for Restore<'_> {
         fn drop(&mut self) {
-            self.0.set(self.0.get() - 1);
+            self.0.set(true);
         }
     }
-    BRIEF_LEASES.with(|leases| {
-        leases.set(leases.get() + 1);
-        let _restore = Restore(leases);
+    MAY_LEASE.with(|may_lease| {
+        may_lease.set(false);
+        let _restore = Restore(may_lease);
         kernel()
     })
 }
@@ -88,6 +89,12 @@ impl Pool {
         self.try_reserve(bytes, 0).ok()
     }
 
+    /// For one short task of a call that cannot wait. It overdraws if it must, so that only the
+    /// system can refuse it.
+    pub fn lease_at_once(&self, bytes: usize) -> Option<Lease<'_>> {
+        self.grant(lock(&self.state), Use::Small, block_size(bytes)?, 0).ok()
+    }
+
     /// As `lease`, for memory that is never given back, so that nobody waits for it.
     pub fn lease_for_good(&self, bytes: usize) -> Option<Lease<'_>> {
         let (size, state) = (block_size(bytes)?, lock(&self.state));
@@ -98,6 +105,10 @@ impl Pool {
     /// For a kernel that may hold a pin. It waits only for other such kernels, and with none about
     /// it overdraws, so that only the system can refuse it.
     pub fn lease_briefly(&self, bytes: usize) -> Option<Lease<'_>> {
+        if !MAY_LEASE.get() {
+            log::warn!("a short call wanted {bytes} bytes of scratch, and takes a slower way");
+            return None;
+        }
         let size = block_size(bytes)?;
         let state = self.wait(lock(&self.state), |budget| {
             budget.admits(Use::Brief, size, None)
@@ -235,6 +246,11 @@ impl State {
                  way, and their last bits can differ",
                 size >> 10
             );
+        }
+        // Large pages fault less often, and spread a packed block evenly over the cache.
+        #[cfg(target_os = "linux")]
+        if let Ok(block) = &mapped {
+            _ = block.advise(memmap2::Advice::HugePage);
         }
         mapped.ok()
     }

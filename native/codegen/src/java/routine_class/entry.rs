@@ -2,7 +2,7 @@
 
 use super::RoutineClass;
 use crate::java::signature::{self, Form, declare, pass, primitive};
-use crate::model::{Family, Kind};
+use crate::model::{Argument, Family, Kind};
 
 impl RoutineClass<'_> {
     /// Statements that use the routine's own entry and return, unless its pins would be copies.
@@ -20,12 +20,12 @@ impl RoutineClass<'_> {
 
     /// Declares the entries. They take no `info` but return it.
     pub(super) fn entry(&mut self) {
-        let (routine, access) = (self.routine, self.access());
+        let routine = self.routine;
         let (returns, parameters) =
             (routine.entry_result().map_or("void", primitive), self.entry_parameters());
         let declared = declare(&parameters);
         self.out.add(format!(
-            "\n{access} static native {returns} enter(long theBinding, int sameArrays, {declared});"
+            "\nprivate static native {returns} enter(long theBinding, int sameArrays, {declared});"
         ));
         if routine.kernel.is_none() {
             return;
@@ -44,6 +44,15 @@ impl RoutineClass<'_> {
             Some(_) => "return Critical.value(theResult);",
         };
         let bound = if routine.may_lease() { "LEASING_BELOW" } else { "SHORT_BELOW" };
+        // A partial kernel's workspace grows with its sizes, even where its cost hardly does.
+        let is_value = |argument: &Argument| matches!(argument.kind, Kind::Value { .. });
+        let sizes =
+            ["m", "n"].into_iter().filter(|size| routine.argument(size).is_some_and(is_value));
+        let sizes =
+            sizes.filter(|_| routine.has_partial_kernel() && routine.family == Family::Lapack);
+        let bound = sizes.fold(bound.to_owned(), |bound, size| {
+            format!("{bound} && {size} <= Critical.LARGEST_ORDER")
+        });
         let give = if returns == "void" { "" } else { "return " };
         self.out.add(format!(
             "
@@ -54,7 +63,7 @@ impl RoutineClass<'_> {
             static java.lang.invoke.MethodHandle ENTRY = Critical.link(\"ferroblas_{}\", {result}.class, long.class, {});
             }}
 
-            {access} static {returns} cross(long theBinding, long callCost, {declared}) {{
+            private static {returns} cross(long theBinding, long callCost, {declared}) {{
             if (Routing.CRITICAL && theBinding == KERNEL && callCost >= 0 && callCost < Critical.{bound}) {{
             if (crossings < Critical.LINKED_AFTER) {{
             crossings++;

@@ -23,7 +23,7 @@ impl RoutineClass<'_> {
         let wanted = self.translator.all(&[&self.routine.gpu_when]).unwrap_or("true".into());
         self.out.add(format!(
             "
-            {} static boolean onGpu({}) {{
+            private static boolean onGpu({}) {{
             if (!GPU.isWorthAsking(callCost) || !({wanted})) {{
             return false;
             }}
@@ -31,7 +31,6 @@ impl RoutineClass<'_> {
             if (!theNativeCall.runOnGpu(GPU, callCost)) {{
             return false;
             }}",
-            self.access(),
             declare(&self.costed)
         ));
         self.checks().answer_lengths(None);

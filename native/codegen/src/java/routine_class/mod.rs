@@ -1,6 +1,6 @@
-//! A routine's Java: `call` checks the arguments, then hands them to a tier. All is one class,
-//! unless the routine is tiled; `signature::tiers_class` says why.
+//! A routine's Java: `call` checks the arguments, then hands them to a tier.
 
+mod driver;
 mod entry;
 mod f2j;
 mod gpu;
@@ -11,9 +11,7 @@ mod partial;
 use super::checks::Checks;
 use super::expressions::{Translator, query};
 use super::screening;
-use super::signature::{
-    self, Form, declare, parameters, pass, return_type, routine_class, tiers_class,
-};
+use super::signature::{self, Form, declare, parameters, pass, return_type, routine_class};
 use crate::model::{Crossover, Family, Routine, Shape, Spec};
 use crate::source_text::SourceText;
 use anyhow::Result;
@@ -34,8 +32,8 @@ const IMPORTS: [&str; 13] = [
     "check.Workspace",
 ];
 
-/// Each class's full name and source.
-pub fn classes(spec: &Spec, routine: &Routine) -> Result<Vec<(String, String)>> {
+/// The class's full name and source.
+pub fn class(spec: &Spec, routine: &Routine) -> Result<(String, String)> {
     let checked = parameters(routine, Form::Checked);
     let mut class = RoutineClass {
         spec,
@@ -46,37 +44,20 @@ pub fn classes(spec: &Spec, routine: &Routine) -> Result<Vec<(String, String)>> 
         passed: pass(&checked),
         costed: [vec![("long".into(), "callCost".into())], checked].concat(),
     };
-    let (upper, lower, name) = (routine_class(routine), tiers_class(routine), &routine.name);
-    let mut classes = Vec::new();
-    let purpose = format!("Checks and routes {{@code {name}}}.");
-    if routine.tiled {
-        class.open(&upper, &purpose, Some(&lower));
-        class.routing();
-        class.out.add("}");
-        classes.push((upper, std::mem::replace(&mut class.out, SourceText::new()).finish()));
-        class.open(
-            &lower,
-            &format!("The tiers of {{@code {name}}}, for checked calls alone."),
-            None,
-        );
-        class.constants();
-    } else {
-        class.open(&upper, &purpose, None);
-        class.constants();
-        class.routing();
-    }
+    let name = routine_class(routine);
+    class.open(&name, &format!("Checks and routes {{@code {}}}.", routine.name));
+    class.constants();
+    class.routing();
     if routine.family == Family::Own {
         class.own_tiers()?;
     } else {
         class.netlib_tiers()?;
     }
     class.screening();
-    let access = class.access();
     let RoutineClass { translator, mut out, .. } = class;
-    translator.helper_methods().for_each(|method| out.add(format!("\n{access} {method}")));
+    translator.helper_methods().for_each(|method| out.add(format!("\nprivate {method}")));
     out.add("}");
-    classes.push((lower, out.finish()));
-    Ok(classes)
+    Ok((name, out.finish()))
 }
 
 struct RoutineClass<'spec> {
@@ -104,6 +85,7 @@ impl<'spec> RoutineClass<'spec> {
             self.in_java();
             self.native_tiers()?;
             self.on_gpu()?;
+            self.in_driver()?;
         }
         if self.routine.has_partial_kernel() {
             self.in_kernel();
@@ -111,16 +93,9 @@ impl<'spec> RoutineClass<'spec> {
         Ok(())
     }
 
-    /// The modifier of the members that `routing` uses, from another class if the routine is tiled.
-    fn access(&self) -> &'static str {
-        if self.routine.tiled { "public" } else { "private" }
-    }
-
-    /// Begins a class, which may use the members of another as its own.
-    fn open(&mut self, full_name: &str, purpose: &str, members_of: Option<&str>) {
+    fn open(&mut self, full_name: &str, purpose: &str) {
         let (package, class) = full_name.rsplit_once('.').expect("our classes lie in packages");
         self.out.add(format!("package {package};\n"));
-        members_of.into_iter().for_each(|other| self.out.add(format!("import static {other}.*;")));
         IMPORTS.iter().for_each(|name| self.out.add(format!("import dev.ferroblas.{name};")));
         self.out.add(format!(
             "
@@ -132,19 +107,18 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     fn constants(&mut self) {
-        let (routine, access) = (self.routine, self.access());
-        // Another routine's class may use it too.
-        let shared = if routine.tiled { "public " } else { "" };
+        let routine = self.routine;
+        // The class of a routine that runs through this one uses `ROUTINE` too.
         self.out.add(format!(
             "
-            {access} static final String NAME = \"{}\";
-            {shared}static final Routine ROUTINE = new Routine(NAME, {}, {});",
+            private static final String NAME = \"{}\";
+            static final Routine ROUTINE = new Routine(NAME, {}, {});",
             routine.name,
             routine.since,
             routine.iterates.is_some(),
         ));
         if routine.gpu {
-            self.out.add(format!("{access} static final GpuRoute GPU = GpuRoute.of(ROUTINE);"));
+            self.out.add("private static final GpuRoute GPU = GpuRoute.of(ROUTINE);");
         }
         if let Some(crossover) = routine.crossover.filter(|_| self.can_leave_java()) {
             self.crossovers(crossover);
@@ -163,29 +137,42 @@ impl<'spec> RoutineClass<'spec> {
         self.routine.java_reason().is_none() || self.routine.kernel.is_some()
     }
 
-    fn crossovers(&mut self, Crossover { scalar, vector, library }: Crossover) {
-        let (routine, access) = (self.routine, self.access());
+    fn crossovers(&mut self, usual: Crossover) {
+        let routine = self.routine;
+        let by_set = |cost: &dyn Fn(&Crossover) -> i64| {
+            routine.crossover_by_set.iter().fold(
+                format!("{}L", cost(&usual)),
+                |others, (set, row)| {
+                    format!("Routing.hasKernelsFor(\"{set}\") ? {}L : {others}", cost(row))
+                },
+            )
+        };
+        let (scalar, vector) = (by_set(&|row| row.scalar), by_set(&|row| row.vector));
         let unless_on_gpu = |cost: String| {
             if routine.gpu { format!("Math.min({cost}, GpuRoute.leastCost(GPU))") } else { cost }
         };
         let has_kernel = routine.kernel.is_some();
-        let leaves =
-            unless_on_gpu(format!("Routing.leavesJava({scalar}L, {vector}L, {has_kernel})"));
-        self.out.add(format!("{access} static final long LEAVES_JAVA = {leaves};"));
-        let Some(library) = library else { return };
-        let mut leaves = format!("Routing.leavesKernel(KERNEL, {library}L)");
+        let leaves = unless_on_gpu(format!("Routing.leavesJava({scalar}, {vector}, {has_kernel})"));
+        self.out.add(format!("private static final long LEAVES_JAVA = {leaves};"));
+        let Some(library) = usual.library else { return };
+        let library = by_set(&|row| row.library.unwrap_or(library));
+        let mut leaves = format!("Routing.leavesKernel(KERNEL, {library})");
+        if routine.driver {
+            self.out
+                .add(format!("private static final long LONG_FROM = Routing.longFrom({library});"));
+        }
         if routine.has_partial_kernel() {
-            // A partial kernel is tried first, so its limit must exclude the calls that tiles or a
-            // GPU should get.
-            leaves = unless_on_gpu(if routine.tiled {
-                format!("Math.min({leaves}, Routing.TILED_FROM)")
+            // A partial kernel is tried first, so its limit must exclude the calls that a driver or
+            // a GPU should get.
+            leaves = unless_on_gpu(if routine.driver {
+                format!("Math.min({leaves}, LONG_FROM)")
             } else {
                 leaves
             });
         }
         self.out.add(format!(
-            "{access} static final long KERNEL = ROUTINE.bindKernel({});
-            {access} static final long LEAVES_KERNEL = {leaves};",
+            "private static final long KERNEL = ROUTINE.bindKernel({});
+            private static final long LEAVES_KERNEL = {leaves};",
             routine.has_complete_kernel()
         ));
     }
@@ -352,13 +339,12 @@ impl<'spec> RoutineClass<'spec> {
 
     fn screening(&mut self) {
         let Some(chosen) = &self.routine.iterates else { return };
-        let (access, declared, returns) =
-            (self.access(), &self.declared, return_type(self.routine));
+        let (declared, returns) = (&self.declared, return_type(self.routine));
         let test = screening::is_tainted(self.routine, &mut self.translator);
-        self.out.block(Some(format!("\n{access} static boolean isTainted({declared})")), test);
+        self.out.block(Some(format!("\nprivate static boolean isTainted({declared})")), test);
         let answer = screening::answer(self.routine, chosen, &mut self.translator);
         self.out
-            .block(Some(format!("\n{access} static {returns} answerTainted({declared})")), answer);
+            .block(Some(format!("\nprivate static {returns} answerTainted({declared})")), answer);
     }
 
     fn checks(&mut self) -> Checks<'_, 'spec> {
@@ -374,8 +360,8 @@ impl<'spec> RoutineClass<'spec> {
     }
 
     fn tier_head(&self, name: &str) -> String {
-        let (access, returns) = (self.access(), return_type(self.routine));
-        format!("\n{access} static {returns} {name}({})", declare(&self.costed))
+        let returns = return_type(self.routine);
+        format!("\nprivate static {returns} {name}({})", declare(&self.costed))
     }
 
     /// Makes the call, and returns from the method.

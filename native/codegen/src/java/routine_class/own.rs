@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 impl RoutineClass<'_> {
     pub(super) fn own_tiers(&mut self) -> Result<()> {
         let routine = self.routine;
-        let is_plain = routine.java.is_empty() && routine.empty.is_none() && !routine.tiled;
+        let is_plain = routine.java.is_empty() && routine.empty.is_none() && !routine.driver;
         ensure!(
             is_plain && !routine.gpu,
             "{} can only have @let, @cost, @java_kernel and @returns",
@@ -19,7 +19,7 @@ impl RoutineClass<'_> {
         self.out.add(format!("{} {{", self.tier_head("leaveJava")));
         let call = self.cross("KERNEL");
         self.directly(
-            "Routing.DIRECT && KERNEL != Routine.NO_BINDING && callCost < Routing.LONGEST_UNTILED",
+            "Routing.DIRECT && KERNEL != Routine.NO_BINDING && callCost < Routing.LONGEST_PINNED",
             &self.recorded("KERNEL", &self.keep_result(&call)),
         );
         self.out.add(format!("{}\n}}", self.leave(&self.tier("inJava", "callCost"))));

@@ -48,8 +48,7 @@ impl RoutineClass<'_> {
             ),
         };
         self.out.add(format!(
-            "\n{} static boolean inKernel({}) {{\nlong startedAt = Routine.now(callCost);",
-            self.access(),
+            "\nprivate static boolean inKernel({}) {{\nlong startedAt = Routine.now(callCost);",
             declare(&self.costed)
         ));
         self.directly("Routing.DIRECT && callCost < Routing.PINNED_BELOW", &entered);

@@ -6,7 +6,7 @@ pub(super) use library::Library;
 
 use super::functions::{Handle, Pointer};
 use crate::device::Tile;
-use crate::{Diag, Fault, Level3, Op, Precision, Side, Trans, Uplo};
+use crate::{Diag, Fault, Level3, Op, Precision, Routine, Side, Trans, Uplo};
 use library::Scalar;
 use std::ptr;
 use std::sync::Arc;
@@ -82,7 +82,7 @@ impl Blas {
             }
         };
         status.check(|| {
-            let name = call.op.routine().name(precision);
+            let name = Routine::of(call.op).name(precision);
             name[..1].to_uppercase() + &name[1..]
         })
     }

@@ -5,7 +5,7 @@ use crate::real::Real;
 use crate::routines::Failure;
 use crate::simd::band::cholesky_padding;
 use crate::table::Kernels;
-use crate::view::Vector;
+use crate::view::{Vector, View};
 use crate::workspace::{Declined, Room};
 
 impl<T: Real> Kernels<T> {

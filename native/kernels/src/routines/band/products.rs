@@ -3,7 +3,7 @@
 use crate::band::Band;
 use crate::real::Real;
 use crate::table::Kernels;
-use crate::view::{Diagonal, Vector};
+use crate::view::{Diagonal, Vector, View};
 use crate::workspace::{Declined, Room};
 
 impl<T: Real> Kernels<T> {

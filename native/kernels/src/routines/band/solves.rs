@@ -4,7 +4,7 @@ use crate::band::Band;
 use crate::real::Real;
 use crate::routines::{Failure, indices};
 use crate::table::Kernels;
-use crate::view::{Diagonal, Half, Matrix, Vector};
+use crate::view::{Diagonal, Matrix, Uplo, Vector, View};
 
 /// A band with this many diagonals is solved in blocks, whose updates are vector work.
 const BLOCKED_FROM: usize = 12;
@@ -49,7 +49,7 @@ impl<T: Real> Kernels<T> {
         transposed: bool,
         b: Matrix<T>,
     ) {
-        let (lower, upper) = (factors.only(Half::Lower), factors.only(Half::Upper));
+        let (lower, upper) = (factors.only(Uplo::Lower), factors.only(Uplo::Upper));
         let steps = if factors.below > 0 { factors.order().saturating_sub(1) } else { 0 };
         let swap = |j: usize| self.swap_rows(b, j, (pivots.get(j) as usize).wrapping_sub(1));
         if transposed {
@@ -89,15 +89,15 @@ impl<T: Real> Kernels<T> {
         if lower.below < BLOCKED_FROM {
             return solve_by_rows(lower, diagonal, x.reversed_if(reversed));
         }
-        let half = if a.above > 0 { Half::Upper } else { Half::Lower };
+        let half = if a.above > 0 { Uplo::Upper } else { Uplo::Lower };
         for start in indices(x.len.div_ceil(BLOCK), !reversed).map(|block| block * BLOCK) {
             let own = start..x.len.min(start + BLOCK);
             // The rest of these columns is a band of its own.
             let (rows, below, above) = match half {
-                Half::Upper => {
+                Uplo::Upper => {
                     (a.rows(start).start..start, start.min(a.above), a.above.saturating_sub(start))
                 }
-                Half::Lower => (own.end..a.rows(own.end - 1).end, a.below - own.len(), BLOCK),
+                Uplo::Lower => (own.end..a.rows(own.end - 1).end, a.below - own.len(), BLOCK),
             };
             let rest = Band { matrix: a.matrix.block(rows.clone(), own.clone()), below, above };
             let (triangle, own, others) = (

@@ -12,7 +12,7 @@ use super::plane::length;
 use super::{eigenvectors, schur};
 use crate::real::Real;
 use crate::table::Kernels;
-use crate::view::Matrix;
+use crate::view::{Matrix, View};
 use crate::workspace::{Declined, Room};
 use std::ops::Range;
 

@@ -3,7 +3,7 @@
 use super::schur::imaginary_part;
 use crate::real::Real;
 use crate::table::Kernels;
-use crate::view::Matrix;
+use crate::view::{Matrix, View};
 use std::ops::{Mul, Sub};
 
 #[derive(Clone, Copy)]

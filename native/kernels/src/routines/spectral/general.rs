@@ -8,7 +8,7 @@ use crate::real::Real;
 use crate::routines::chunks;
 use crate::simd::reduction::Pass;
 use crate::table::Kernels;
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 use crate::workspace::{Declined, Room};
 use std::ops::Range;
 

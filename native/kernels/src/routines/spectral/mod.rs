@@ -23,7 +23,7 @@ pub use svd::SingularVectors;
 use crate::real::Real;
 use crate::simd::reduction::Pass;
 use crate::table::Kernels;
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 use crate::workspace::Declined;
 use std::ops::Range;
 

@@ -4,7 +4,7 @@ use super::plane::Rotation;
 use crate::real::Real;
 use crate::simd::rotations::Chain;
 use crate::table::Kernels;
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 use crate::workspace::Room;
 
 const MOST_CHAINS: usize = 32;

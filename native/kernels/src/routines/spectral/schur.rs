@@ -4,7 +4,7 @@ use super::plane::{Rotation, standardise};
 use crate::real::Real;
 use crate::simd::bulge::Sweep;
 use crate::table::Kernels;
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 use crate::workspace::{Declined, Room};
 
 const SWEEPS_FOR_EACH_VALUE: usize = 30;

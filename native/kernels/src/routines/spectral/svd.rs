@@ -6,7 +6,7 @@ use super::{Products, bidiagonal};
 use crate::real::Real;
 use crate::simd::reduction::Pass;
 use crate::table::Kernels;
-use crate::view::{Matrix, Vector};
+use crate::view::{Matrix, Vector, View};
 use crate::workspace::{Declined, Room};
 
 /// Each has a column for each singular value, or is square, or has none if it is not wanted.

@@ -4,14 +4,12 @@ use super::rotations::Rotations;
 use super::{Products, tridiagonal};
 use crate::band::Band;
 use crate::real::Real;
+use crate::routines::grading::Visit;
 use crate::simd::reduction::Pass;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
-use crate::view::{Half, Matrix, Vector};
+use crate::view::{Matrix, Uplo, Vector, View};
 use crate::workspace::{Declined, Room};
-
-/// The most accuracy that a small eigenvalue may lose.
-const EVEN_SCALES: f64 = 256.0;
 
 impl<T: Real> Kernels<T> {
     /// For full or packed storage. `vectors` may be empty, or cover a full `a`. A packed `a` gets the
@@ -23,7 +21,7 @@ impl<T: Real> Kernels<T> {
         vectors: Matrix<T>,
     ) -> Result<(), Declined> {
         // LAPACK reduces an upper triangle from its last column. The end matters to a graded matrix.
-        let reversed = a.half == Half::Upper;
+        let reversed = a.half == Uplo::Upper;
         self.symmetric_eigen(reversed, a.is_packed(), values, vectors, &|j| lower_column(a, j))
     }
 
@@ -57,24 +55,20 @@ impl<T: Real> Kernels<T> {
         self.symmetric_eigen(false, true, values, vectors, &|j| lower.column(j))
     }
 
-    /// A row's scale is its diagonal element, or what a tie to the largest row would add to that.
+    /// `column` is as for `symmetric_eigen`.
     fn require_even<'a>(
         &self,
         n: usize,
         column: &dyn Fn(usize) -> Vector<'a, T>,
     ) -> Result<(), Declined> {
-        let largest_in = |x: Vector<T>| x.get(self.short_iamax(x)).abs();
-        let largest = (0..n).fold(T::ZERO, |largest, j| largest.max(largest_in(column(j))));
-        let least = largest / T::from_f64(EVEN_SCALES);
-        let is_tied = |tie: T| tie / largest * tie >= least;
-        let is_even = |i: usize| {
-            let mut in_row =
-                (0..i).rev().map(|j| (column(j), i - j)).take_while(|(x, at)| *at < x.len);
-            column(i).get(0).abs() >= least
-                || is_tied(largest_in(column(i)))
-                || in_row.any(|(x, at)| is_tied(x.get(at)))
-        };
-        if (0..n).all(is_even) { Ok(()) } else { Err(Declined) }
+        self.with_workspace([Room::Zeros(n, 2)], |[work]| {
+            let scan = |visit: Visit<T>| (0..n).for_each(|j| visit(j, j, column(j)));
+            if self.is_graded(&scan, [work.column(0), work.column(1)]) {
+                Err(Declined)
+            } else {
+                Ok(())
+            }
+        })
     }
 
     /// For a tridiagonal matrix. Declines a graded one, as `syev_if_even` does.
@@ -213,6 +207,6 @@ impl<T: Real> Kernels<T> {
 /// Column `j` of a lower triangle, or of an upper one with its rows and columns reversed.
 #[inline(always)]
 fn lower_column<T: Copy>(a: Triangle<'_, T>, j: usize) -> Vector<'_, T> {
-    let reversed = a.half == Half::Upper;
+    let reversed = a.half == Uplo::Upper;
     a.column(if reversed { a.order - 1 - j } else { j }).reversed_if(reversed)
 }

@@ -49,6 +49,11 @@ public final class Backends {
     return Arrays.asList(selection().hasNativeCode() ? Natives.processEffects() : new String[0]);
   }
 
+  /** That of our kernels, which must be loaded. Remarks may follow its name. */
+  public static String instructionSet() {
+    return Natives.instructionSet();
+  }
+
   /** The binding of our kernel for small sizes, or 0. */
   public static long kernel(String routine) {
     start();

@@ -12,6 +12,9 @@ final class Natives {
 
   static native String instructionSet();
 
+  /** Whether our large products are known to be at least level with OpenBLAS's on this CPU. */
+  static native boolean ownProductsLead();
+
   static native String[] processEffects();
 
   static native long kernel(String routine);

@@ -62,6 +62,31 @@ public final class Selection {
     return requestMet;
   }
 
+  /** Whether the user has chosen the library that serves the CPU's calls. */
+  public boolean isLibraryNamed() {
+    return requestMet
+        && gpu == null
+        && !settings.request().value().equals("auto")
+        && chosen instanceof LibraryBackend;
+  }
+
+  /** Whether a driver could choose the library. Only then is it unpacked for one. */
+  public boolean offersLibraryToDrivers(boolean isNamed) {
+    return (isNamed || !Natives.ownProductsLead()) && backend() instanceof LibraryBackend;
+  }
+
+  /** In words, the large calls that our own code serves whatever the backend; or null. */
+  public String ownLargeCalls() {
+    if (!nativeCode) {
+      return null;
+    }
+    boolean hasLibrary = chosen == null || chosen instanceof LibraryBackend;
+    if (hasLibrary && !Natives.ownProductsLead()) {
+      return "LU";
+    }
+    return (isLibraryNamed() ? "" : "level 3, ") + "LU, Cholesky and QR";
+  }
+
   /** Whether {@code ferroblas.strict} forbids going on. */
   public boolean isRefused() {
     return refusal != null;
@@ -136,7 +161,7 @@ public final class Selection {
     }
     if (chosen == null) {
       line.append("openblas ").append(BuildInfo.openblasVersion());
-      line.append(" (bundled in the jar, loaded by the first large call), CPU kernel ");
+      line.append(" (bundled in the jar, loaded by the first call that needs it), CPU kernel ");
       line.append(Natives.instructionSet());
     } else {
       line.append(chosen.name());
@@ -151,6 +176,9 @@ public final class Selection {
       line.append(", threads 1: the library is not thread-safe, so calls take turns");
     } else {
       line.append(", threads ").append(nativeCode ? settings.threads() : 1);
+    }
+    if (nativeCode) {
+      line.append("; large ").append(ownLargeCalls()).append(" by our own code");
     }
     Log.info(line.toString());
   }

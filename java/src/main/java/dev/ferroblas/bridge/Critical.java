@@ -29,8 +29,10 @@ public final class Critical {
 
   public static final long SHORT_BELOW = 1 << 16;
 
-  /** For kernels that may take scratch memory, which they then get even beyond its cap. */
-  public static final long LEASING_BELOW = 1 << 13;
+  /** Within these two, a LAPACK kernel's workspace fits its stack, so it takes no scratch. */
+  public static final long LEASING_BELOW = 7000;
+
+  public static final int LARGEST_ORDER = 24;
 
   private static final double[] NO_DOUBLES = {};
   private static final float[] NO_FLOATS = {};

@@ -124,6 +124,15 @@ public final class NativeCall extends ArgumentBuffer {
     }
   }
 
+  /** See {@link Drivers#run}. */
+  public boolean runOnDriver(String diagonal, long cost) {
+    try {
+      return Drivers.run(this, routine, diagonal, cost);
+    } finally {
+      forget();
+    }
+  }
+
   private boolean run(long binding, long cost, int returns, boolean substitute) {
     try {
       if (!describable) {

@@ -43,6 +43,9 @@ final class Findings {
   /** The same, or under a GPU backend what serves all that its devices do not. */
   final Backend cpuBackend;
 
+  /** In words, the large calls that do not go to that backend; null without native code. */
+  final String ownLargeCalls;
+
   /** What the correctness check found wrong, or null. */
   final String fault;
 
@@ -59,6 +62,7 @@ final class Findings {
     platform = selection.catalog().platform().name();
     cpuBackend = selection.isRefused() ? null : selection.backend();
     chosen = selection.isRefused() ? null : selection.serving();
+    ownLargeCalls = selection.ownLargeCalls();
     GpuBackend gpu = selection.gpu();
     warnings.addAll(selection.shortfalls());
     fault = chosen == null ? null : BackendCheck.findFault(gpu == null ? -1 : gpu.breakEven());

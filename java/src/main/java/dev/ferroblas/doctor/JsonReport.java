@@ -30,6 +30,7 @@ final class JsonReport {
     report.put(
         "backends",
         findings.candidates.stream().map(JsonReport::describe).collect(Collectors.toList()));
+    report.put("ownLargeCalls", findings.ownLargeCalls);
     report.put("threads", settings.threads());
     report.put("threadsFrom", settings.threadsOrigin());
     report.put("threadPolicy", findings.threadPolicy());

@@ -64,6 +64,9 @@ final class TextReport {
     if (findings.cpuBackend != findings.chosen) {
       row("on the CPU", findings.cpuBackend.name() + ", " + describe(findings.cpuBackend));
     }
+    if (findings.ownLargeCalls != null) {
+      row("our own code", "serves large " + findings.ownLargeCalls);
+    }
     row("threads", "at most " + settings.threads() + " a call, from " + settings.threadsOrigin());
     row("", findings.threadPolicy());
     row("scratch", "at most " + settings.scratchBytes() + " bytes");

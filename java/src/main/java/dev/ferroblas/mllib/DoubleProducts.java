@@ -36,7 +36,7 @@ final class DoubleProducts {
     // A longer call would run in Java, rather than hold a pin.
     int rows = m;
     int columns = n;
-    while (2L * rows * columns * k >= Routing.LONGEST_UNTILED && (rows > 1 || columns > 1)) {
+    while (2L * rows * columns * k >= Routing.LONGEST_PINNED && (rows > 1 || columns > 1)) {
       if (rows > columns) {
         rows = (rows + 1) / 2;
       } else {

@@ -16,9 +16,6 @@ public final class Routine {
   /** The cost of an empty call or a workspace query, whose arrays are not checked. */
   public static final long UNCHECKED = -1;
 
-  /** The cost of a tile: it is short, and is counted with the call that it belongs to. */
-  public static final long TILE = -2;
-
   /** What a partial kernel returns for a call that it leaves, with nothing changed. */
   public static final int DECLINED = -1;
 
@@ -61,12 +58,6 @@ public final class Routine {
     return kernel;
   }
 
-  /** For the tiles of a routine whose kernel is partial. */
-  public long bindLargeOrKernel() {
-    long binding = bindLarge();
-    return binding == NO_BINDING ? kernel : binding;
-  }
-
   /** The backend's routine, else our complete kernel. The first request may load a library. */
   public long bindLarge() {
     // The thread is inside a library already, and waiting to enter it again could deadlock.
@@ -94,7 +85,7 @@ public final class Routine {
   }
 
   public void record(Tier tier, long cost, long startedAt) {
-    if (startedAt != UNTIMED && cost != TILE) {
+    if (startedAt != UNTIMED) {
       counters.add(tier, Math.max(cost, 0), startedAt, COUNTING ? 1 : Sampling.period(cost));
     }
   }

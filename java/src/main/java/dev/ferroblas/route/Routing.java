@@ -10,14 +10,11 @@ import dev.ferroblas.log.Log;
  * tests on them. Costs are roughly floating-point operations.
  */
 public final class Routing {
-  /** From here, the routines marked {@code @tiled} are cut into tiles. */
-  public static final long TILED_FROM = longFrom(1L << 25);
-
   /**
-   * From here, other BLAS routines run in Java rather than hold a pin. They then stream half a
-   * gigabyte or more, so memory sets their speed and a copy would not fit in scratch.
+   * From here, BLAS routines without a driver run in Java rather than hold a pin. They then stream
+   * half a gigabyte or more, so memory sets their speed and a copy would not fit in scratch.
    */
-  public static final long LONGEST_UNTILED = 1L << 27;
+  public static final long LONGEST_PINNED = 1L << 27;
 
   /** From here, LAPACK works on a copy. Below, the copy would cost a tenth of the call. */
   public static final long COPIED_FROM = longFrom(200_000_000);
@@ -63,6 +60,14 @@ public final class Routing {
     if (REFUSED) {
       Backends.start();
     }
+  }
+
+  /**
+   * Whether our kernels use that instruction set, for a row of {@code crossovers.tsv} that names
+   * it.
+   */
+  public static boolean hasKernelsFor(String instructionSet) {
+    return NATIVE && Backends.instructionSet().startsWith(instructionSet);
   }
 
   /** The least cost that leaves Java, given the routine's row of {@code crossovers.tsv}. */
@@ -111,7 +116,8 @@ public final class Routing {
     return false;
   }
 
-  private static long longFrom(long cost) {
+  /** That cost, unless a test makes every call long, or none. */
+  public static long longFrom(long cost) {
     if (TestMode.SHORT) {
       return Long.MAX_VALUE;
     }

@@ -2,7 +2,7 @@ package dev.ferroblas.route;
 
 /** Properties with which tests force calls down one path. They are no part of the product's API. */
 public final class TestMode {
-  /** Every call counts as long: level 3 is cut into tiny tiles, and LAPACK works on copies. */
+  /** Every call counts as long: the drivers take tiny blocks, and other LAPACK works on copies. */
   public static final boolean LONG = Boolean.getBoolean("ferroblas.test.long");
 
   /** No call counts as long, so each pins its arrays throughout: the baseline for benchmarks. */

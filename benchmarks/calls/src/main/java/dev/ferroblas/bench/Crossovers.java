@@ -31,7 +31,7 @@ public final class Crossovers {
   private Crossovers() throws IOException {}
 
   private static TimingJvm tier(Provider ours, String setting) throws IOException {
-    return new TimingJvm(ours, "-Dferroblas.strict=true", "-Dferroblas." + setting);
+    return new TimingJvm(ours, 1, "-Dferroblas.strict=true", "-Dferroblas." + setting);
   }
 
   public static void main(String[] args) throws IOException {
@@ -48,7 +48,9 @@ public final class Crossovers {
       if (line.startsWith("#") || row[0].matches("routine|blas|lapack|own")) {
         System.out.println(line);
       } else if (only == null || Arrays.asList(only.split(", *")).contains(row[0])) {
-        if (CallShape.hasWorkload(row[0])) {
+        if (row[0].contains("@")) {
+          System.out.println("# Not measured: compare the routine's plain row on such a machine.");
+        } else if (CallShape.hasWorkload(row[0])) {
           crossovers.measure(row);
         } else {
           System.out.println("# Not measured, for want of a workload:");

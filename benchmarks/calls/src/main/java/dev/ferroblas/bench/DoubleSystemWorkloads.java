@@ -48,7 +48,12 @@ final class DoubleSystemWorkloads extends DoubleWorkloads {
       case "getrs":
         return () -> lapack.dgetrs(trans, n, sides, matrix, n, pivots, restore(b, rhs), n, info);
       case "getri":
-        // The least workspace, as Breeze passes.
+        if (n > Draws.LARGEST_ORDER) {
+          return withWorkspace(
+              (best, length) ->
+                  lapack.dgetri(n, restore(a, matrix), n, pivots, best, length, info));
+        }
+        // The least workspace, as Breeze passes. The libraries then run unblocked code.
         return () -> lapack.dgetri(n, restore(a, matrix), n, pivots, work, n, info);
       case "gecon":
         return () -> lapack.dgecon("1", n, matrix, n, n, rcond, work, iwork, info);

@@ -102,7 +102,12 @@ abstract class DoubleWorkloads {
   }
 
   static double[] restore(double[] array, double[] original) {
+    boolean isTimed = original.length >= Workload.TIMED_FROM;
+    long start = isTimed ? System.nanoTime() : 0;
     System.arraycopy(original, 0, array, 0, original.length);
+    if (isTimed) {
+      Workload.restoringNanos += System.nanoTime() - start;
+    }
     return array;
   }
 

@@ -8,16 +8,29 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.SplittableRandom;
 
-/** Draws the survey's calls from a seed, as {@code survey.txt} describes them. */
+/** Draws calls from a seed, as {@code survey.txt} and {@code large.txt} describe them. */
 final class Draws {
   static final int LARGEST_ORDER = 1000;
 
-  private final SplittableRandom random;
+  private static final int LARGEST_LARGE_ORDER = 5000;
 
-  private Draws(SplittableRandom random) {
+  /** A large call's order, over the least of its other sizes. */
+  private static final int MOST_OBLONG = 10;
+
+  private final SplittableRandom random;
+  private final boolean isLarge;
+
+  private Draws(SplittableRandom random, boolean isLarge) {
     this.random = random;
+    this.isLarge = isLarge;
+  }
+
+  /** The seed that was asked for, or a fresh one. */
+  static long seed() {
+    return Long.parseLong(System.getProperty("bench.seed", "" + new Random().nextInt(1_000_000)));
   }
 
   /**
@@ -25,16 +38,38 @@ final class Draws {
    * itself, so that every seed covers them all.
    */
   static Map<String, List<String>> of(Path table, long seed, int count) throws IOException {
+    return draw(Files.readAllLines(table), seed, count, false);
+  }
+
+  /** The same for {@code large.txt}, whose routines stand for both precisions. */
+  static Map<String, List<String>> large(Path table, long seed, int count) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (String line : Files.readAllLines(table)) {
+      if (isRow(line)) {
+        lines.addAll(Arrays.asList("d" + line, "s" + line));
+      }
+    }
+    return draw(lines, seed, count, true);
+  }
+
+  private static boolean isRow(String line) {
+    return !line.isEmpty() && !line.startsWith("#");
+  }
+
+  private static Map<String, List<String>> draw(
+      List<String> lines, long seed, int count, boolean isLarge) {
     Map<String, List<String>> calls = new LinkedHashMap<>();
     SplittableRandom seeds = new SplittableRandom(seed);
-    for (String line : Files.readAllLines(table)) {
-      if (line.isEmpty() || line.startsWith("#")) {
+    for (String line : lines) {
+      if (!isRow(line)) {
         continue;
       }
       List<String> words = Arrays.asList(line.split(" +"));
-      Draws draws = new Draws(seeds.split());
+      Draws draws = new Draws(seeds.split(), isLarge);
       for (int slice = 0; slice < count; slice++) {
-        int order = at((slice + draws.random.nextDouble()) / count, 2, LARGEST_ORDER);
+        double share = (slice + draws.random.nextDouble()) / count;
+        int order =
+            isLarge ? at(share, LARGEST_ORDER, LARGEST_LARGE_ORDER) : at(share, 2, LARGEST_ORDER);
         String call =
             words.get(0)
                 + draws.flags(words.get(1))
@@ -55,9 +90,10 @@ final class Draws {
 
   private String sizes(List<String> kinds, int order) {
     boolean square = random.nextInt(3) == 0;
+    int least = isLarge ? order / MOST_OBLONG : 2;
     List<String> sizes = new ArrayList<>();
     for (String kind : kinds) {
-      int shorter = square ? order : upTo(2, order);
+      int shorter = square ? order : upTo(least, order);
       switch (kind.equals("any") ? (random.nextBoolean() ? "tall" : "wide") : kind) {
         case "order":
           sizes.add("" + order);
@@ -72,7 +108,7 @@ final class Draws {
           sizes.add("" + shorter);
           break;
         case "sides":
-          sizes.add("" + (random.nextBoolean() ? 1 : upTo(2, order)));
+          sizes.add("" + (random.nextBoolean() ? 1 : upTo(least, order)));
           break;
         case "band":
           sizes.add("" + upTo(1, order / 2));

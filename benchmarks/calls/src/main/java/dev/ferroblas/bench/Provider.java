@@ -116,6 +116,15 @@ enum Provider {
     return options;
   }
 
+  /** As the library names it to ferroblas; for ferroblas, that of its own kernels. */
+  String cpuKernel() throws IOException {
+    String backend = isNativePeer() ? library() : "builtin";
+    TimingJvm asked = new TimingJvm(SCALAR, 1, "-Dferroblas.backend=" + backend);
+    String kernel = asked.cpuKernel();
+    asked.close();
+    return kernel;
+  }
+
   Workload workload(CallShape call) throws ReflectiveOperationException {
     if (!isPeer()) {
       return call.on(Netlib.ours());
@@ -152,7 +161,9 @@ enum Provider {
       require(maps.contains("libmkl_rt") == (this == MKL), "MKL is loaded only for itself");
       require(
           maps.contains("libopenblas") == (this == OPENBLAS), "OpenBLAS is loaded only for itself");
-      require("1".equals(System.getenv(name() + "_NUM_THREADS")), name() + "_NUM_THREADS is 1");
+      String threads = System.getProperty("ferroblas.threads", "1");
+      String variable = name() + "_NUM_THREADS";
+      require(threads.equals(System.getenv(variable)), variable + " is " + threads);
     } else if (!isPeer()) {
       require(Ferroblas.backend().equals(backend()), "the backend is " + backend());
       require(JavaKernels.VECTOR == vectorModule, "the Vector API is used only with its module");

@@ -1,14 +1,20 @@
 package dev.ferroblas.bench;
 
+import dev.ferroblas.backend.Backend;
+import dev.ferroblas.backend.Backends;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -17,6 +23,8 @@ import java.util.stream.Collectors;
  */
 public final class Stopwatch {
   static final String VERIFY = "verify";
+  static final String KERNEL = "kernel";
+  static final String LONG = "long ";
 
   private static final long FIRST_WARM_UP_NANOS = 150_000_000;
   private static final long WARM_UP_NANOS = 20_000_000;
@@ -40,6 +48,15 @@ public final class Stopwatch {
         System.out.println();
         continue;
       }
+      if (line.equals(KERNEL)) {
+        System.out.println(describe(Backends.selection().backend()));
+        continue;
+      }
+      if (line.startsWith(LONG)) {
+        CallShape call = new CallShape(line.substring(LONG.length()));
+        System.out.println(measureLong(provider.workload(call)));
+        continue;
+      }
       List<Workload> workloads = new ArrayList<>();
       for (String call : line.split(",")) {
         workloads.add(provider.workload(new CallShape(call)));
@@ -50,6 +67,14 @@ public final class Stopwatch {
               .mapToObj(Double::toString)
               .collect(Collectors.joining(",")));
     }
+  }
+
+  /** MKL does not name its kernel, but each of its kernels is a file that it loads. */
+  private static String describe(Backend backend) throws IOException {
+    String maps = String.join("\n", Files.readAllLines(Paths.get("/proc/self/maps")));
+    Matcher file = Pattern.compile("libmkl_(def|mc3|avx\\w*)").matcher(maps);
+    String kernel = file.find() ? file.group() : backend.cpuKernel();
+    return "version " + backend.version() + ", CPU kernel " + kernel;
   }
 
   /** The JIT would otherwise inline the first routine into the timing loop, and hoist its work. */
@@ -79,6 +104,18 @@ public final class Stopwatch {
       }
     }
     workloads.forEach(workload -> workload.check.run());
+    return best;
+  }
+
+  /** The best of at least two calls, without the time that restoring their input takes. */
+  private static double measureLong(Workload workload) {
+    double best = Double.POSITIVE_INFINITY;
+    long start = System.nanoTime();
+    for (int run = 0; run < 2 || System.nanoTime() - start < 8 * ENOUGH_NANOS; run++) {
+      Workload.restoringNanos = 0;
+      best = Math.min(best, time(workload.call, 1) - Workload.restoringNanos);
+    }
+    workload.check.run();
     return best;
   }
 

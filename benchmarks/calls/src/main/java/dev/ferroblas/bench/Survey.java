@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -26,14 +25,13 @@ public final class Survey {
 
   private Survey() throws IOException {
     for (Provider provider : Provider.available()) {
-      jvms.put(provider, new TimingJvm(provider));
+      jvms.put(provider, new TimingJvm(provider, 1));
     }
   }
 
   /** The arguments are {@code survey.txt} and the folder for the results. */
   public static void main(String[] args) throws IOException {
-    long seed =
-        Long.parseLong(System.getProperty("bench.seed", "" + new Random().nextInt(1_000_000)));
+    long seed = Draws.seed();
     Map<String, List<String>> calls =
         Draws.of(Paths.get(args[0]), seed, Integer.getInteger("bench.draws", 6));
     String only = System.getProperty("bench.routines");

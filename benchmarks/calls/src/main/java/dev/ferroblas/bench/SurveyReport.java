@@ -67,7 +67,7 @@ final class SurveyReport {
         "Speed of ferroblas on the calls of seed %d (one thread, JDK %s)", seed, timings.jdk);
   }
 
-  private static String against(String peer, Map<String, Double> ratios, double least) {
+  static String against(String peer, Map<String, Double> ratios, double least) {
     if (ratios.isEmpty()) {
       return format("- Over %s: not measured.\n", peer);
     }

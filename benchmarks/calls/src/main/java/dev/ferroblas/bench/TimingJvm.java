@@ -17,10 +17,11 @@ final class TimingJvm {
   private final Process process;
   private final BufferedReader answers;
 
-  TimingJvm(Provider provider, String... options) throws IOException {
+  TimingJvm(Provider provider, int threads, String... options) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(provider.jvmOptions());
+    command.add("-Dferroblas.threads=" + threads);
     command.addAll(Arrays.asList(options));
     command.addAll(
         Arrays.asList(
@@ -28,7 +29,11 @@ final class TimingJvm {
             System.getProperty("java.class.path"),
             Stopwatch.class.getName(),
             provider.id()));
-    process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    ProcessBuilder builder = new ProcessBuilder(command);
+    for (String library : new String[] {"OPENBLAS", "MKL", "OMP"}) {
+      builder.environment().put(library + "_NUM_THREADS", "" + threads);
+    }
+    process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
     answers = new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8));
   }
 
@@ -40,6 +45,20 @@ final class TimingJvm {
     return Arrays.stream(ask(String.join(",", calls)).split(","))
         .mapToDouble(Double::parseDouble)
         .toArray();
+  }
+
+  /** The nanoseconds of a call that is too long to repeat often. */
+  double timeLong(String call) throws IOException {
+    return Double.parseDouble(ask(Stopwatch.LONG + call));
+  }
+
+  /** The code that ferroblas's backend has chosen for this CPU. */
+  String cpuKernel() throws IOException {
+    return ask(Stopwatch.KERNEL);
+  }
+
+  void close() throws IOException {
+    process.getOutputStream().close();
   }
 
   /** Throws unless the provider served the calls that were made. */

@@ -1,7 +1,8 @@
 package dev.ferroblas.bench.endurance;
 
+import dev.ferroblas.routines.Blas;
+import dev.ferroblas.routines.Own;
 import dev.ferroblas.tests.Fixtures;
-import dev.ferroblas.tiers.blas.DgemmTiers;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
@@ -18,19 +19,20 @@ public final class BusyCores {
   private BusyCores() {}
 
   public static void main(String[] args) {
+    // Every dgemm then goes to the library, while our own matmul stays with the kernel.
+    System.setProperty("ferroblas.test.tier", "library");
     int cores = Runtime.getRuntime().availableProcessors();
     Figures.head("Order of dgemm on " + cores + " busy cores", "NN", "TN", "NT");
     for (int n : ORDERS) {
       Figures.row(
           "%d | %.2f | %.2f | %.2f",
-          n, ratio(cores, 'N', 'N', n), ratio(cores, 'T', 'N', n), ratio(cores, 'N', 'T', n));
+          n, ratio(cores, "N", "N", n), ratio(cores, "T", "N", n), ratio(cores, "N", "T", n));
     }
   }
 
   /** The library's time over the kernel's. */
-  private static double ratio(int callers, char transa, char transb, int n) {
-    long[] bindings = {DgemmTiers.kernel(), DgemmTiers.binding()};
-    AtomicLongArray nanos = new AtomicLongArray(bindings.length);
+  private static double ratio(int callers, String transa, String transb, int n) {
+    AtomicLongArray nanos = new AtomicLongArray(2);
     Fixtures.together(
         callers,
         caller -> {
@@ -40,8 +42,11 @@ public final class BusyCores {
           for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
             long start = System.nanoTime();
             for (int done = 0; done < PRODUCTS_PER_TURN; done += n * n * n) {
-              DgemmTiers.tile(
-                  bindings[turn & 1], transa, transb, n, n, n, 1, a, 0, n, b, 0, n, 0, c, 0, n);
+              if (turn % 2 == 0) {
+                Own.dmatmul(transa, transb, n, n, n, 1, a, 0, n, b, 0, n, 0, c, 0, n);
+              } else {
+                Blas.dgemm(transa, transb, n, n, n, 1, a, 0, n, b, 0, n, 0, c, 0, n);
+              }
             }
             nanos.addAndGet(turn & 1, turn < 0 ? 0 : System.nanoTime() - start);
           }

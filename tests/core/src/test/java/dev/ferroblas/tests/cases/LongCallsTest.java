@@ -3,6 +3,7 @@ package dev.ferroblas.tests.cases;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.ferroblas.tests.ChildJvm;
 import dev.ferroblas.tests.Fixtures;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tiles and scratch memory in long calls. */
@@ -33,6 +35,21 @@ class LongCallsTest {
         alone.stream().filter(line -> line.startsWith("passed")).count(),
         alone::toString);
     assertEquals(alone, tileResults(cases, 3));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "auto, dgemm runs on our driver: our products are the faster on this instruction set",
+    "openblas, 'dgemm runs on the library, in tiles: ferroblas.backend names the library'"
+  })
+  void theDebugLogSaysWhyACallTookItsRoute(String backend, String product) {
+    ChildJvm child = ChildJvm.of(OverTheCap.class).backend(backend);
+    String output = child.property("ferroblas.log", "debug").run();
+    assumeFalse(output.contains("; large LU by"), "this processor has neither AVX2 nor AVX-512");
+    assertTrue(output.contains(product), output);
+    assertTrue(output.contains("dgetrf runs on our driver: equal rows must cancel"), output);
+    String ours = backend.equals("auto") ? "large level 3, LU" : "large LU";
+    assertTrue(output.contains(ours + ", Cholesky and QR by our own code"), output);
   }
 
   @Test

@@ -71,6 +71,26 @@ final class TwinCases {
     }
   }
 
+  /** A Gramian by {@code gemm}, as Breeze computes it, in each way that a long call is cut up. */
+  public static void longProductWithTheTransposeIsSymmetric() {
+    for (int[] shape : new int[][] {{700, 250}, {40_000, 37}, {30, 1001}, {1100, 523}}) {
+      int k = shape[0];
+      int n = shape[1];
+      double[] x = random(k * n, 5);
+      for (boolean isFirstTransposed : new boolean[] {true, false}) {
+        double[] c = new double[n * n];
+        if (isFirstTransposed) {
+          BLAS.dgemm("T", "N", n, n, k, ALPHA, x, k, x, k, 0, c, n);
+        } else {
+          BLAS.dgemm("N", "T", n, n, k, ALPHA, x, n, x, n, 0, c, n);
+        }
+        double[] mirrored = new double[n * n];
+        Arrays.setAll(mirrored, at -> c[at % n * n + at / n]);
+        assertArrayEquals(mirrored, c, Arrays.toString(shape));
+      }
+    }
+  }
+
   /** Down to a single element, which {@code gemm} would take another way. */
   public static void matmulGivesAnyPartOfAProductTheSameBits() {
     forShapes(

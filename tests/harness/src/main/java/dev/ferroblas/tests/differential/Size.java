@@ -25,10 +25,8 @@ interface Size {
       sizes.add(mode -> order);
     }
     SortedSet<Double> bounds = new TreeSet<>(routine.crossovers);
-    // Where docs/guarantees.md says that calls are cut into tiles, or run on a copy.
-    if (routine.tiled) {
-      bounds.add(0x1p25);
-    } else if (routine.family.equals("lapack")) {
+    // Where docs/guarantees.md says that calls run on a copy.
+    if (!routine.hasDriver && routine.family.equals("lapack")) {
       bounds.add(routine.iterates ? 2e7 : 2e8);
     }
     for (double bound : bounds.headSet(limit)) {

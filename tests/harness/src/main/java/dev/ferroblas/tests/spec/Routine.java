@@ -56,7 +56,7 @@ public final class Routine {
   public final SortedSet<Double> crossovers = new TreeSet<>();
 
   public final boolean iterates;
-  public final boolean tiled;
+  public final boolean hasDriver;
 
   Routine(Node node) {
     name = node.text("name");
@@ -75,7 +75,7 @@ public final class Routine {
     hasKernel = node.get("kernel") != null;
     answers = "true".equals(node.text("answers"));
     iterates = node.get("iterates") != null;
-    tiled = "true".equals(node.text("tiled"));
+    hasDriver = "true".equals(node.text("driver"));
     Node crossover = node.get("crossover");
     for (String tier : new String[] {"scalar", "vector", "library"}) {
       if (crossover != null && crossover.get(tier) != null) {

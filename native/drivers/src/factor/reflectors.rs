@@ -1,0 +1,114 @@
+//! A block of Householder reflectors as one operator, `I - V * T * transpose(V)`, with `T` upper
+//! triangular. Applying it is then two matrix products.
+
+use crate::cuts::Cuts;
+use crate::driver::Driver;
+use crate::level3::product;
+use crate::storage::tiles::{open, with_temporary};
+use crate::{Blocking, MatMut, MatRef, Real};
+use ferroblas_kernels::halves::Engine;
+use ferroblas_kernels::{Diagonal, Update, Uplo, View};
+
+#[derive(Clone, Copy)]
+pub(super) struct Reflectors<'a, T> {
+    /// The first rows of `V`, with the ones and zeros that LAPACK leaves out.
+    top: MatMut<'a, T>,
+    below: MatRef<'a, T>,
+    t: MatMut<'a, T>,
+}
+
+/// The spare elements that forming or applying that many reflectors takes, beside their `store`.
+pub(super) fn spare_for(blocking: &Blocking, count: usize, cols: usize) -> usize {
+    let cols = cols.min(blocking.shared_cols);
+    count * cols
+        + product::needs(blocking, count, count.max(cols).min(blocking.small_result / count.max(1)))
+            .spare
+}
+
+impl<'a, T: Real> Reflectors<'a, T> {
+    /// For the reflectors below the diagonal of `v`. `store` has at least as many rows as there are
+    /// reflectors, and twice as many columns.
+    pub fn in_store(v: MatRef<'a, T>, store: MatMut<'a, T>) -> Self {
+        let k = v.cols();
+        Self {
+            top: store.block(0..k, 0..k),
+            below: v.split_rows(k).1,
+            t: store.block(0..k, k..2 * k),
+        }
+    }
+}
+
+impl<'a, T: Real> Driver<'a, T> {
+    /// Fills the store.
+    pub(super) fn form(
+        &self,
+        v: MatRef<'a, T>,
+        tau: MatRef<T>,
+        store: MatMut<'a, T>,
+    ) -> Reflectors<'a, T> {
+        let (block, k, kernels) = (Reflectors::in_store(v, store), v.cols(), T::kernels());
+        self.syrk(Uplo::Upper, T::ONE, block.below.transposed(), T::ZERO, block.t);
+        open([v.row_range(0..k), tau], [block.top, block.t], |[v, tau], [top, t]| {
+            kernels.copy_matrix(v, top);
+            for j in 0..k {
+                kernels.apply_beta(T::ZERO, top.column(j).part(0..j));
+                top.set(j, j, T::ONE);
+            }
+            kernels.gemmt(Uplo::Upper, T::ONE, top.transposed(), top, T::ONE, t);
+            // Each column of the Gramian of `V` becomes `-tau` times the `T` so far times itself.
+            for j in 0..k {
+                let above = t.column(j).part(0..j);
+                kernels.scal(-tau.get(j, 0), above);
+                kernels.trmv(
+                    t.block(0..j, 0..j).triangle(Uplo::Upper),
+                    false,
+                    Diagonal::Stored,
+                    above,
+                );
+                t.set(j, j, tau.get(j, 0));
+                kernels.apply_beta(T::ZERO, t.column(j).part(j + 1..k));
+            }
+        });
+        block
+    }
+
+    /// Multiplies `c` by the operator, or by its transpose.
+    pub(super) fn reflect(&self, block: Reflectors<'a, T>, transposed: bool, c: MatMut<'a, T>) {
+        let (k, below, kernels) = (block.t.rows(), block.below, T::kernels());
+        let t = block.t.input().transposed_if(transposed);
+        for cols in Cuts::new(c.cols(), self.blocking.shared_cols, 1).iter() {
+            let ((c1, c2), (w, driver)) =
+                (c.column_range(cols.clone()).split_rows(k), self.take(k, cols.len()));
+            driver.gemm(T::ONE, below.transposed(), c2.input(), T::ZERO, w);
+            driver.for_each(driver.strips(w, 6 * k * k), |cols| {
+                let outputs = [c1, w].map(|both| both.column_range(cols.clone()));
+                open([block.top.input(), t], outputs, |[top, t], [c1, w]| {
+                    with_temporary(k, cols.len(), |sums| {
+                        kernels.copy_matrix(w, sums);
+                        kernels.matmul(T::ONE, top.transposed(), c1, T::ONE, sums);
+                        kernels.matmul(T::ONE, t, sums, T::ZERO, w);
+                    });
+                    kernels.matmul(-T::ONE, top, w, T::ONE, c1);
+                });
+            });
+            driver.gemm(-T::ONE, below, w.input(), T::ONE, c2);
+        }
+    }
+
+    /// Overwrites the reflectors with the first columns of their operator. Their store is spent.
+    pub(super) fn expand(&self, block: Reflectors<'a, T>, v: MatMut<'a, T>) {
+        let (k, kernels) = (v.cols(), T::kernels());
+        open([block.top.input()], [block.t, v.row_range(0..k)], |[top], [t, first]| {
+            kernels.trmm(-T::ONE, top, Uplo::Lower, Diagonal::Unit, t.transposed());
+            kernels.multiply(Update::new(T::ONE, T::ZERO), top, t, first);
+            (0..k).for_each(|j| first.set(j, j, first.get(j, j) + T::ONE));
+        });
+        self.trmm(
+            T::ONE,
+            block.t.input().transposed(),
+            Uplo::Lower,
+            Diagonal::Stored,
+            v.split_rows(k).1.transposed(),
+        );
+    }
+}
