@@ -5,6 +5,7 @@
 //! of ours keeps this library loaded.
 
 use std::any::Any;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -56,10 +57,17 @@ struct State {
 struct Loop {
     number: usize,
     task: &'static Task<'static>,
-    parts: usize,
-    claimed: usize,
+    /// The parts that no thread has begun. None of these runs is empty.
+    unclaimed: Vec<Range<usize>>,
     running: usize,
     panic: Option<Box<dyn Any + Send>>,
+}
+
+/// A part of a loop.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    number: usize,
+    part: usize,
 }
 
 type Locked<'a> = MutexGuard<'a, State>;
@@ -105,7 +113,8 @@ impl Team for Threads<'_> {
         let task = unsafe { std::mem::transmute::<&Task, &'static Task<'static>>(task) };
         state.opened += 1;
         let number = state.opened;
-        state.loops.push(Loop { number, task, parts, claimed: 0, running: 0, panic: None });
+        let (unclaimed, mut next) = (Vec::from_iter(Some(0..parts)), Place { number, part: 0 });
+        state.loops.push(Loop { number, task, unclaimed, running: 0, panic: None });
         board.announce(&state);
         let finished = loop {
             let own = state.index_of(number);
@@ -113,7 +122,7 @@ impl Team for Threads<'_> {
             if let Some(index) =
                 (own..state.loops.len()).find(|&index| state.loops[index].is_open())
             {
-                state = board.run_part(state, index);
+                state = board.run_part(state, index, &mut next);
             } else if state.loops[own].running == 0 {
                 break state.loops.remove(own);
             } else {
@@ -141,11 +150,11 @@ impl Helper {
     /// Returns when the call has ended, or other callers need this core.
     pub fn run(self) {
         let board = &*self.0;
-        let mut state = board.lock();
+        let (mut state, mut next) = (board.lock(), Place::default());
         while !state.is_over && working() <= board.cap {
             // The newest loop is most often a panel's, which everything later waits for.
             state = match state.loops.iter().rposition(Loop::is_open) {
-                Some(index) => board.run_part(state, index),
+                Some(index) => board.run_part(state, index, &mut next),
                 None => board.wait(state),
             };
         }
@@ -167,10 +176,10 @@ impl Board {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn run_part<'s>(&'s self, mut state: Locked<'s>, index: usize) -> Locked<'s> {
+    fn run_part<'s>(&'s self, mut state: Locked<'s>, index: usize, next: &mut Place) -> Locked<'s> {
         let chosen = &mut state.loops[index];
-        let (number, task, part) = (chosen.number, chosen.task, chosen.claimed);
-        (chosen.claimed, chosen.running) = (part + 1, chosen.running + 1);
+        let (number, task, part) = (chosen.number, chosen.task, chosen.claim(*next));
+        (*next, chosen.running) = (Place { number, part: part + 1 }, chosen.running + 1);
         drop(state);
         let outcome = catch_unwind(AssertUnwindSafe(|| task(part)));
         let mut state = self.lock();
@@ -178,7 +187,7 @@ impl Board {
         let chosen = &mut state.loops[index];
         chosen.running -= 1;
         if let Err(panic) = outcome {
-            chosen.claimed = chosen.parts;
+            chosen.unclaimed.clear();
             chosen.panic.get_or_insert(panic);
         }
         if chosen.running == 0 && !chosen.is_open() {
@@ -219,6 +228,21 @@ impl State {
 
 impl Loop {
     fn is_open(&self) -> bool {
-        self.claimed < self.parts
+        !self.unclaimed.is_empty()
+    }
+
+    /// The part that a thread wants, else the middle one of the longest run. Neighbouring parts share
+    /// their operands, so a thread then finds those in its own cache, and often in the next loop too.
+    fn claim(&mut self, wanted: Place) -> usize {
+        let is_wanted =
+            |run: &Range<usize>| wanted.number == self.number && run.start == wanted.part;
+        let runs = self.unclaimed.iter().enumerate();
+        let (index, run) =
+            runs.max_by_key(|(_, run)| (is_wanted(run), run.len())).expect("it is open");
+        let part = if is_wanted(run) { run.start } else { run.start.midpoint(run.end) };
+        let rest = [run.start..part, part + 1..run.end];
+        self.unclaimed.swap_remove(index);
+        self.unclaimed.extend(rest.into_iter().filter(|run| !run.is_empty()));
+        part
     }
 }

@@ -71,7 +71,8 @@ fn equal_right_sides<T: HasKernels>(case: &mut Case<T>) {
             (Vector::from_slice(&mut first), Vector::from_slice(&mut second));
         kernels.gbtrf(band, of_band).unwrap();
         kernels.sytrf(packed.triangle(), of_packed).unwrap().unwrap();
-        let solves: [&dyn Fn(Matrix<T>); 4] = [
+        type Solve<'s, T> = &'s dyn Fn(Matrix<T>);
+        let solves: [Solve<T>; 4] = [
             &|x| kernels.gbtrs(band, of_band, false, x),
             &|x| kernels.sytrs(packed.triangle(), of_packed, x),
             &|x| kernels.trsm(T::ONE, full.matrix(), half, Diagonal::Stored, x),
