@@ -126,11 +126,15 @@ survey: ## Every routine in use, on drawn shapes
 # Its third part alone. For instance: make bench-large SEED=7, or CALLS='dgels 30000x500,sgemm 3000'
 bench-large: ## Long calls, on one thread and on all
 	$(GRADLE) benchLarge '-Pbench.seed=$(SEED)' '-Pbench.calls=$(CALLS)' '-Pbench.draws=$(DRAWS)' \
+		'-Pbench.routines=$(ROUTINES)' '-Pbench.largest=$(LARGEST)' \
 		'-Pbench.rounds=$(ROUNDS)' '-Pbench.providers=$(PROVIDERS)' '-Pbench.jdk=$(JDK)'
 
 # For instance: make bench-model ARGS='dgemm:3000 sgetrf:5000x1000'
 bench-model: ## The drivers beside the cores' peak, and their critical paths
 	cargo bench -p ferroblas-drivers --bench model -- $(ARGS)
+
+bench-breeze: ## Whole Breeze programs, beside stock and NumPy
+	$(GRADLE) -q benchBreeze
 
 bench-spark: ## Whole MLlib jobs
 	$(GRADLE) :benchmarks:mllib:benchmark "-Pargs=$(ARGS)"

@@ -41,6 +41,7 @@ routine ?gelsd
   @cost  2 * qr_cost(m, n) + 4 * m * n * nrhs
   @empty k == 0
   @iterates
+  @driver
 
 # LAPACK 3.1.1 works on one column of b even when nrhs is 0.
 routine ?gelss
@@ -65,6 +66,7 @@ routine ?gelss
   @java  "given more workspace, LAPACK would not leave the singular vectors in a"
       if n > m && n >= 8 * m / 5 && lwork < m * (m + 4) + max(m, 2 * m - 4, nrhs, n - 3 * m)
   @iterates
+  @driver
 
 # Its own check of lwork lets through lengths that geqp3 then rejects; this is the documented bound.
 routine ?gelsy

@@ -25,6 +25,7 @@ routine ?geev
   @cost  (vectors && n > 3 ? 26 : 10) * n * n * n
   @iterates info = n
   @kernel partial
+  @driver
 
 routine ?geevx
   balanc flag NPSB

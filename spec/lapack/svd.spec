@@ -39,6 +39,7 @@ routine ?gesdd
   @java  "Today's LAPACK deflates at 8 times the tolerance, which spoils a graded matrix's small values"
       if jobz != 'N' && k > 25 && graded(m, n, a, lda)
   @kernel partial if jobz == 'N' || jobz != 'O' && (k < 270 || graded(m, n, a, lda))
+  @driver
 
 # After a failure to converge, work holds the remaining superdiagonal.
 routine ?gesvd
@@ -68,6 +69,7 @@ routine ?gesvd
          + (jobu == 'N' ? 0 : 8 * k * m * u_cols) + (jobvt == 'N' ? 0 : 8 * k * n * vt_rows)
   @iterates
   @gpu
+  @driver
 
 routine ?gebd2
   m      int; >= 0

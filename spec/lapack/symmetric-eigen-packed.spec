@@ -13,6 +13,7 @@ routine ?spev
   @cost  eigen_cost(n * n * n * 4 / 3, jobz, n, 2 * n)
   @via   ?spevd if jobz == 'V' && n >= 32 && !graded_packed(uplo, n, ap)
   @iterates
+  @driver
 
 routine ?spevd
   jobz   flag NV
@@ -30,6 +31,7 @@ routine ?spevd
   @cost  eigen_cost(n * n * n * 4 / 3, jobz, n, n)
   @iterates
   @kernel partial
+  @driver
 
 routine ?spevx
   jobz   flag NV
@@ -53,6 +55,7 @@ routine ?spevx
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
   @cost  eigen_cost(n * n * n * 4 / 3, jobz, n, wanted)
   @iterates
+  @driver
 
 routine ?spgv
   itype  int; >= 1; <= 3

@@ -29,6 +29,7 @@ routine ?syev
   @iterates
   @gpu   if !graded_symmetric(uplo, n, a, lda)
   @kernel partial if jobz == 'N' || n < 240 || graded_symmetric(uplo, n, a, lda)
+  @driver
 
 routine ?syevd
   jobz   flag NV
@@ -47,6 +48,7 @@ routine ?syevd
   @iterates
   @gpu
   @kernel partial if jobz == 'N' || n < 240
+  @driver
 
 routine ?syevr
   jobz   flag NV
@@ -74,6 +76,7 @@ routine ?syevr
   @cost  eigen_cost(n * n * n * 4 / 3, jobz, n, wanted)
   @iterates
   @kernel partial if range == 'A' && (jobz == 'N' || n < 320)
+  @driver
 
 routine ?syevx
   jobz   flag NV
@@ -99,6 +102,7 @@ routine ?syevx
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
   @cost  eigen_cost(n * n * n * 4 / 3, jobz, n, wanted)
   @iterates
+  @driver
 
 routine ?sygv
   itype  int; >= 1; <= 3
@@ -116,6 +120,7 @@ routine ?sygv
   info   info
   @cost  eigen_cost(n * n * n * 8 / 3, jobz, n, 2 * n)
   @iterates
+  @driver
 
 routine ?sygvd
   itype  int; >= 1; <= 3
@@ -135,6 +140,7 @@ routine ?sygvd
   info   info
   @cost  eigen_cost(n * n * n * 8 / 3, jobz, n, n)
   @iterates
+  @driver
 
 routine ?sygvx
   itype  int; >= 1; <= 3
@@ -164,6 +170,7 @@ routine ?sygvx
   @java  "if the reduction overflows, selecting by index reaches outside the arrays" if range == 'I'
   @cost  eigen_cost(n * n * n * 8 / 3, jobz, n, wanted)
   @iterates
+  @driver
 
 routine ?sygs2
   itype  int; >= 1; <= 3

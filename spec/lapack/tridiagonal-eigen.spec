@@ -29,6 +29,7 @@ routine ?stev
   @cost  eigen_cost(0, jobz, n, n)
   @via   ?stevd if jobz == 'V' && n >= 32 && !graded_tridiagonal(n, d, e)
   @iterates
+  @driver
 
 routine ?stevd
   jobz   flag NV
@@ -44,6 +45,7 @@ routine ?stevd
   info   info
   @cost  eigen_cost(0, jobz, n, n / 3)
   @iterates
+  @driver
 
 routine ?stevr
   jobz   flag NV
@@ -70,6 +72,7 @@ routine ?stevr
   @cost  200 * n * wanted
   @iterates
   @kernel partial if range == 'A' && (jobz == 'N' || n < 130)
+  @driver
 
 routine ?stevx
   jobz   flag NV
@@ -93,6 +96,7 @@ routine ?stevx
   @let   wanted = eigenvalues_wanted(range, n, il, iu)
   @cost  200 * n * wanted + (jobz == 'V' ? 2 * n * wanted * wanted : 0)
   @iterates
+  @driver
 
 routine ?sterf
   n      int; >= 0

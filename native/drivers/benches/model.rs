@@ -9,14 +9,15 @@
 
 use ferroblas_drivers::team::{Helper, Task, Team, Threads};
 use ferroblas_drivers::{
-    Blocking, Call, Diag, Diagonal, Host, Level3, MatMut, MatRef, Matrix, Real, Side, Slice, Trans,
-    Triangular, Uplo, View,
+    Blocking, Call, Diag, Diagonal, Eigenproblem, GeneralEigenproblem, Host, Level3, MatMut,
+    MatRef, Matrix, Real, Report, Side, Slice, Svd, Symmetric, Trans, Triangular, Uplo, View,
+    Wanted,
 };
 use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
-const DRIVERS: &str = "gemm symm syrk syr2k trmm trsm getrf getrs getri potrf pptrf potrs potri trtri geqrf gelqf orgqr ormqr gels";
+const DRIVERS: &str = "gemm symm syrk syr2k trmm trsm getrf getrs getri potrf pptrf potrs potri trtri geqrf gelqf orgqr ormqr gels syevN syev gesddN gesdd geev";
 const ROUNDS: usize = 3;
 
 /// Runs every part on this thread, and counts the time that other threads could have taken over.
@@ -91,10 +92,16 @@ type Timer = fn(&str, [usize; 3], &dyn Team) -> (f64, f64);
 /// The seconds and the operations of one call. `a` is `m` by `n`, and serves as any factor.
 fn time<T: Real>(routine: &str, [m, n, k]: [usize; 3], team: &dyn Team) -> (f64, f64) {
     let (mut random, steps, packed) = (fastrand::Rng::with_seed(1), m.min(n), routine == "pptrf");
+    let (is_spectral, count) =
+        (routine.contains("ev") || routine.contains("sdd"), Default::default());
     let mut data = [m * n, m.max(n) * k, m * k]
         .map(|len| Vec::from_iter((0..len).map(|_| T::from_f64((random.f64() - 0.5) / m as f64))));
     let diagonal = |j: usize| if packed { j * (j + 3) / 2 } else { j * (m + 1) };
-    (0..steps).filter(|_| routine != "getrf").for_each(|j| data[0][diagonal(j)] = T::ONE);
+    (0..steps)
+        .filter(|_| routine != "getrf" && !is_spectral)
+        .for_each(|j| data[0][diagonal(j)] = T::ONE);
+    let mut values = vec![T::ZERO; 2 * steps];
+    let values = Slice::new(&mut values);
     let (mut pivots, mut tau) =
         (Vec::from_iter((0..steps).map(|i| random.usize(i..m) as i32 + 1)), vec![T::ONE; steps]);
     let (arrays, pivots, tau) = (
@@ -112,6 +119,7 @@ fn time<T: Real>(routine: &str, [m, n, k]: [usize; 3], team: &dyn Team) -> (f64,
         (MatRef::vector(&tau, 0, steps, 1), Uplo::Upper, view(2, m, m.min(k)));
     let flags = Triangular { side: Side::Left, uplo, trans: Trans::No, diag: Diag::NonUnit };
     let level3 = |call: Level3<_>| Call::Level3(call, output(call.c));
+    let list = |offset| output(MatRef::vector(&values, offset, steps, 1));
     let [long, short, cube] = [m.max(n), steps, m * n * k].map(|size| size as f64);
     let factor = short * short * (long - short / 3.0);
     let (call, flops) = match routine {
@@ -159,10 +167,77 @@ fn time<T: Real>(routine: &str, [m, n, k]: [usize; 3], team: &dyn Team) -> (f64,
             Call::Gels { a: output(a), transposed: false, b: output(view(1, m.max(n), 1)) },
             2.0 * factor,
         ),
+        "syevN" | "syev" | "syevLean" | "syevr" => {
+            let (overwrites, matrix) = (
+                matches!(routine, "syev" | "syevLean"),
+                Symmetric::Dense { lower: output(a), pencil: None },
+            );
+            let (wanted, vectors) = match routine {
+                "syevr" => (Wanted::Indices(0, k), c),
+                _ => (Wanted::All, a.column_range(0..if overwrites { n } else { 0 })),
+            };
+            let problem = Eigenproblem {
+                matrix,
+                wanted,
+                values: list(0),
+                vectors: output(vectors),
+                overwrites,
+                report: Report::None,
+            };
+            (
+                Call::Eigenproblem(problem, &count),
+                2.0 * factor + 10.0 / 3.0 * (m * m * vectors.cols()) as f64,
+            )
+        }
+        "gesddN" | "gesdd" => {
+            let columns = if routine == "gesdd" { steps } else { 0 };
+            let vectors = [view(2, m, columns), view(1, columns, n).transposed()].map(output);
+            let problem = Svd {
+                a: output(a),
+                values: list(0),
+                vectors,
+                overwrites: None,
+                qr_first_from: [11, 6],
+                least_squares: None,
+            };
+            (Call::Svd(problem, &count), 4.0 * factor + 20.0 / 3.0 * long * short * columns as f64)
+        }
+        "geevN" | "geev" => {
+            let (left, right) =
+                (output(view(1, n, 0)), output(view(2, n, if routine == "geev" { n } else { 0 })));
+            let problem = GeneralEigenproblem {
+                a: output(a),
+                real: list(0),
+                imaginary: list(steps),
+                left,
+                right,
+            };
+            (Call::Geev(problem), if routine == "geev" { 15.0 } else { 7.0 } * short.powi(3))
+        }
+        "stev" => {
+            let (d, e) = (output(a.column_range(0..1)), output(a.block(1..m, 1..2)));
+            let (matrix, vectors) = (Symmetric::Tridiagonal { d, e }, output(c));
+            let problem = Eigenproblem {
+                matrix,
+                wanted: Wanted::All,
+                values: d,
+                vectors,
+                overwrites: false,
+                report: Report::None,
+            };
+            (Call::Eigenproblem(problem, &count), 2.0 * factor)
+        }
         _ => panic!("the drivers are: {DRIVERS}"),
     };
-    let host =
-        Host { team, blocking: Blocking::of::<T>(), library: None, work: None, may_wait: true };
+    let host = Host {
+        team,
+        blocking: Blocking::of::<T>(),
+        library: None,
+        work: None,
+        may_wait: true,
+        is_last_resort: true,
+        may_take_bulk: routine != "syevLean",
+    };
     let began = Instant::now();
     let (route, outcome) = call.run(&host);
     let seconds = began.elapsed().as_secs_f64();

@@ -7,10 +7,13 @@ use crate::route::{Route, Tier, route};
 use crate::storage::tiles::run_of;
 use crate::team::Team;
 use crate::workspace::{self, Needs};
-use crate::{Blocking, Level3, Library, MatMut, MatRef, Matrix, Op, Real};
+use crate::{
+    Blocking, Eigenproblem, GeneralEigenproblem, Level3, Library, MatMut, MatRef, Matrix, Op, Real,
+    Svd,
+};
 use ferroblas_kernels::halves::{self, Engine};
 use ferroblas_kernels::{Diagonal, Failure, Uplo, View};
-use std::sync::atomic::AtomicI32;
+use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering::Relaxed};
 
 /// A legal call, with its flags turned into transposed views where they can be. A vector is a column.
 #[derive(Clone, Copy)]
@@ -82,6 +85,11 @@ pub enum Call<'a, T> {
         transposed: bool,
         b: MatMut<'a, T>,
     },
+    /// With the place for the number of values.
+    Eigenproblem(Eigenproblem<'a, T>, &'a AtomicUsize),
+    /// With the place for the rank of a least-squares problem.
+    Svd(Svd<'a, T>, &'a AtomicUsize),
+    Geev(GeneralEigenproblem<'a, T>),
 }
 
 /// What the program around a call gives it.
@@ -93,6 +101,10 @@ pub struct Host<'a, T> {
     pub work: Option<MatMut<'a, T>>,
     /// False if the calling thread holds scratch already, which waiting for more could deadlock.
     pub may_wait: bool,
+    /// True if the library has had its turn, and only plain Java would be left.
+    pub is_last_resort: bool,
+    /// False to keep to the methods that need no workspace of the order of the input.
+    pub may_take_bulk: bool,
 }
 
 impl<'a, T: Real> Call<'a, T> {
@@ -107,16 +119,21 @@ impl<'a, T: Real> Call<'a, T> {
             Call::Level3(..) if library.is_some() => Needs::default(),
             _ => self.needs(&host.blocking),
         };
-        let outcome =
-            workspace::reserve(needs, host, self.output().input().array(), |spare, panels| {
+        let outcome = workspace::reserve(
+            needs,
+            host,
+            self.output().input().array(),
+            |[spare, bulk], panels| {
                 self.enter(&Driver {
                     team: host.team,
                     blocking: &host.blocking,
                     library,
                     spare,
+                    bulk,
                     panels,
                 })
-            });
+            },
+        );
         outcome.flatten().map_or_else(|declined| (declined, Ok(())), |outcome| (route, outcome))
     }
 
@@ -127,6 +144,9 @@ impl<'a, T: Real> Call<'a, T> {
             Self::Potrf { lower, .. } | Self::Potri { lower } => lower,
             Self::Getrf { a, .. } | Self::Getri { a, .. } | Self::Trtri { a, .. } => a,
             Self::Geqrf { a, .. } | Self::Orgqr { a, .. } | Self::Gels { a, .. } => a,
+            Self::Eigenproblem(Eigenproblem { values, .. }, _)
+            | Self::Svd(Svd { values, .. }, _) => values,
+            Self::Geev(problem) => problem.a,
         }
     }
 
@@ -152,6 +172,9 @@ impl<'a, T: Real> Call<'a, T> {
                 qr::needs(blocking, tau.rows(), [output.rows(), output.cols()])
             }
             Self::Gels { a, b, .. } => least_squares::needs(blocking, a, b.cols()),
+            Self::Eigenproblem(problem, _) => problem.needs(blocking),
+            Self::Svd(problem, _) => problem.needs(blocking),
+            Self::Geev(problem) => problem.needs(blocking),
             _ => Needs { spare: 0, ..product },
         }
     }
@@ -196,6 +219,17 @@ impl<'a, T: Real> Call<'a, T> {
             Self::Orgqr { a, tau } => driver.orgqr(a, tau),
             Self::Ormqr { a, tau, transposed, c } => driver.ormqr(a, tau, transposed, c),
             Self::Gels { a, transposed, b } => return driver.gels(a, transposed, b),
+            Self::Eigenproblem(problem, found) => {
+                return Ok(driver.eigenproblem(problem).map(|count| found.store(count, Relaxed)));
+            }
+            Self::Geev(problem) => {
+                // LAPACK's `info` says that the values after that many have converged.
+                let none = Failure { column: problem.a.rows() - 1 };
+                return Ok(driver.general_eigenproblem(problem).map_err(|_| none));
+            }
+            Self::Svd(problem, found) => {
+                return Ok(driver.svd(problem)?.map(|rank| found.store(rank, Relaxed)));
+            }
         }
         Ok(Ok(()))
     }

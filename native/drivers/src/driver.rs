@@ -8,6 +8,7 @@ use crate::{Blocking, Library, MatMut, MatRef, Real};
 use ferroblas_kernels::halves::Engine;
 use ferroblas_kernels::{Diagonal, Failure, Order, Update, Uplo, View};
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 /// One thread's hold on a call. Two that work side by side have different workspace.
@@ -18,6 +19,7 @@ pub(crate) struct Driver<'a, T> {
     /// Serves the products, if they are not ours.
     pub library: Option<&'a Library<'a>>,
     pub spare: Spare<'a, T>,
+    pub bulk: Spare<'a, T>,
     pub panels: Panels<'a, T>,
 }
 
@@ -50,17 +52,50 @@ impl<'a, T: Real> Driver<'a, T> {
         });
     }
 
-    pub fn copy(&self, from: MatRef<T>, to: MatMut<T>) {
-        self.for_each_tile(from, |rows, cols| {
-            let (from, to) = (from.block(rows.clone(), cols.clone()), to.block(rows, cols));
-            open([from], [to], |[from], [to]| T::kernels().copy_matrix(from, to));
+    /// What `task` gives for each piece, in their order.
+    pub fn map<R: Send, I: IntoIterator<Item = R> + Send>(
+        &self,
+        cuts: Cuts,
+        task: impl Fn(Range<usize>) -> I + Sync,
+    ) -> Vec<R> {
+        let results = Vec::from_iter((0..cuts.count).map(|_| Mutex::new(None)));
+        self.team.for_each(cuts.count, &|piece| {
+            let result = task(cuts.get(piece));
+            *results[piece].lock().expect("no other task has it") = Some(result);
         });
+        results
+            .into_iter()
+            .flat_map(|result| result.into_inner().ok().flatten())
+            .flatten()
+            .collect()
     }
 
     /// A spare matrix, and the driver for as long as it is in use.
     pub fn take(&self, rows: usize, cols: usize) -> (MatMut<'a, T>, Self) {
         let (matrix, spare) = self.spare.take(rows, cols);
         (matrix, Self { spare, ..*self })
+    }
+
+    /// The same, with each column a whole number of cache lines after the one before.
+    pub fn take_aligned(&self, rows: usize, cols: usize) -> (MatMut<'a, T>, Self) {
+        let (padded, driver) = self.take(rows.next_multiple_of(16), cols);
+        (padded.row_range(0..rows), driver)
+    }
+
+    /// A matrix from the bulk, if that has room.
+    pub fn take_bulk(&self, rows: usize, cols: usize) -> Option<(MatMut<'a, T>, Self)> {
+        let (matrix, bulk) =
+            (rows * cols <= self.bulk.len()).then(|| self.bulk.take(rows, cols))?;
+        Some((matrix, Self { bulk, ..*self }))
+    }
+
+    /// The same for a lower triangle in packed storage.
+    pub fn take_packed(&self, order: usize) -> Option<(MatMut<'a, T>, Self)> {
+        let (elements, driver) = self.take_bulk(order * (order + 1) / 2, 1)?;
+        let packed =
+            MatRef::packed(elements.input().array(), elements.input().start(), order, Uplo::Lower);
+        // SAFETY: it covers the elements that were taken.
+        Some((unsafe { MatMut::new(packed) }, driver))
     }
 
     /// Fails at the first zero on the diagonal.

@@ -1,19 +1,20 @@
-//! Whether a matrix is graded: its rows or columns lie on very different scales. Such a matrix keeps
-//! its small eigenvalues or singular values only under the QR iteration, which decides its route.
+//! How far the scales of a matrix's rows or columns spread. Where that is far, the matrix is *graded*,
+//! and a method that is accurate only relative to the largest value would lose the small ones.
 
 use crate::cuts::Cuts;
 use crate::storage::tiles::open;
 use crate::{MatRef, Real};
-use ferroblas_kernels::grading::{EVEN_SCALES, Visit};
+pub use ferroblas_kernels::grading::EVEN_SCALES;
+use ferroblas_kernels::grading::Visit;
 use ferroblas_kernels::{Uplo, Vector, View};
 
 /// The side of a tile.
 const SIDE: usize = 256;
 
 /// For that half of `a`.
-pub fn symmetric<T: Real>(a: MatRef<T>, uplo: Uplo) -> bool {
+pub fn symmetric<T: Real>(a: MatRef<T>, uplo: Uplo) -> f64 {
     let order = a.rows();
-    is_graded(order, &|visit| {
+    spread(order, &|visit| {
         for cols in Cuts::new(order, (SIDE * SIDE / order.max(1)).max(1), 1).iter() {
             let rows = if uplo == Uplo::Upper { 0..cols.end } else { cols.start..order };
             open([a.block(rows.clone(), cols.clone())], [], |[tile], []| {
@@ -30,8 +31,8 @@ pub fn symmetric<T: Real>(a: MatRef<T>, uplo: Uplo) -> bool {
 }
 
 /// For a symmetric matrix with the diagonal `d` and beside it `e`.
-pub fn tridiagonal<T: Real>(d: MatRef<T>, e: MatRef<T>) -> bool {
-    is_graded(d.rows(), &|visit| {
+pub fn tridiagonal<T: Real>(d: MatRef<T>, e: MatRef<T>) -> f64 {
+    spread(d.rows(), &|visit| {
         open([d, e], [], |both, []| {
             for (below, line) in both.into_iter().enumerate() {
                 (0..line.rows()).for_each(|j| visit(j + below, j, line.column(0).part(j..j + 1)));
@@ -40,15 +41,13 @@ pub fn tridiagonal<T: Real>(d: MatRef<T>, e: MatRef<T>) -> bool {
     })
 }
 
-fn is_graded<T: Real>(order: usize, scan: &dyn Fn(Visit<T>)) -> bool {
+fn spread<T: Real>(order: usize, scan: &dyn Fn(Visit<T>)) -> f64 {
     let mut work = [vec![T::ZERO; order], vec![T::ZERO; order]];
-    T::kernels().is_graded(scan, work.each_mut().map(|zeros| Vector::from_slice(zeros)))
+    T::kernels().spread_of_scales(scan, work.each_mut().map(|zeros| Vector::from_slice(zeros)))
 }
 
 /// For singular values, which lose the spread of the rows' scales times that of the columns'.
-pub fn general<T: Real>(a: MatRef<T>) -> bool {
-    // Deflation changes a singular value by the square of its tolerance's share of it.
-    let allowed = EVEN_SCALES.max(T::EPSILON.into().sqrt().recip() / 64.0);
+pub fn general<T: Real>(a: MatRef<T>) -> f64 {
     // The longer side is taken a slice at a time, so that it needs no long list.
     let is_wide = a.rows() < a.cols();
     let tall = a.transposed_if(is_wide);
@@ -75,7 +74,13 @@ pub fn general<T: Real>(a: MatRef<T>) -> bool {
         spreads[0].add(&long);
     }
     spreads[1].add(&short);
-    spreads.iter().map(|spread| spread.greatest / spread.least).product::<f64>() > allowed
+    spreads.iter().map(|spread| spread.greatest / spread.least).product::<f64>().max(1.0)
+}
+
+/// The spread up to which a library's `gesdd` is as accurate as F2J's. Deflation changes a singular
+/// value by the square of its tolerance's share of it.
+pub fn allowed_in_gesdd<T: Real>() -> f64 {
+    EVEN_SCALES.max(T::EPSILON.into().sqrt().recip() / 64.0)
 }
 
 /// The least and the greatest of some scales. Zeros are ignored, as their rows affect no other.

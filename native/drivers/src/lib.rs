@@ -8,7 +8,7 @@
 //! | The call, what it needs, and which driver it enters | [`Call`] |
 //! | Who serves it, and why | [`route`] |
 //! | Its workspace, reserved once before any pin | `workspace` |
-//! | The drivers | `level3`, `factor` |
+//! | The drivers | `level3`, `factor`, `spectral`; and `rearrange` for what only moves elements |
 //! | How large a task is | [`Blocking`] |
 //! | Who runs the tasks | [`team`] |
 //! | How a task reaches its tiles | `storage` |
@@ -23,7 +23,9 @@ mod driver;
 mod factor;
 pub mod grading;
 mod level3;
+mod rearrange;
 pub mod route;
+mod spectral;
 mod storage;
 pub mod team;
 mod workspace;
@@ -34,6 +36,10 @@ pub use ferroblas_kernels::{Diagonal, Failure, HasKernels, Uplo, View};
 pub use level3::call::{Diag, Level3, Op, Side, Trans, Triangular};
 pub use level3::library::Library;
 pub use level3::{fortran, plan};
+pub use spectral::general::GeneralEigenproblem;
+pub use spectral::generalised::Pencil;
+pub use spectral::svd::{LeastSquares, Svd};
+pub use spectral::symmetric::{Eigenproblem, Report, Symmetric, Wanted};
 pub use storage::array::{Array, Block, Matrix, Part, Pinnable, Run, Slice};
 pub use storage::view::{MatMut, MatRef};
 

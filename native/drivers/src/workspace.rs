@@ -3,6 +3,7 @@
 //! | Part | Holds | Comes from |
 //! |---|---|---|
 //! | Spare matrices | What the algorithm needs | The caller's `work`, else scratch, else the heap |
+//! | Bulk | Matrices of the order of the input, for a faster method | The same places, or nowhere |
 //! | Panels | Packed copies that the team shares | Scratch. Their size changes no bit of the result |
 
 use crate::route::Route;
@@ -16,6 +17,8 @@ use std::slice;
 pub(crate) struct Needs {
     /// The elements of its spare matrices.
     pub spare: usize,
+    /// The bulk that it can use, and a lesser amount that would still help.
+    pub bulk: [usize; 2],
     /// Whether it makes products that are worth packing.
     pub packs: bool,
 }
@@ -82,20 +85,41 @@ fn panel_range(blocking: &Blocking) -> [usize; 2] {
     [2 * least, least + lines * blocking.depth]
 }
 
+/// Where the bulk lies.
+enum Source<'a, T> {
+    Work(MatRef<'a, T>),
+    Scratch,
+    Heap(Box<dyn Array<T> + 'a>),
+}
+
 /// Runs `body` with the workspace. `beside` is an array of the caller's, which can make others.
 pub(crate) fn reserve<T: Real, R>(
     needs: Needs,
     host: &Host<T>,
     beside: &dyn Array<T>,
-    body: impl FnOnce(Spare<T>, Panels<T>) -> R,
+    body: impl FnOnce([Spare<T>; 2], Panels<T>) -> R,
 ) -> Result<R, Route> {
     let (bytes, line) = (|elements: usize| elements * size_of::<T>(), 64 / size_of::<T>());
-    let work = host.work.filter(|work| work.rows() >= needs.spare).map(|work| work.input());
+    let work_for = |len: usize| host.work.filter(|work| work.rows() >= len).map(MatMut::input);
+    // The caller's workspace is better spent on the bulk.
+    let work = work_for(needs.spare).filter(|_| needs.bulk[0] == 0);
     // These two follow from the settings alone, so that other calls cannot change the algorithm.
     let [least, most] = panel_range(&host.blocking);
-    let least = if needs.packs && bytes(least) <= POOL.cap() / 2 { least } else { 0 };
-    let fits = work.is_none() && bytes(needs.spare) <= POOL.cap() / 4;
+    let least = if needs.packs && bytes(least) <= POOL.cap() / 4 { least } else { 0 };
+    let fits = work.is_none() && bytes(needs.spare) <= POOL.cap() / 2;
     let mut in_scratch = if fits { needs.spare.next_multiple_of(line) } else { 0 };
+
+    let left = (POOL.cap() / 8 * 7 / size_of::<T>()).saturating_sub(in_scratch + most);
+    let found = needs.bulk.into_iter().filter(|_| host.may_take_bulk).find_map(|len| {
+        let source = match work_for(len) {
+            Some(work) => Source::Work(work),
+            None if len <= left => Source::Scratch,
+            None => Source::Heap(beside.spare(len)?),
+        };
+        Some((len, source))
+    });
+    let ((bulk, source), bulk_at) = (found.unwrap_or((0, Source::Scratch)), in_scratch);
+    in_scratch += if let Source::Scratch = source { bulk.next_multiple_of(line) } else { 0 };
 
     let fair_share = (POOL.cap() / 2 / team::working().max(1) / size_of::<T>()).max(least);
     let mut panels = if least == 0 { 0 } else { most.min(fair_share) };
@@ -118,15 +142,18 @@ pub(crate) fn reserve<T: Real, R>(
     let scratch = Slice::new(unsafe { slice::from_raw_parts_mut(start, in_scratch) });
     let heap;
     let (array, offset): (&dyn Array<T>, _) = match work {
-        _ if in_scratch >= needs.spare => (&scratch, 0),
+        _ if in_scratch.min(bulk_at) >= needs.spare => (&scratch, 0),
         Some(work) => (work.array(), work.start()),
         None => {
-            let no_room =
-                Route::declined("neither scratch nor the heap has room for its workspace");
-            heap = beside.spare(needs.spare).ok_or(no_room)?;
+            heap = beside.spare(needs.spare).ok_or(Route::NO_ROOM)?;
             (&*heap, 0)
         }
     };
     let panels = Panels { start: start.wrapping_add(in_scratch), len: panels, lease: PhantomData };
-    Ok(body(Spare { place: Matrix::new(array, offset, needs.spare) }, panels))
+    let bulk = match &source {
+        Source::Work(work) if bulk > 0 => Matrix::new(work.array(), work.start(), bulk),
+        Source::Heap(array) => Matrix::new(&**array, 0, bulk),
+        _ => Matrix::new(&scratch, bulk_at, bulk.min(in_scratch)),
+    };
+    Ok(body([Matrix::new(array, offset, needs.spare), bulk].map(|place| Spare { place }), panels))
 }

@@ -41,10 +41,11 @@ unsafe fn is_graded<T: Real + Primitive>(
     let [a, e] = arrays.map(|array| unsafe { SharedArray::<T>::new(env, array, may_pin) });
     let (a, e, uplo) = (a?, e?, if kind == b'U' { Uplo::Upper } else { Uplo::Lower });
     let full = MatRef::new(Matrix::new(&a, offset, lda), m, n);
-    Ok(match (kind, lda) {
+    let spread = match (kind, lda) {
         (b'G', _) => grading::general(full),
         (b'T', _) => grading::tridiagonal(full, MatRef::vector(&e, e_offset, m - 1, 1)),
         (_, 0) => grading::symmetric(MatRef::packed(&a, offset, n, uplo), uplo),
         _ => grading::symmetric(full, uplo),
-    })
+    };
+    Ok(spread > if kind == b'G' { grading::allowed_in_gesdd::<T>() } else { grading::EVEN_SCALES })
 }

@@ -55,9 +55,11 @@ pub use dispatch::{HasKernels, InstructionSet, instruction_set};
 pub use real::Real;
 pub use reflector::Reflector;
 pub use routines::{
-    EXACT_FOR_OPERATIONS, Failure, NEGLIGIBLE_ULPS, Order, Orientation, Packed, SingularVectors,
-    Spectrum, Update, grading,
+    Apply, Balance, Batch, Deflation, EXACT_FOR_OPERATIONS, Failure, Line, Lines, NEGLIGIBLE_ULPS,
+    Norms, Order, Orientation, Packed, Shifts, SingularVectors, Spectrum, Update, grading,
 };
+pub use simd::secular::Root;
+pub use simd::two_products::TwoProducts;
 pub use table::Kernels;
 pub use triangle::Triangle;
 pub use view::{Diagonal, Matrix, Uplo, Vector, View};

@@ -3,10 +3,12 @@
 use crate::band::Band;
 use crate::lanes::Lanes;
 use crate::simd::householder::Coupling;
+use crate::simd::secular::Root;
 use crate::simd::tile::Tiles;
+use crate::simd::two_products::TwoProducts;
 use crate::simd::{
     band, bulge, cholesky, copy, gemv, householder, level1, lu, panel, rank1, reduction, rotations,
-    strips, substitute,
+    secular, strips, substitute, two_products,
 };
 use crate::triangle::Triangle;
 use crate::view::{Diagonal, Matrix, Uplo, Vector};
@@ -58,6 +60,10 @@ pub(crate) struct Loops<T> {
     pub reduction_passes: [ReductionPass<T>; 3],
     pub rotate: unsafe fn(&[rotations::Chain], *const T, Matrix<T>),
     pub chase_bulge: unsafe fn(&bulge::Sweep<T>),
+    /// For two matrices, and for one.
+    pub two_products: [unsafe fn(&TwoProducts<T>); 2],
+    pub secular_sums: SecularSums<T>,
+    pub secular_divide: SecularDivide<T>,
     pub tiles: Tiles<T>,
     pub tiles_in_order: Tiles<T>,
     pub lanes: usize,
@@ -68,6 +74,8 @@ type OuterHalf<T> = unsafe fn(T, Vector<T>, Vector<T>, Triangle<T>);
 type BandVector<T> = unsafe fn(T, Band<T>, Vector<T>, Vector<T>);
 type GroupMatrix<T> = unsafe fn(Matrix<T>, &Coupling<T>, bool, Matrix<T>);
 type ReductionPass<T> = unsafe fn(&reduction::Pass<T>, Range<usize>);
+type SecularSums<T> = unsafe fn(Root<T>, &[T], &[T]) -> [T; 2];
+type SecularDivide<T> = unsafe fn(Root<T>, Option<Root<T>>, &[T], &mut [T]);
 type TriangleMatrix<T> = unsafe fn(Matrix<T>, Uplo, Diagonal, Matrix<T>);
 
 impl<T> Kernels<T> {
@@ -112,6 +120,9 @@ impl<T> Kernels<T> {
             ],
             rotate: rotations::apply::<V>,
             chase_bulge: bulge::chase::<V>,
+            two_products: [two_products::run::<V, false>, two_products::run::<V, true>],
+            secular_sums: secular::sums::<V>,
+            secular_divide: secular::divide::<V>,
             tiles: Tiles::of::<V, false>(),
             tiles_in_order: Tiles::of::<V, true>(),
             lanes: V::COUNT,

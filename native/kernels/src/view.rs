@@ -104,7 +104,7 @@ impl<'a, T: Copy> Vector<'a, T> {
     }
 
     #[inline(always)]
-    pub(crate) fn reversed_if(self, reverse: bool) -> Self {
+    pub fn reversed_if(self, reverse: bool) -> Self {
         if reverse {
             Self { ptr: self.at(self.len.saturating_sub(1)), stride: -self.stride, ..self }
         } else {

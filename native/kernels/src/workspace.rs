@@ -3,7 +3,7 @@
 use crate::real::Real;
 use crate::stack::Stack;
 use crate::table::Kernels;
-use crate::view::Matrix;
+use crate::view::{Matrix, View};
 use ferroblas_scratch::{Lease, POOL};
 
 const LINE_BYTES: usize = 64;
@@ -75,6 +75,27 @@ impl<T: Real> Kernels<T> {
             }
         }
         body(matrices)
+    }
+
+    /// The same, as zeros from the allocator, for a step of a driver, which cannot decline.
+    pub(crate) fn with_allocated<const N: usize, R>(
+        &self,
+        rooms: [Room; N],
+        body: impl FnOnce([Matrix<T>; N]) -> R,
+    ) -> R {
+        let (shapes, line) = (
+            rooms.map(|(Room::Zeros(rows, cols) | Room::Unset(rows, cols))| (rows, cols)),
+            LINE_BYTES / size_of::<T>(),
+        );
+        let mut all =
+            shapes.map(|(rows, cols)| vec![T::ZERO; self.column_step(rows) * cols + line]);
+        let mut parts = all.iter_mut().zip(shapes);
+        body(std::array::from_fn(|_| {
+            let (elements, (rows, cols)) = parts.next().expect("one for each room");
+            let skipped = elements.as_ptr().align_offset(LINE_BYTES);
+            Matrix::from_slice(&mut elements[skipped..], self.column_step(rows), cols)
+                .row_range(0..rows)
+        }))
     }
 
     /// An odd number of cache lines from one long column to the next keeps a row from evicting itself.

@@ -71,8 +71,11 @@ pub fn call(routine: &Routine, target: &Routine, translator: &mut Translator) ->
         Some(scalar @ (Scalar::Float | Scalar::Double)) => primitive(scalar),
         _ => "int",
     };
+    let has_driver = routine.driver && routine.iterates.is_some();
+    let quiet =
+        if has_driver { "\ntheNativeCall.setDriverFollows(callCost >= LONG_FROM);" } else { "" };
     Ok(format!(
-        "{}\nif (theNativeCall.{run}({binding}, callCost, NativeCall.{})) {{\n{}\n}}",
+        "{}{quiet}\nif (theNativeCall.{run}({binding}, callCost, NativeCall.{})) {{\n{}\n}}",
         open(routine, target, translator)?,
         returns.to_uppercase(),
         after.join("\n")

@@ -31,7 +31,14 @@ pub fn apply(table: &str, routines: &mut [Routine]) -> Result<()> {
                     "crossovers.tsv: {name} has a `@kernel`, so it needs a row with a library cost"
                 )
             }
-            (None, true) => bail!("crossovers.tsv: {name} has a library cost, but no `@kernel`"),
+            (None, false) if routine.driver => {
+                bail!(
+                    "crossovers.tsv: {name} has a `@driver`, so it needs a row with a library cost"
+                )
+            }
+            (None, true) if !routine.driver => {
+                bail!("crossovers.tsv: {name} has a library cost, but no `@kernel`")
+            }
             _ => {}
         }
     }

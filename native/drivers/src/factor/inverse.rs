@@ -14,7 +14,11 @@ fn moved_columns(blocking: &Blocking, order: usize) -> Cuts {
 }
 
 pub(crate) fn getri_needs(blocking: &Blocking, order: usize) -> Needs {
-    Needs { spare: order * moved_columns(blocking, order).longest(), packs: true }
+    Needs {
+        spare: order * moved_columns(blocking, order).longest(),
+        packs: true,
+        ..Needs::default()
+    }
 }
 
 impl<'a, T: Real> Driver<'a, T> {

@@ -13,7 +13,6 @@ use crate::workspace::Needs;
 use crate::{Blocking, MatMut, MatRef, Real};
 use ferroblas_kernels::halves;
 use ferroblas_kernels::{EXACT_FOR_OPERATIONS, Failure, View};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const DOUBTFUL: Route =
     Route::declined("a pivot is negligible, and rounding decides whether it is zero");
@@ -44,9 +43,9 @@ impl<'a, T: Real> Driver<'a, T> {
         let wide = a.rows() < a.cols();
         let (a, overdetermined) = (a.transposed_if(wide), wide == transposed);
         let (m, n) = (a.rows(), a.cols());
-        let largest = self.largest_in(a.input());
+        let largest = self.largest_in(a.input(), None);
         let largest_side =
-            self.largest_in(b.row_range(0..if overdetermined { m } else { n }).input());
+            self.largest_in(b.row_range(0..if overdetermined { m } else { n }).input(), None);
         if !largest.is_moderate() || !(largest_side.is_moderate() || largest_side == T::ZERO) {
             return Err(Route::declined("its matrices must be scaled first"));
         }
@@ -112,20 +111,5 @@ impl<'a, T: Real> Driver<'a, T> {
             });
             is_proven || !kernels.has_negligible_pivot(r, m, T::ZERO)
         })
-    }
-
-    /// The largest magnitude.
-    fn largest_in(&self, a: MatRef<T>) -> T {
-        // The bits of numbers that are not negative are in the same order as the numbers.
-        let (a, bits) = (a.transposed_if(a.is_transposed()), AtomicU64::new(0));
-        self.for_each_tile(a, |rows, cols| {
-            let largest = open([a.block(rows, cols)], [], |[a], []| {
-                let in_column =
-                    |j| a.get(T::kernels().iamax(a.column(j)), j).abs().into().to_bits();
-                (0..a.cols()).map(in_column).fold(0, u64::max)
-            });
-            bits.fetch_max(largest, Relaxed);
-        });
-        T::from_f64(f64::from_bits(bits.into_inner()))
     }
 }

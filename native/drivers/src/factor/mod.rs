@@ -5,7 +5,7 @@ pub mod inverse;
 pub mod least_squares;
 mod lu;
 pub mod qr;
-mod reflectors;
+pub mod reflectors;
 
 use crate::cuts::Cuts;
 use crate::driver::Driver;
@@ -20,7 +20,7 @@ impl<T: Real> Driver<'_, T> {
     /// A panel has little work to share, so it is factored while the one before still updates the
     /// columns beyond it. Both closures get the panel's index, and `factor` has `panel_spare`
     /// elements of workspace.
-    fn look_ahead(
+    pub(crate) fn look_ahead(
         &self,
         panels: Cuts,
         end: usize,

@@ -27,6 +27,7 @@ pub(crate) fn needs(blocking: &Blocking, reflectors: usize, [rows, cols]: [usize
     Needs {
         spare: 4 * size * size + panel_spare(blocking, size) + spare_for(blocking, size, cols),
         packs: true,
+        ..Needs::default()
     }
 }
 

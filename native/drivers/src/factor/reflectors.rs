@@ -7,10 +7,10 @@ use crate::level3::product;
 use crate::storage::tiles::{open, with_temporary};
 use crate::{Blocking, MatMut, MatRef, Real};
 use ferroblas_kernels::halves::Engine;
-use ferroblas_kernels::{Diagonal, Update, Uplo, View};
+use ferroblas_kernels::{Diagonal, Matrix, Update, Uplo, Vector, View};
 
 #[derive(Clone, Copy)]
-pub(super) struct Reflectors<'a, T> {
+pub(crate) struct Reflectors<'a, T> {
     /// The first rows of `V`, with the ones and zeros that LAPACK leaves out.
     top: MatMut<'a, T>,
     below: MatRef<'a, T>,
@@ -18,11 +18,46 @@ pub(super) struct Reflectors<'a, T> {
 }
 
 /// The spare elements that forming or applying that many reflectors takes, beside their `store`.
-pub(super) fn spare_for(blocking: &Blocking, count: usize, cols: usize) -> usize {
+pub(crate) fn spare_for(blocking: &Blocking, count: usize, cols: usize) -> usize {
     let cols = cols.min(blocking.shared_cols);
     count * cols
         + product::needs(blocking, count, count.max(cols).min(blocking.small_result / count.max(1)))
             .spare
+}
+
+/// Turns the upper half of `transpose(V) * V` into `T`. Each column becomes `-tau` times the `T` so
+/// far times itself.
+pub(crate) fn couple<T: Real>(t: Matrix<T>, tau: Vector<T>) {
+    let (k, kernels) = (t.rows(), T::kernels());
+    for j in 0..k {
+        let above = t.column(j).part(0..j);
+        kernels.scal(-tau.get(j), above);
+        kernels.trmv(t.block(0..j, 0..j).triangle(Uplo::Upper), false, Diagonal::Stored, above);
+        t.set(j, j, tau.get(j));
+        kernels.apply_beta(T::ZERO, t.column(j).part(j + 1..k));
+    }
+}
+
+/// `c = alpha * a * b + beta * c`, where `a` holds zeros in its other half, most of which are skipped.
+fn add_triangle_times<T: Real>(
+    alpha: T,
+    a: Matrix<T>,
+    half: Uplo,
+    b: Matrix<T>,
+    beta: T,
+    c: Matrix<T>,
+) {
+    let high = T::kernels().tile_rows().max(16);
+    for rows in Cuts::new(a.rows(), high, high).iter() {
+        let inner = if half == Uplo::Upper { rows.start..a.cols() } else { 0..rows.end };
+        T::kernels().matmul(
+            alpha,
+            a.block(rows.clone(), inner.clone()),
+            b.row_range(inner),
+            beta,
+            c.row_range(rows),
+        );
+    }
 }
 
 impl<'a, T: Real> Reflectors<'a, T> {
@@ -40,7 +75,7 @@ impl<'a, T: Real> Reflectors<'a, T> {
 
 impl<'a, T: Real> Driver<'a, T> {
     /// Fills the store.
-    pub(super) fn form(
+    pub(crate) fn form(
         &self,
         v: MatRef<'a, T>,
         tau: MatRef<T>,
@@ -55,27 +90,23 @@ impl<'a, T: Real> Driver<'a, T> {
                 top.set(j, j, T::ONE);
             }
             kernels.gemmt(Uplo::Upper, T::ONE, top.transposed(), top, T::ONE, t);
-            // Each column of the Gramian of `V` becomes `-tau` times the `T` so far times itself.
-            for j in 0..k {
-                let above = t.column(j).part(0..j);
-                kernels.scal(-tau.get(j, 0), above);
-                kernels.trmv(
-                    t.block(0..j, 0..j).triangle(Uplo::Upper),
-                    false,
-                    Diagonal::Stored,
-                    above,
-                );
-                t.set(j, j, tau.get(j, 0));
-                kernels.apply_beta(T::ZERO, t.column(j).part(j + 1..k));
-            }
+            couple(t, tau.column(0));
         });
         block
     }
 
+    /// Copies all of `V` into `v`, and returns `T`.
+    pub(crate) fn write_out(&self, block: Reflectors<'a, T>, v: MatMut<T>) -> MatRef<'a, T> {
+        let (top, below) = v.split_rows(block.t.rows());
+        self.copy(block.top.input(), top);
+        self.copy(block.below, below);
+        block.t.input()
+    }
+
     /// Multiplies `c` by the operator, or by its transpose.
-    pub(super) fn reflect(&self, block: Reflectors<'a, T>, transposed: bool, c: MatMut<'a, T>) {
+    pub(crate) fn reflect(&self, block: Reflectors<'a, T>, transposed: bool, c: MatMut<'a, T>) {
         let (k, below, kernels) = (block.t.rows(), block.below, T::kernels());
-        let t = block.t.input().transposed_if(transposed);
+        let (t, half) = (block.t.input(), if transposed { Uplo::Lower } else { Uplo::Upper });
         for cols in Cuts::new(c.cols(), self.blocking.shared_cols, 1).iter() {
             let ((c1, c2), (w, driver)) =
                 (c.column_range(cols.clone()).split_rows(k), self.take(k, cols.len()));
@@ -85,10 +116,17 @@ impl<'a, T: Real> Driver<'a, T> {
                 open([block.top.input(), t], outputs, |[top, t], [c1, w]| {
                     with_temporary(k, cols.len(), |sums| {
                         kernels.copy_matrix(w, sums);
-                        kernels.matmul(T::ONE, top.transposed(), c1, T::ONE, sums);
-                        kernels.matmul(T::ONE, t, sums, T::ZERO, w);
+                        add_triangle_times(T::ONE, top.transposed(), Uplo::Upper, c1, T::ONE, sums);
+                        add_triangle_times(
+                            T::ONE,
+                            t.transposed_if(transposed),
+                            half,
+                            sums,
+                            T::ZERO,
+                            w,
+                        );
                     });
-                    kernels.matmul(-T::ONE, top, w, T::ONE, c1);
+                    add_triangle_times(-T::ONE, top, Uplo::Lower, w, T::ONE, c1);
                 });
             });
             driver.gemm(-T::ONE, below, w.input(), T::ONE, c2);

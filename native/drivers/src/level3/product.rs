@@ -27,7 +27,7 @@ const COLUMN_GRAIN: usize = 24;
 pub(crate) fn needs(blocking: &Blocking, rows: usize, cols: usize) -> Needs {
     let (result, small) = (rows * cols, blocking.small_result);
     let spare = if result <= small { (MOST_SUMS * result).min(LARGE_SUMS * small) } else { 0 };
-    Needs { spare, packs: rows.min(cols) >= blocking.shared_from }
+    Needs { spare, packs: rows.min(cols) >= blocking.shared_from, ..Needs::default() }
 }
 
 #[derive(Clone, Copy)]

@@ -1,11 +1,12 @@
 //! A triangular or symmetric matrix, applied from the left. It is halved until a kernel can take it
 //! whole, and the other operand's columns are then shared out.
 
+use crate::cuts::Cuts;
 use crate::driver::Driver;
 use crate::storage::tiles::open;
-use crate::{MatMut, MatRef, Real};
+use crate::{Blocking, MatMut, MatRef, Real};
 use ferroblas_kernels::halves::{self, Engine};
-use ferroblas_kernels::{Diagonal, Matrix, Uplo, View};
+use ferroblas_kernels::{Diagonal, Matrix, Update, Uplo, View};
 
 impl<'a, T: Real> Driver<'a, T> {
     pub(crate) fn solve_triangular(
@@ -51,13 +52,48 @@ impl<'a, T: Real> Driver<'a, T> {
         c: MatMut<'a, T>,
     ) {
         let order = lower.rows();
-        if order > self.blocking.leaf {
+        if order > self.blocking.leaf && b.cols() <= self.blocking.shared_from {
+            return self.multiply_symmetric_by_rows(Update::new(alpha, beta), lower, b, c);
+        } else if order > self.blocking.leaf {
             return halves::symm(self, self.blocking.middle(order), alpha, lower, b, beta, c);
         }
         self.for_each(self.strips(c, 2 * order * order), |cols| {
             open([lower, b.column_range(cols.clone())], [c.column_range(cols)], |[a, b], [c]| {
                 T::kernels().symm(alpha, a, Uplo::Lower, b, beta, c);
             });
+        });
+    }
+
+    /// With few columns, halving would make many products that are each too short to share.
+    fn multiply_symmetric_by_rows(
+        &self,
+        update: Update<T>,
+        lower: MatRef<T>,
+        b: MatRef<T>,
+        c: MatMut<T>,
+    ) {
+        let (n, Blocking { grain, depth, .. }) = (lower.rows(), *self.blocking);
+        self.for_each(Cuts::new(n, 2 * grain, grain), |rows| {
+            let c = c.row_range(rows.clone());
+            open(
+                [lower.block(rows.clone(), rows.clone()), b.row_range(rows.clone())],
+                [c],
+                |[a, b], [c]| {
+                    T::kernels().symm(update.alpha, a, Uplo::Lower, b, update.beta, c);
+                },
+            );
+            for (a, inner) in [(lower, 0..rows.start), (lower.transposed(), rows.end..n)] {
+                for part in Cuts::new(inner.len(), 4 * depth, 1).iter() {
+                    let part = inner.start + part.start..inner.start + part.end;
+                    open(
+                        [a.block(rows.clone(), part.clone()), b.row_range(part)],
+                        [c],
+                        |[a, b], [c]| {
+                            T::kernels().multiply(Update { beta: T::ONE, ..update }, a, b, c);
+                        },
+                    );
+                }
+            }
         });
     }
 

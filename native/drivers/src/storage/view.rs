@@ -65,9 +65,13 @@ impl<'a, T> MatRef<'a, T> {
         self.is_transposed
     }
 
+    pub(crate) fn is_packed(self) -> bool {
+        matches!(self.layout, Layout::Packed { .. })
+    }
+
     /// Whether a task reads it where it lies, without a copy.
     pub(crate) fn is_pinnable(self) -> bool {
-        matches!(self.layout, Layout::Full(_)) && self.array.pinnable().is_some()
+        !self.is_packed() && self.array.pinnable().is_some()
     }
 
     pub(crate) fn array(self) -> &'a dyn Array<T> {

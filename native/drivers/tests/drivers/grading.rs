@@ -9,7 +9,7 @@ fn symmetric(a: &Dense) -> bool {
             Vec::from_iter((0..n * n).filter(|at| is_in(uplo, at % n, at / n)).map(|at| full[at]));
         let (full, packed) = (Slice::new(&mut full), Slice::new(&mut packed));
         [MatRef::new(Matrix::new(&full, 0, n), n, n), MatRef::packed(&packed, 0, n, uplo)]
-            .map(|a| grading::symmetric(a, uplo))
+            .map(|a| grading::symmetric(a, uplo) > grading::EVEN_SCALES)
     });
     assert_eq!(verdicts, [[verdicts[0][0]; 2]; 2]);
     verdicts[0][0]
@@ -18,6 +18,7 @@ fn symmetric(a: &Dense) -> bool {
 fn general(a: &Dense) -> bool {
     let verdicts = [a.clone(), a.transposed()].map(|Dense { rows, cols, mut elements }| {
         grading::general(MatRef::new(Matrix::new(&Slice::new(&mut elements), 0, rows), rows, cols))
+            > grading::allowed_in_gesdd::<f64>()
     });
     assert_eq!(verdicts[0], verdicts[1]);
     verdicts[0]
@@ -39,6 +40,7 @@ fn a_tridiagonal_row_counts_its_ties() {
     let is_graded = |mut d: [f64; 3], mut e: [f64; 2]| {
         let (d, e) = (Slice::new(&mut d), Slice::new(&mut e));
         grading::tridiagonal(MatRef::vector(&d, 0, 3, 1), MatRef::vector(&e, 0, 2, 1))
+            > grading::EVEN_SCALES
     };
     assert!(is_graded([1.0, 1.0, 1e-6], [1.0, 1e-3]));
     assert!(!is_graded([1.0, 1.0, 1e-6], [1.0, 0.5]));

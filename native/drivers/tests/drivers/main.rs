@@ -6,6 +6,7 @@ mod factors;
 mod grading;
 mod level3;
 mod routes;
+mod spectra;
 mod stage;
 mod team;
 

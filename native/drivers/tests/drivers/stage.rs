@@ -54,6 +54,8 @@ pub struct Stage<T> {
     pub packed: Option<Uplo>,
     /// The level-3 routine that the call is, if our kernels are to play a named library.
     pub library: Option<&'static str>,
+    /// Whether there is room for workspace of the order of the input.
+    pub has_bulk: bool,
     pub pivots: Vec<i32>,
     pub route: Option<Route>,
     pub outcome: Result<(), Failure>,
@@ -69,6 +71,7 @@ pub fn for_each_seed<T: Real>(property: fn(&mut Stage<T>)) {
             random,
             packed: None,
             library: None,
+            has_bulk: true,
             pivots,
             route: None,
             outcome: Ok(()),
@@ -179,12 +182,14 @@ impl<T: Real> Stage<T> {
             let host = Host {
                 team: &Threads::new(threads, &lend),
                 blocking: Blocking::tiny::<T>(),
+                may_take_bulk: self.has_bulk,
                 // SAFETY: they are the call's routines, and the workspace is its own.
                 library: bindings
                     .as_ref()
                     .map(|[gemm, own]| unsafe { Library::new(gemm, own, true) }),
                 work: Some(unsafe { MatMut::new(MatRef::vector(&work, 0, work_len, 1)) }),
                 may_wait: true,
+                is_last_resort: true,
             };
             let (route, outcome) = call(views, Matrix::new(&pivots, 0, 1)).run(&host);
             (self.route, self.outcome) = (Some(route), outcome);

@@ -147,6 +147,12 @@ impl<'call> Arguments<'call> {
         Place { slot, offset: operand.span.offset, ld: operand.span.extent.max(1) }
     }
 
+    /// The array that comes just before `info`.
+    pub fn last_vector(&self) -> Place {
+        self.next.set(self.slots.len() - 2);
+        self.vector()
+    }
+
     /// An array, and the leading dimension that follows it.
     pub fn matrix(&self) -> Place {
         let place = self.vector();

@@ -16,6 +16,7 @@ use jni::JNIEnv;
 use jni::objects::JClass;
 use jni::sys::{self, jarray, jboolean};
 use std::mem::MaybeUninit;
+use std::sync::atomic::AtomicUsize;
 
 /// What Java says of a call beside its arguments.
 struct Terms<'a> {
@@ -23,10 +24,11 @@ struct Terms<'a> {
     library: Option<Library<'static>>,
     may_pin: bool,
     may_wait: bool,
+    is_last_resort: bool,
     has_tiny_blocks: bool,
 }
 
-/// Returns the tier, and leaves `info` in the header.
+/// Returns the tier, and leaves `info` in the header's low half and any count in its high half.
 ///
 /// # Safety
 /// `cells` and `arrays` describe a checked call. The bindings are both 0, or as `Library::new` asks.
@@ -44,6 +46,7 @@ unsafe extern "system" fn Java_dev_ferroblas_bridge_Drivers_enter(
     helpers: JClass,
     may_pin: jboolean,
     may_wait: jboolean,
+    is_last_resort: jboolean,
     has_tiny_blocks: jboolean,
 ) -> i32 {
     // SAFETY: by the caller's promise.
@@ -57,6 +60,7 @@ unsafe extern "system" fn Java_dev_ferroblas_bridge_Drivers_enter(
             library: (gemm != 0 && diagonal != 0).then(library),
             may_pin: may_pin != 0,
             may_wait: may_wait != 0,
+            is_last_resort: is_last_resort != 0,
             has_tiny_blocks: has_tiny_blocks != 0,
         };
         let mut storage = [MaybeUninit::uninit(); MOST_ARGUMENTS + 1];
@@ -64,8 +68,8 @@ unsafe extern "system" fn Java_dev_ferroblas_bridge_Drivers_enter(
             read_slots(raw, cells, count, &mut storage).split_first_mut().expect("a header");
         let name = String::from_iter(header.text().map(char::from));
         let run = if name.starts_with('s') { run::<f32> } else { run::<f64> };
-        let (tier, info) = run(raw, &name, slots, arrays, &terms)?;
-        *header.value() = info as i64;
+        let (tier, info, count) = run(raw, &name, slots, arrays, &terms)?;
+        *header.value() = (count as i64) << 32 | info as i64;
         jni!(raw, SetLongArrayRegion, cells, 0, LONGS as i32, header.0.as_ptr());
         Ok(tier as i32)
     })
@@ -79,7 +83,7 @@ unsafe fn run<T: Real + Primitive>(
     slots: &[Slot],
     arrays: jarray,
     terms: &Terms,
-) -> Result<(Tier, usize), Failure> {
+) -> Result<(Tier, usize, usize), Failure> {
     // SAFETY: by the caller's promise.
     let (reals, integers) = unsafe {
         let arrays = fetch_arrays(env, arrays, slots)?;
@@ -88,20 +92,27 @@ unsafe fn run<T: Real + Primitive>(
             share(env, slots, &arrays, terms.may_pin)?,
         )
     };
-    let reader =
-        Reader { arguments: Arguments::new(slots, T::ELEMENT), reals: &reals, integers: &integers };
+    let (arguments, count) = (Arguments::new(slots, T::ELEMENT), AtomicUsize::new(0));
+    let reader = Reader { arguments, reals: &reals, integers: &integers, count: &count };
     let work = slots.iter().zip(&reals).find_map(|(slot, array)| match slot.argument() {
         // SAFETY: LAPACK's callers give it their workspace.
-        Argument::Work(work) => Some(unsafe {
+        Argument::Work(work) if work.span.element == T::ELEMENT => Some(unsafe {
             MatMut::new(MatRef::vector(array, work.span.offset, work.span.extent, 1))
         }),
         _ => None,
     });
     let blocking = if terms.has_tiny_blocks { Blocking::tiny::<T>() } else { Blocking::of::<T>() };
-    let host =
-        Host { team: terms.team, blocking, library: terms.library, work, may_wait: terms.may_wait };
+    let host = Host {
+        team: terms.team,
+        blocking,
+        library: terms.library,
+        work,
+        may_wait: terms.may_wait,
+        is_last_resort: terms.is_last_resort,
+        may_take_bulk: true,
+    };
     // SAFETY: by the caller's promise.
     let (route, outcome) = unsafe { reader.call(&name[1..]) }.run(&host);
     log::debug!("{name} {route}");
-    Ok((route.tier, outcome.map_or_else(|failure| failure.column + 1, |()| 0)))
+    Ok((route.tier, outcome.map_or_else(|failure| failure.column + 1, |()| 0), count.into_inner()))
 }

@@ -4,12 +4,15 @@ use super::arguments::{Arguments, Place};
 use crate::shared_array::{Primitive, SharedArray};
 use ferroblas_drivers::plan::{MatrixName, Plan};
 use ferroblas_drivers::{Call, MatMut, MatRef, Real, Side, Trans, Triangular, Uplo, View};
+use std::sync::atomic::AtomicUsize;
 
 /// A call's arguments, with the array of each slot.
 pub struct Reader<'a, T> {
     pub arguments: Arguments<'a>,
     pub reals: &'a [SharedArray<T>],
     pub integers: &'a [SharedArray<i32>],
+    /// Gets the routine's integer result beside `info`, if it has one.
+    pub count: &'a AtomicUsize,
 }
 
 impl<'a, T: Real + Primitive> Reader<'a, T> {
@@ -123,15 +126,16 @@ impl<'a, T: Real + Primitive> Reader<'a, T> {
                     b: output(matrix(m.max(n), sides)),
                 }
             }
-            _ => unreachable!("{routine} has no driver"),
+            // SAFETY: by the caller's promise.
+            _ => unsafe { self.spectral_call(routine) },
         }
     }
 
-    fn view(&self, place: Place, rows: usize, cols: usize) -> MatRef<'a, T> {
+    pub(super) fn view(&self, place: Place, rows: usize, cols: usize) -> MatRef<'a, T> {
         MatRef::new(place.matrix(self.reals), rows, cols)
     }
 
-    fn packed(&self, order: usize, uplo: Uplo) -> MatRef<'a, T> {
+    pub(super) fn packed(&self, order: usize, uplo: Uplo) -> MatRef<'a, T> {
         let place = self.arguments.vector();
         MatRef::packed(&self.reals[place.slot], place.offset, order, uplo)
     }

@@ -16,6 +16,7 @@ mod operands;
 mod room;
 mod select;
 mod slots;
+mod spectral_call;
 mod workspace;
 
 use crate::arrays::{self, Element, Pins, jni};

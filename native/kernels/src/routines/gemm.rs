@@ -197,6 +197,18 @@ impl<T: Real> Kernels<T> {
         }
     }
 
+    /// For operands that are in the first cache, and of which `a` and `c` should have contiguous
+    /// columns. Nothing is then planned or packed.
+    #[inline]
+    pub fn small_product(&self, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+        assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows);
+        if a.cols > 0 && a.row_stride == 1 && c.row_stride == 1 {
+            self.multiply_tiles(alpha, a, b, beta, c, false);
+        } else {
+            self.multiply(Update::new(alpha, beta), a, b, c);
+        }
+    }
+
     #[inline(always)]
     fn is_direct(&self, a: Matrix<T>, c: Matrix<T>) -> bool {
         let small = [c.rows, c.cols, a.cols].iter().all(|size| (1..=DIRECT_UP_TO).contains(size));

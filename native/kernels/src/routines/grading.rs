@@ -12,12 +12,13 @@ pub const EVEN_SCALES: f64 = 256.0;
 pub type Visit<'v, T> = &'v mut dyn FnMut(usize, usize, Vector<T>);
 
 impl<T: Real> Kernels<T> {
-    /// `scan` visits all of one triangle. `work` is two vectors of zeros, as long as the order.
+    /// The largest element over the least of the rows' scales, or 1 if that is clearly within
+    /// [`EVEN_SCALES`]. `scan` visits all of one triangle. `work` is two vectors of zeros, as long as the order.
     ///
     /// A row's scale is its diagonal element. In an indefinite matrix that can be small by chance,
     /// so the eigenvalue that a row gets through its tie to another row counts too. Rows of zeros
     /// are ignored, as they affect no other.
-    pub fn is_graded(&self, scan: &dyn Fn(Visit<T>), work: [Vector<T>; 2]) -> bool {
+    pub fn spread_of_scales(&self, scan: &dyn Fn(Visit<T>), work: [Vector<T>; 2]) -> f64 {
         let ([scales, largest], mut greatest) = (work, T::ZERO);
         scan(&mut |first, j, part| {
             greatest = greatest.max(part.get(self.short_iamax(part)).abs());
@@ -28,7 +29,7 @@ impl<T: Real> Kernels<T> {
         let enough = greatest / T::from_f64(EVEN_SCALES);
         let is_small = |i: usize| scales.get(i) < enough;
         if !(0..scales.len).any(is_small) {
-            return false;
+            return 1.0;
         }
         scan(&mut |first, j, part| {
             let rows = largest.part(first..first + part.len);
@@ -46,6 +47,7 @@ impl<T: Real> Kernels<T> {
                 raise(j, part.get(i), first + i);
             }
         });
-        (0..scales.len).any(|i| is_small(i) && largest.get(i) > T::ZERO)
+        let small = (0..scales.len).filter(|&i| is_small(i) && largest.get(i) > T::ZERO);
+        small.map(|i| greatest.into() / scales.get(i).into()).fold(1.0, f64::max)
     }
 }

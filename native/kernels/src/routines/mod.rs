@@ -25,7 +25,9 @@ pub use gemm::{Packed, Update};
 pub use least_squares::{EXACT_FOR_OPERATIONS, NEGLIGIBLE_ULPS};
 pub use lu::Order;
 pub use reoriented_qr::Orientation;
-pub use spectral::{SingularVectors, Spectrum};
+pub use spectral::{
+    Apply, Balance, Batch, Deflation, Line, Lines, Norms, Shifts, SingularVectors, Spectrum,
+};
 use std::ops::Range;
 
 /// A pivot that is zero, or in a Cholesky factorisation not positive.

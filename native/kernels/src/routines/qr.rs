@@ -111,7 +111,7 @@ impl<T: Real> Kernels<T> {
 
     /// Overwrites `x` with its image and the rest of the reflector's `v`, and returns its `tau`.
     #[inline]
-    pub(crate) fn make_reflector(&self, x: Vector<T>) -> T {
+    pub fn make_reflector(&self, x: Vector<T>) -> T {
         if x.len == 1 {
             return T::ZERO;
         }

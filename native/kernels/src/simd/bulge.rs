@@ -9,26 +9,32 @@ use std::ops::Range;
 pub(crate) struct Sweep<'a, T> {
     /// Padded to whole vectors, with a spare row and column of zeros.
     pub h: Matrix<'a, T>,
-    /// Where the bulge starts, to the end of the unreduced block.
-    pub rows: Range<usize>,
-    /// Whether the block goes on above that.
+    /// The first row of each reflector.
+    pub steps: Range<usize>,
+    /// The end of the unreduced block.
+    pub end: usize,
+    /// Whether the block goes on above the first step.
     pub starts_inside: bool,
-    /// The first column of the shifted matrix's product, up to a factor.
-    pub bulge: [T; 3],
+    /// The first column of the shifted matrix's product, up to a factor. None if the bulge is in
+    /// `h` already.
+    pub bulge: Option<[T; 3]>,
     /// The first row and the end of the columns that are kept up to date. The row is negative where
     /// the Schur vectors lie above `h`, in the same columns.
     pub top: isize,
     pub right: usize,
 }
 
+/// # Safety
+/// As the module `simd` says.
 pub(crate) unsafe fn chase<V: Lanes>(sweep: &Sweep<V::Real>) {
     enabled!(V, {
-        let Sweep { h, rows: Range { start, end }, top, right, .. } = *sweep;
+        let Sweep { h, steps: Range { start, end: stop }, end, top, right, .. } = *sweep;
         let (h, zero) = (Matrix::new(h.ptr, h.rows, h.cols, h.col_stride as usize), V::Real::ZERO);
         let top = top & !(V::COUNT as isize - 1);
-        for k in start..end - 1 {
-            let mut x = if k == start {
-                sweep.bulge
+        for k in start..stop {
+            let entering = if k == start { sweep.bulge } else { None };
+            let mut x = if let Some(bulge) = entering {
+                bulge
             } else {
                 [*h.at(k, k - 1), *h.at(k + 1, k - 1), *h.at(k + 2, k - 1)]
             };
@@ -44,7 +50,7 @@ pub(crate) unsafe fn chase<V: Lanes>(sweep: &Sweep<V::Real>) {
                 x = copy;
                 tau
             };
-            if k > start {
+            if entering.is_none() {
                 (*h.at(k, k - 1), *h.at(k + 1, k - 1), *h.at(k + 2, k - 1)) = (x[0], zero, zero);
             } else if sweep.starts_inside {
                 *h.at(k, k - 1) = *h.at(k, k - 1) * (V::Real::ONE - tau);

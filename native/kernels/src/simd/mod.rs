@@ -48,9 +48,11 @@ pub(crate) mod panel;
 pub(crate) mod rank1;
 pub(crate) mod reduction;
 pub(crate) mod rotations;
+pub(crate) mod secular;
 pub(crate) mod strips;
 pub(crate) mod substitute;
 pub(crate) mod tile;
+pub(crate) mod two_products;
 
 /// From this many vectors on, a stream repays one more masked step that aligns the rest.
 const ALIGN_FROM_VECTORS: usize = 16;

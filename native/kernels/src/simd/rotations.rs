@@ -28,7 +28,7 @@ pub(crate) unsafe fn apply<V: Lanes>(chains: &[Chain], angles: *const V::Real, a
                 3 => rotate_strip::<V, 3>(chains, angles, top, a.col_stride),
                 _ => rotate_strip::<V, 4>(chains, angles, top, a.col_stride),
             }
-            (left, top) = (left - high, top.add(high * V::COUNT));
+            (left, top) = (left - high, top.wrapping_add(high * V::COUNT));
         }
     })
 }
@@ -42,7 +42,7 @@ unsafe fn rotate_strip<V: Lanes, const HIGH: usize>(
 ) {
     for chain in chains {
         let step = if chain.backwards { -col_stride } else { col_stride };
-        let mut column = top.offset(chain.first_column as isize * col_stride);
+        let mut column = top.wrapping_offset(chain.first_column as isize * col_stride);
         let mut carried = [V::zero(); HIGH];
         for v in 0..HIGH {
             carried[v] = V::load(column.add(v * V::COUNT));

@@ -196,18 +196,28 @@ unsafe fn multiply_in_registers<
     if let Some(later) = later {
         // A burst of prefetches would stall the multiplications, so they are spread over the turns.
         // A tile of `c` is fetched again just before its use, since `a` pushes it out of the first cache.
-        let turns = steps / TURN;
-        for turn in 0..turns {
-            if turn < WIDE {
-                fetch_column(later.c, turn);
-            } else if turns - turn <= WIDE {
-                fetch_column(if IN_ORDER { later.c } else { tile.c }, turns - turn - 1);
-            }
-            prefetch_far(later.b.wrapping_add(turn * TURN));
-            prefetch_far(later.b.wrapping_add(turn * TURN).wrapping_offset(tile.b_col_stride));
-            for _ in 0..TURN {
-                step!();
-            }
+        // The three loops stand apart, since branches in one would cost a twentieth of its time.
+        let mut ahead = later.b;
+        macro_rules! turn {
+            () => {
+                prefetch_far(ahead);
+                prefetch_far(ahead.wrapping_offset(tile.b_col_stride));
+                ahead = ahead.wrapping_add(TURN);
+                for _ in 0..TURN {
+                    step!();
+                }
+            };
+        }
+        for j in 0..WIDE {
+            fetch_column(later.c, j);
+            turn!();
+        }
+        for _ in 2 * WIDE..steps / TURN {
+            turn!();
+        }
+        for j in 0..WIDE {
+            fetch_column(if IN_ORDER { later.c } else { tile.c }, j);
+            turn!();
         }
         steps %= TURN;
     }

@@ -161,6 +161,9 @@ impl<'spec> RoutineClass<'spec> {
             self.out
                 .add(format!("private static final long LONG_FROM = Routing.longFrom({library});"));
         }
+        if routine.kernel.is_none() {
+            return;
+        }
         if routine.has_partial_kernel() {
             // A partial kernel is tried first, so its limit must exclude the calls that a driver or
             // a GPU should get.
@@ -238,12 +241,11 @@ impl<'spec> RoutineClass<'spec> {
             let passed = self.passed.clone();
             self.leave_if(&format!("isTainted({passed})"), &format!("answerTainted({passed})"));
         }
-        let in_f2j = self.tier("inF2j", "callCost");
+        let mut in_f2j = self.tier("inF2j", "callCost");
         if routine.java_reason().is_some() {
             return self.out.add(self.leave(&in_f2j));
         }
-        let mut reasons: Vec<_> =
-            routine.java.iter().filter_map(|rule| self.translator.all(&[&rule.when])).collect();
+        let mut reasons = Vec::new();
         // F2J throws at an array's end if the caller's array proves too short, where native code
         // would overrun it.
         for (argument, array) in routine.arrays().filter(|(_, array)| array.bound.is_some()) {
@@ -253,6 +255,17 @@ impl<'spec> RoutineClass<'spec> {
             reasons
                 .push(format!("{when} && {extent} > 0 && {name}.length - {name}Offset < {extent}"));
         }
+        if self.is_spectral_driver() {
+            if !reasons.is_empty() {
+                self.leave_if(&std::mem::take(&mut reasons).join(" || "), &in_f2j);
+            }
+            // Without a GPU's turn to wait for, it comes before the `@java` rules, which concern libraries.
+            if !routine.gpu {
+                self.try_driver(false);
+            }
+            in_f2j = self.tier("inJava", "callCost");
+        }
+        reasons.extend(routine.java.iter().filter_map(|rule| self.translator.all(&[&rule.when])));
         match self.overlap() {
             // Where both vectors are written, the result depends on the order of the two stores,
             // and our Java has netlib's order.
@@ -311,7 +324,11 @@ impl<'spec> RoutineClass<'spec> {
 
     fn in_java(&mut self) {
         let java_tier = self.java_tier();
-        self.tier_method("inJava", &java_tier);
+        self.out.add(format!("{} {{", self.tier_head("inJava")));
+        if self.is_spectral_driver() {
+            self.try_driver(true);
+        }
+        self.out.add(format!("{java_tier}\n}}"));
     }
 
     fn java_tier(&mut self) -> String {

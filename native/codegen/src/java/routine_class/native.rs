@@ -68,9 +68,13 @@ impl RoutineClass<'_> {
         self.out.add(format!(
             "long viaBinding = {when} ? {other}.ROUTINE.bindLarge() : Routine.NO_BINDING;
             if (viaBinding != Routine.NO_BINDING) {{
-            {call}
-            }}"
+            {call}"
         ));
+        // The routine itself would be far slower than its substitute.
+        if self.is_spectral_driver() {
+            self.try_driver(true);
+        }
+        self.out.add("}");
         Ok(())
     }
 

@@ -125,7 +125,7 @@ impl<T: Real> Kernels<T> {
             let (both, wanted) = (spectrum(n, n), spectrum(results.left.cols, results.right.cols));
             let unscale = self.copy_for_geev(a, original)?;
             self.copy_matrix(original, balanced);
-            let balance = Balance::of(self, balanced, Norms::Whole, lists.column(2));
+            let balance = Balance::of(self, &balanced, Norms::Whole, lists.column(2));
             let unscale_balanced = self.scale_for_geev(balanced)?;
 
             // Both sides are checked whichever are wanted, so that the job does not change the values.

@@ -12,7 +12,7 @@ const WORTHWHILE: f64 = 0.95;
 
 /// Which norms of rows and columns are made even.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Norms {
+pub enum Norms {
     /// 1-norms without the diagonal, as in LAPACK 3.1.1. This scales the furthest.
     OffDiagonal,
     /// 2-norms with the diagonal, as from LAPACK 3.5 on (James, Langou and Lowery, 2014).
@@ -21,34 +21,59 @@ pub(super) enum Norms {
     None,
 }
 
-pub(super) struct Balance<'a, T> {
+#[derive(Clone, Copy)]
+pub enum Line {
+    Row(usize),
+    Column(usize),
+}
+
+/// A square matrix that is reached two lines at a time.
+pub trait Lines<T> {
+    fn with<R>(&self, lines: [Line; 2], body: impl FnOnce([Vector<T>; 2]) -> R) -> R;
+}
+
+impl<T: Real> Lines<T> for Matrix<'_, T> {
+    #[inline(always)]
+    fn with<R>(&self, lines: [Line; 2], body: impl FnOnce([Vector<T>; 2]) -> R) -> R {
+        let of = |line| match line {
+            Line::Row(i) => self.row(i),
+            Line::Column(j) => self.column(j),
+        };
+        body([of(lines[0]), of(lines[1])])
+    }
+}
+
+pub struct Balance<'a, T> {
     /// The rows that were scaled. The others were interchanged.
-    coupled: Range<usize>,
+    pub coupled: Range<usize>,
     /// For each row, its factor or the row that it changed places with.
-    record: Vector<'a, T>,
+    pub record: Vector<'a, T>,
 }
 
 impl<'a, T: Real> Balance<'a, T> {
-    pub(super) fn of(
+    pub fn of(
         kernels: &Kernels<T>,
-        a: Matrix<T>,
+        a: &impl Lines<T>,
         norms: Norms,
         record: Vector<'a, T>,
     ) -> Self {
-        let mut coupled = 0..a.rows;
-        let is_alone = |line: Vector<T>, own: usize, among: Range<usize>| {
-            among.into_iter().all(|i| i == own || line.get(i) == T::ZERO)
+        let mut coupled = 0..record.len;
+        let is_alone = |line: fn(usize) -> Line, own: usize, among: Range<usize>| {
+            a.with([line(own); 2], |[line, _]| {
+                among.into_iter().all(|i| i == own || line.get(i) == T::ZERO)
+            })
         };
         let interchange = |from: usize, to: usize| {
             record.set(to, T::from_f64(from as f64));
-            kernels.swap(a.column(from), a.column(to));
-            kernels.swap(a.row(from), a.row(to));
+            for line in [Line::Column, Line::Row] {
+                a.with([line(from), line(to)], |[one, other]| kernels.swap(one, other));
+            }
         };
-        while let Some(i) = coupled.clone().rfind(|&i| is_alone(a.row(i), i, coupled.clone())) {
+        while let Some(i) = coupled.clone().rfind(|&i| is_alone(Line::Row, i, coupled.clone())) {
             coupled.end -= 1;
             interchange(i, coupled.end);
         }
-        while let Some(j) = coupled.clone().find(|&j| is_alone(a.column(j), j, coupled.clone())) {
+        while let Some(j) = coupled.clone().find(|&j| is_alone(Line::Column, j, coupled.clone())) {
             interchange(j, coupled.start);
             coupled.start += 1;
         }
@@ -58,20 +83,22 @@ impl<'a, T: Real> Balance<'a, T> {
         let mut changed = norms != Norms::None;
         while std::mem::take(&mut changed) {
             for i in coupled.clone() {
-                let diagonal = a.get(i, i);
-                a.set(i, i, T::ZERO);
-                let [column, row] = [a.column(i), a.row(i)].map(|line| match norms {
-                    Norms::Whole => length(kernels.nrm2(line.part(coupled.clone())), diagonal),
-                    _ => kernels.short_asum(line.part(coupled.clone())),
+                a.with([Line::Column(i), Line::Row(i)], |lines| {
+                    let diagonal = lines[0].get(i);
+                    lines.iter().for_each(|line| line.set(i, T::ZERO));
+                    let [column, row] = lines.map(|line| match norms {
+                        Norms::Whole => length(kernels.nrm2(line.part(coupled.clone())), diagonal),
+                        _ => kernels.short_asum(line.part(coupled.clone())),
+                    });
+                    let factor = evening_factor(column, row);
+                    if factor != T::ONE && factors.contains(&(factor * record.get(i))) {
+                        record.set(i, factor * record.get(i));
+                        kernels.short_scal(factor, lines[0]);
+                        kernels.short_scal(T::ONE / factor, lines[1]);
+                        changed = true;
+                    }
+                    lines.iter().for_each(|line| line.set(i, diagonal));
                 });
-                let factor = evening_factor(column, row);
-                if factor != T::ONE && factors.contains(&(factor * record.get(i))) {
-                    record.set(i, factor * record.get(i));
-                    kernels.short_scal(factor, a.column(i));
-                    kernels.short_scal(T::ONE / factor, a.row(i));
-                    changed = true;
-                }
-                a.set(i, i, diagonal);
             }
         }
         Self { coupled, record }
@@ -84,7 +111,7 @@ impl<'a, T: Real> Balance<'a, T> {
     }
 
     /// Turns the balanced matrix's eigenvectors, left or right, into the original's.
-    pub(super) fn undo(&self, kernels: &Kernels<T>, left: bool, vectors: Matrix<T>) {
+    pub fn undo(&self, kernels: &Kernels<T>, left: bool, vectors: Matrix<T>) {
         for i in self.coupled.clone().filter(|&i| self.record.get(i) != T::ONE) {
             let factor = self.record.get(i);
             kernels.short_scal(if left { T::ONE / factor } else { factor }, vectors.row(i));

@@ -52,39 +52,67 @@ impl<T: Real> Sub for Complex<T> {
 pub(super) fn of_schur_form<T: Real>(kernels: &Kernels<T>, t: Matrix<T>, x: Matrix<T>) {
     let mut k = 0;
     while k < t.rows {
-        let imaginary = imaginary_part(t, k);
-        let end = if imaginary.is_some() { k + 2 } else { k + 1 };
-        let vector = x.block(0..end, k..end);
-        match imaginary {
-            None => vector.set(k, 0, T::ONE),
-            Some(part) if t.get(k, k + 1).abs() >= t.get(k + 1, k).abs() => {
+        let value = [t.get(k, k), imaginary_part(t, k).unwrap_or(T::ZERO)];
+        let end = if value[1] == T::ZERO { k + 1 } else { k + 2 };
+        kernels.solve_for_eigenvector(
+            t.block(0..end, 0..end),
+            0,
+            true,
+            value,
+            x.block(0..end, k..end),
+        );
+        k = end;
+    }
+}
+
+impl<T: Real> Kernels<T> {
+    /// Finds those rows of an eigenvector, of one column or two, that belong to a diagonal block `t` of
+    /// a Schur form. They begin at `first`, and hold the right-hand side. If the block ends with the
+    /// eigenvalue itself, they hold zeros. The vector's other rows may shrink with them.
+    #[inline]
+    pub fn solve_for_eigenvector(
+        &self,
+        t: Matrix<T>,
+        first: usize,
+        has_value: bool,
+        value: [T; 2],
+        whole: Matrix<T>,
+    ) {
+        let (k, vector) = (
+            t.rows - if has_value { whole.cols } else { 0 },
+            whole.row_range(first..first + t.rows),
+        );
+        match value[1] {
+            _ if !has_value => {}
+            _ if whole.cols == 1 => vector.set(k, 0, T::ONE),
+            part if t.get(k, k + 1).abs() >= t.get(k + 1, k).abs() => {
                 vector.set(k, 0, T::ONE);
                 vector.set(k + 1, 1, part / t.get(k, k + 1));
             }
-            Some(part) => {
+            part => {
                 vector.set(k, 0, -part / t.get(k + 1, k));
                 vector.set(k + 1, 1, T::ONE);
             }
         }
-        substitute(kernels, t, Complex(t.get(k, k), imaginary.unwrap_or(T::ZERO)), k, vector);
-        k = end;
+        substitute(self, t, Complex(value[0], value[1]), k, vector, whole);
     }
 }
 
 /// One step of inverse iteration: overwrites `x`, of one column or two, with a multiple of
 /// `inverse(t - value) * x`.
 pub(super) fn iterate<T: Real>(kernels: &Kernels<T>, t: Matrix<T>, value: [T; 2], x: Matrix<T>) {
-    substitute(kernels, t, Complex(value[0], value[1]), x.rows, x);
+    substitute(kernels, t, Complex(value[0], value[1]), x.rows, x, x);
 }
 
-/// Finds the rows of `x` before `known`, which hold the right-hand side. All of `x` shrinks where
-/// an element would pass the reciprocal of the precision, so no sum overflows.
+/// Finds the rows of `x` before `known`, which hold the right-hand side. The `whole` vector, of which
+/// `x` is part, shrinks where an element would pass the reciprocal of the precision, so no sum overflows.
 fn substitute<T: Real>(
     kernels: &Kernels<T>,
     t: Matrix<T>,
     value: Complex<T>,
     known: usize,
     x: Matrix<T>,
+    whole: Matrix<T>,
 ) {
     let least = (T::EPSILON * value.size()).max(T::TINY);
     let get = |i: usize| Complex(x.get(i, 0), if x.cols == 2 { x.get(i, 1) } else { T::ZERO });
@@ -98,7 +126,7 @@ fn substitute<T: Real>(
         if get(i).size() * T::EPSILON > pivot.size() {
             // In two steps, since the ratio itself may underflow.
             let root = pivot.size().sqrt() / get(i).size().sqrt();
-            (0..2).for_each(|_| kernels.apply_beta_to_matrix(root, x));
+            (0..2).for_each(|_| kernels.apply_beta_to_matrix(root, whole));
         }
         set(i, get(i) * pivot.reciprocal());
     };

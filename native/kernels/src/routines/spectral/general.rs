@@ -84,7 +84,7 @@ impl<T: Real> Kernels<T> {
         self.with_workspace(rooms, |[stacked, lists, of_right, for_left]| {
             let (h, z) = schur::in_room(stacked, z_rows);
             let unscale = self.copy_for_geev(a, h)?;
-            let balance = Balance::of(self, h, norms, lists.column(0));
+            let balance = Balance::of(self, &h, norms, lists.column(0));
             if most_spread.is_some_and(|most| balance.spread() > most) {
                 return Ok(false);
             }
@@ -192,7 +192,7 @@ impl<T: Real> Kernels<T> {
 
     /// Gives a vector, of one column or of two, the norm one and a real largest element.
     #[inline]
-    pub(super) fn normalise(&self, vector: Matrix<T>) {
+    pub fn normalise(&self, vector: Matrix<T>) {
         let x = vector.column(0);
         if vector.cols == 1 {
             return self.short_scal(T::ONE / self.nrm2(x), x);

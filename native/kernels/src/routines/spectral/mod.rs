@@ -7,18 +7,25 @@
 
 mod badly_scaled;
 mod balance;
+mod batch;
 mod bidiagonal;
 mod eigenvectors;
+mod exchange;
 mod general;
 mod plane;
 mod rotations;
 mod schur;
+mod steps;
 mod svd;
 mod symmetric;
 mod tridiagonal;
+mod windows;
 
+pub use balance::{Balance, Line, Lines, Norms};
+pub use batch::{Apply, Batch};
 pub use general::Spectrum;
 pub use svd::SingularVectors;
+pub use windows::{Deflation, Shifts};
 
 use crate::real::Real;
 use crate::simd::reduction::Pass;

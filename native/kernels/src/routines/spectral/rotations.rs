@@ -11,11 +11,15 @@ const MOST_CHAINS: usize = 32;
 /// A matrix up to this order stays in the first cache anyway.
 const CACHED_UP_TO: usize = 48;
 
+type Sink<'a, T> = &'a dyn Fn(&[Chain], Vector<T>);
+
 /// The rotations that have yet to be applied to the columns of a matrix.
 pub(super) struct Rotations<'a, T> {
     kernels: &'a Kernels<T>,
     /// Of the workspace; empty where no vectors are wanted.
     target: Matrix<'a, T>,
+    /// Takes the chains and their angles, in place of a target.
+    sink: Option<Sink<'a, T>>,
     angles: Vector<'a, T>,
     used: usize,
     chains: [Chain; MOST_CHAINS],
@@ -25,7 +29,20 @@ pub(super) struct Rotations<'a, T> {
 impl<'a, T: Real> Rotations<'a, T> {
     /// The room for the rotations of that many columns, for each of `matrices`.
     pub(super) fn room(columns: usize, matrices: usize) -> Room {
-        Room::Unset(2 * columns * if columns <= CACHED_UP_TO { 3 } else { MOST_CHAINS }, matrices)
+        Room::Unset(Self::len(columns, true), matrices)
+    }
+
+    /// The angles that are collected at a time.
+    pub(super) fn len(columns: usize, are_applied: bool) -> usize {
+        2 * columns * if columns > CACHED_UP_TO && are_applied { MOST_CHAINS } else { 3 }
+    }
+
+    pub(super) fn handed_to(
+        kernels: &'a Kernels<T>,
+        sink: Sink<'a, T>,
+        angles: Vector<'a, T>,
+    ) -> Self {
+        Self { sink: Some(sink), ..Self::new(kernels, Matrix::from_slice(&mut [], 0, 0), angles) }
     }
 
     pub(super) fn new(
@@ -34,7 +51,7 @@ impl<'a, T: Real> Rotations<'a, T> {
         angles: Vector<'a, T>,
     ) -> Self {
         let chains = [Chain { first_column: 0, rotations: 0, backwards: false }; MOST_CHAINS];
-        Self { kernels, target, angles, used: 0, chains, chain_count: 0 }
+        Self { kernels, target, sink: None, angles, used: 0, chains, chain_count: 0 }
     }
 
     /// Starts a chain, and returns the places of its rotations, which must all be set.
@@ -59,7 +76,9 @@ impl<'a, T: Real> Rotations<'a, T> {
     }
 
     pub(super) fn flush(&mut self) {
-        if !self.target.is_empty() {
+        if let Some(sink) = self.sink {
+            sink(&self.chains[..self.chain_count], self.angles);
+        } else if !self.target.is_empty() {
             // SAFETY: the target is padded, and `chain` has checked each chain's columns.
             unsafe {
                 (self.kernels.loops.rotate)(

@@ -49,7 +49,8 @@ pub(super) fn triangularise<T: Real>(
         let (first, bulge) = first_row(h, start, end, shift);
         let (top, right) =
             if z.is_empty() { (start as isize, end) } else { (-(kernels.padded(n) as isize), n) };
-        let sweep = Sweep { h, rows: first..end, starts_inside: first > start, bulge, top, right };
+        let (steps, starts_inside) = (first..end - 1, first > start);
+        let sweep = Sweep { h, steps, end, starts_inside, bulge: Some(bulge), top, right };
         // SAFETY: by the layout of `room`.
         unsafe { (kernels.loops.chase_bulge)(&sweep) };
         sweeps += 1;
@@ -59,7 +60,7 @@ pub(super) fn triangularise<T: Real>(
 
 /// Ahues and Tisseur's test of the element before diagonal element `k`, which spares a graded matrix.
 #[inline]
-fn is_negligible<T: Real>(h: Matrix<T>, k: usize) -> bool {
+pub(super) fn is_negligible<T: Real>(h: Matrix<T>, k: usize) -> bool {
     let (below, first, second) = (h.get(k, k - 1).abs(), h.get(k - 1, k - 1), h.get(k, k));
     let mut around = first.abs() + second.abs();
     if around == T::ZERO {
@@ -128,7 +129,7 @@ fn first_row<T: Real>(
     }
 }
 
-fn split_pair<T: Real>(h: Matrix<T>, z: Matrix<T>, k: usize) {
+pub(super) fn split_pair<T: Real>(h: Matrix<T>, z: Matrix<T>, k: usize) {
     let places = [(k, k), (k, k + 1), (k + 1, k), (k + 1, k + 1)];
     let mut block = places.map(|(i, j)| h.get(i, j));
     let rotation = standardise(&mut block);
@@ -141,6 +142,7 @@ fn split_pair<T: Real>(h: Matrix<T>, z: Matrix<T>, k: usize) {
 }
 
 pub(super) fn rotate<T: Real>(rotation: Rotation<T>, x: Vector<T>, y: Vector<T>) {
+    assert!(x.len == y.len);
     for i in 0..x.len {
         let (first, second) = rotation.apply(x.get(i), y.get(i));
         x.set(i, first);

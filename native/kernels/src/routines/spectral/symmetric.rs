@@ -4,7 +4,7 @@ use super::rotations::Rotations;
 use super::{Products, tridiagonal};
 use crate::band::Band;
 use crate::real::Real;
-use crate::routines::grading::Visit;
+use crate::routines::grading::{EVEN_SCALES, Visit};
 use crate::simd::reduction::Pass;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
@@ -63,7 +63,7 @@ impl<T: Real> Kernels<T> {
     ) -> Result<(), Declined> {
         self.with_workspace([Room::Zeros(n, 2)], |[work]| {
             let scan = |visit: Visit<T>| (0..n).for_each(|j| visit(j, j, column(j)));
-            if self.is_graded(&scan, [work.column(0), work.column(1)]) {
+            if self.spread_of_scales(&scan, [work.column(0), work.column(1)]) > EVEN_SCALES {
                 Err(Declined)
             } else {
                 Ok(())

@@ -82,9 +82,11 @@ public final class Selection {
     }
     boolean hasLibrary = chosen == null || chosen instanceof LibraryBackend;
     if (hasLibrary && !Natives.ownProductsLead()) {
-      return "LU";
+      return isLibraryNamed() ? "LU" : "LU, eigenproblems and SVDs";
     }
-    return (isLibraryNamed() ? "" : "level 3, ") + "LU, Cholesky and QR";
+    return isLibraryNamed()
+        ? "LU, Cholesky and QR"
+        : "level 3, LU, Cholesky, QR, eigenproblems and SVDs";
   }
 
   /** Whether {@code ferroblas.strict} forbids going on. */

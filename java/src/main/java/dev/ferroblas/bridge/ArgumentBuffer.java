@@ -146,6 +146,11 @@ public abstract class ArgumentBuffer {
     return (int) bitsAt(slot);
   }
 
+  /** The number of values, or the rank, that a driver has found. */
+  public final int driversCount() {
+    return (int) (bitsAt(RESULT) >> Integer.SIZE);
+  }
+
   public final boolean booleanAt(int slot) {
     return intAt(slot) != 0;
   }

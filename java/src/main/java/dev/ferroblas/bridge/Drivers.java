@@ -2,6 +2,7 @@ package dev.ferroblas.bridge;
 
 import dev.ferroblas.backend.Backends;
 import dev.ferroblas.config.Settings;
+import dev.ferroblas.log.Log;
 import dev.ferroblas.route.Callbacks;
 import dev.ferroblas.route.Routine;
 import dev.ferroblas.route.Routing;
@@ -15,6 +16,7 @@ final class Drivers {
   // These are what native/jni/src/native_call/driver.rs returns.
   private static final int OURS = 0;
   private static final int DECLINED = 2;
+  private static final int NO_ROOM = 3;
 
   private static final int THREADS = Backends.threadSafe() ? Settings.current().threads() : 1;
   private static final boolean NAMED =
@@ -28,8 +30,10 @@ final class Drivers {
    * info}.
    *
    * @param diagonal the level-3 routine for a library's tiles on the diagonal
+   * @param isLastResort whether the library has had its turn, and only F2J would be left
    */
-  static boolean run(ArgumentBuffer call, Routine routine, String diagonal, long cost) {
+  static boolean run(
+      ArgumentBuffer call, Routine routine, String diagonal, long cost, boolean isLastResort) {
     long startedAt = Routine.now(cost);
     // Inside a callback, the thread holds scratch and a place in the library already.
     boolean mayWait = !Callbacks.isInside();
@@ -46,11 +50,18 @@ final class Drivers {
             Helpers.class,
             Routing.DIRECT,
             mayWait,
+            isLastResort,
             TestMode.LONG);
-    if (tier != DECLINED) {
+    if (tier == NO_ROOM) {
+      Log.warnOnce(
+          "workspace",
+          "neither ferroblas.scratch nor the free heap has room for the workspace of a call to "
+              + routine.name()
+              + ", so it takes a slower way. Raise either.");
+    } else if (tier != DECLINED) {
       routine.record(tier == OURS ? Tier.KERNEL : Tier.LIBRARY, cost, startedAt);
     }
-    return tier != DECLINED;
+    return tier < DECLINED;
   }
 
   private static long binding(String name) {
@@ -74,5 +85,6 @@ final class Drivers {
       Class<Helpers> helpers,
       boolean mayPin,
       boolean mayWait,
+      boolean isLastResort,
       boolean hasTinyBlocks);
 }

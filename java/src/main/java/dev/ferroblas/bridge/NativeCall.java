@@ -54,6 +54,7 @@ public final class NativeCall extends ArgumentBuffer {
   private Routine routine;
   private Selector selector;
   private int status;
+  private boolean driverFollows;
 
   private NativeCall() {}
 
@@ -63,6 +64,7 @@ public final class NativeCall extends ArgumentBuffer {
     call.forget();
     call.routine = routine;
     call.status = DONE;
+    call.driverFollows = false;
     call.begin(routine.name());
     return call;
   }
@@ -115,6 +117,11 @@ public final class NativeCall extends ArgumentBuffer {
     return status == DOUBTFUL;
   }
 
+  /** If a driver will take the call, scratch that is too small for the library is no loss. */
+  public void setDriverFollows(boolean follows) {
+    driverFollows = follows;
+  }
+
   /** Offers the call to the GPU backend. Returns false, with nothing changed, if it is left. */
   public boolean runOnGpu(GpuRoute route, long cost) {
     try {
@@ -125,9 +132,9 @@ public final class NativeCall extends ArgumentBuffer {
   }
 
   /** See {@link Drivers#run}. */
-  public boolean runOnDriver(String diagonal, long cost) {
+  public boolean runOnDriver(String diagonal, long cost, boolean isLastResort) {
     try {
-      return Drivers.run(this, routine, diagonal, cost);
+      return Drivers.run(this, routine, diagonal, cost, isLastResort);
     } finally {
       forget();
     }
@@ -182,7 +189,7 @@ public final class NativeCall extends ArgumentBuffer {
   }
 
   private boolean conclude(boolean substitute) {
-    if (status == TOO_LARGE) {
+    if (status == TOO_LARGE && !driverFollows) {
       warnOfScratch(substitute ? "gives way to a slower routine" : "runs in Java");
     } else if (status == REJECTED) {
       Log.warnOnce(

@@ -6,14 +6,20 @@ import java.util.regex.Pattern;
 
 /**
  * A call to time, written like {@code dgemm NT 37x5x8}. Missing flags take their usual letter, and
- * missing sizes repeat the last.
+ * missing sizes repeat the last. An eigenproblem or SVD may end with a kind of matrix from {@code
+ * spectra.txt}.
  */
 final class CallShape {
   private static final Pattern FORM =
-      Pattern.compile("i?([sd])(\\w+) +(?:([A-Z]+) +)?([1-9]\\d*(?:x[1-9]\\d*)*)");
+      Pattern.compile(
+          "i?([sd])(\\w+) +(?:([A-Z]+) +)?([1-9]\\d*(?:x[1-9]\\d*)*)(?:"
+              + " +(random|covariance|clustered|lowrank|graded))?");
 
   /** The routine's name without its precision. */
   final String routine;
+
+  /** The kind of matrix, or null. */
+  final String matrix;
 
   private final boolean single;
   private final String flags;
@@ -27,6 +33,7 @@ final class CallShape {
     }
     single = parts.group(1).equals("s");
     routine = parts.group(2);
+    matrix = parts.group(5);
     flags = parts.group(3) == null ? "" : parts.group(3);
     sizes = Arrays.stream(parts.group(4).split("x")).mapToInt(Integer::parseInt).toArray();
   }

@@ -35,6 +35,7 @@ abstract class DoubleWorkloads {
 
   static Workload of(CallShape call, Netlib netlib) {
     DoubleWorkloads[] families = {
+      new DoubleLargeSpectralWorkloads(call, netlib),
       new DoubleBlasWorkloads(call, netlib),
       new DoubleSystemWorkloads(call, netlib),
       new DoubleBandWorkloads(call, netlib),

@@ -11,11 +11,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 
-/** Draws calls from a seed, as {@code survey.txt} and {@code large.txt} describe them. */
+/**
+ * Draws calls from a seed, as {@code survey.txt}, {@code large.txt} and {@code spectra.txt}
+ * describe them.
+ */
 final class Draws {
   static final int LARGEST_ORDER = 1000;
 
-  private static final int LARGEST_LARGE_ORDER = 5000;
+  private static final int LARGEST_LARGE_ORDER = Integer.getInteger("bench.largest", 5000);
 
   /** A large call's order, over the least of its other sizes. */
   private static final int MOST_OBLONG = 10;
@@ -38,18 +41,19 @@ final class Draws {
    * itself, so that every seed covers them all.
    */
   static Map<String, List<String>> of(Path table, long seed, int count) throws IOException {
-    return draw(Files.readAllLines(table), seed, count, false);
+    return draw(Files.readAllLines(table), seed, count, 2);
   }
 
-  /** The same for {@code large.txt}, whose routines stand for both precisions. */
-  static Map<String, List<String>> large(Path table, long seed, int count) throws IOException {
+  /** The same for large calls from that order on, whose routines stand for both precisions. */
+  static Map<String, List<String>> large(Path table, long seed, int count, int least)
+      throws IOException {
     List<String> lines = new ArrayList<>();
     for (String line : Files.readAllLines(table)) {
       if (isRow(line)) {
         lines.addAll(Arrays.asList("d" + line, "s" + line));
       }
     }
-    return draw(lines, seed, count, true);
+    return draw(lines, seed, count, least);
   }
 
   private static boolean isRow(String line) {
@@ -57,7 +61,8 @@ final class Draws {
   }
 
   private static Map<String, List<String>> draw(
-      List<String> lines, long seed, int count, boolean isLarge) {
+      List<String> lines, long seed, int count, int least) {
+    boolean isLarge = least > 2;
     Map<String, List<String>> calls = new LinkedHashMap<>();
     SplittableRandom seeds = new SplittableRandom(seed);
     for (String line : lines) {
@@ -68,12 +73,18 @@ final class Draws {
       Draws draws = new Draws(seeds.split(), isLarge);
       for (int slice = 0; slice < count; slice++) {
         double share = (slice + draws.random.nextDouble()) / count;
-        int order =
-            isLarge ? at(share, LARGEST_ORDER, LARGEST_LARGE_ORDER) : at(share, 2, LARGEST_ORDER);
+        int order = at(share, least, isLarge ? LARGEST_LARGE_ORDER : LARGEST_ORDER);
+        String last = words.get(words.size() - 1);
+        String[] matrices =
+            last.matches("random.*|graded|covariance") ? last.split("\\|") : new String[0];
+        int end = words.size() - Math.min(1, matrices.length);
         String call =
             words.get(0)
                 + draws.flags(words.get(1))
-                + draws.sizes(words.subList(2, words.size()), order);
+                + draws.sizes(words.subList(2, end), order)
+                + (matrices.length > 0
+                    ? " " + matrices[draws.random.nextInt(matrices.length)]
+                    : "");
         calls.computeIfAbsent(words.get(0), routine -> new ArrayList<>()).add(call);
       }
     }
@@ -109,6 +120,9 @@ final class Draws {
           break;
         case "sides":
           sizes.add("" + (random.nextBoolean() ? 1 : upTo(least, order)));
+          break;
+        case "few":
+          sizes.add("" + upTo(5, order / 4));
           break;
         case "band":
           sizes.add("" + upTo(1, order / 2));

@@ -10,6 +10,7 @@ import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -25,6 +26,15 @@ public final class LargeCalls {
   /** MKL's threads spin for this long after a call, which would slow the next provider. */
   private static final long SPINNING_MILLIS = 220;
 
+  /** What the summary tells apart, and the calls of each. */
+  private static final String[][] GROUPS = {
+    {"products and factorisations", ".*\\d"},
+    {"eigenproblems and SVDs", "(?!.syev .* graded).*[a-z]"},
+    {"of those, symmetric values alone", ".syev N.*[a-z]"},
+    {"of those, the SVD of a symmetric matrix", ".gesdd .* covariance"},
+    {"graded eigenproblems", ".syev .* graded"}
+  };
+
   private final Map<Provider, TimingJvm> jvms = new EnumMap<>(Provider.class);
   private final Timings timings = new Timings(System.getProperty("java.version"));
   private final int threads;
@@ -36,7 +46,7 @@ public final class LargeCalls {
     }
   }
 
-  /** The arguments are {@code large.txt} and the folder for the results. */
+  /** The arguments are the folder with the tables, and that for the results. */
   public static void main(String[] args) throws IOException, InterruptedException {
     long seed = Draws.seed();
     List<String> calls = calls(Paths.get(args[0]), seed);
@@ -53,7 +63,16 @@ public final class LargeCalls {
       run.measure(calls);
       Map<String, Double> ratios = run.timings.ratios(Provider.FERROBLAS);
       String peer = "the better library on " + threads + (threads == 1 ? " thread" : " threads");
-      summary.append('\n').append(SurveyReport.against(peer, ratios, LEAST_OF_BEST_PEER).trim());
+      for (String[] group : GROUPS) {
+        Map<String, Double> ofGroup = new LinkedHashMap<>(ratios);
+        ofGroup.keySet().removeIf(call -> !call.matches(group[1]));
+        if (!ofGroup.isEmpty()) {
+          summary
+              .append('\n')
+              .append(
+                  SurveyReport.against(peer + ", " + group[0], ofGroup, LEAST_OF_BEST_PEER).trim());
+        }
+      }
       if (csv.length() == 0) {
         csv.append("seed,threads,").append(run.timings.csvHeader()).append(",over_best_peer\n");
       }
@@ -67,16 +86,17 @@ public final class LargeCalls {
     System.out.println("\n" + summary + "\nEvery time is in " + file);
   }
 
-  static List<String> calls(Path table, long seed) throws IOException {
+  static List<String> calls(Path folder, long seed) throws IOException {
     String given = System.getProperty("bench.calls");
     if (given != null) {
       return Arrays.asList(given.trim().split(" *, *"));
     }
     List<String> calls = new ArrayList<>();
-    for (List<String> ofRoutine :
-        Draws.large(table, seed, Integer.getInteger("bench.draws", 2)).values()) {
-      calls.addAll(ofRoutine);
-    }
+    int draws = Integer.getInteger("bench.draws", 2);
+    Draws.large(folder.resolve("large.txt"), seed, draws, 1000).values().forEach(calls::addAll);
+    Draws.large(folder.resolve("spectra.txt"), seed, draws, 300).values().forEach(calls::addAll);
+    String routines = System.getProperty("bench.routines", "\\w+").replaceAll(" *, *", "|");
+    calls.removeIf(call -> !call.matches("(" + routines + ") .*"));
     return calls;
   }
 

@@ -107,11 +107,14 @@ public final class Stopwatch {
     return best;
   }
 
-  /** The best of at least two calls, without the time that restoring their input takes. */
+  /**
+   * The best of at least two calls, or one very long one, without the time that restoring their
+   * input takes.
+   */
   private static double measureLong(Workload workload) {
     double best = Double.POSITIVE_INFINITY;
     long start = System.nanoTime();
-    for (int run = 0; run < 2 || System.nanoTime() - start < 8 * ENOUGH_NANOS; run++) {
+    for (int run = 0; System.nanoTime() - start < (run < 2 ? 50 : 8) * ENOUGH_NANOS; run++) {
       Workload.restoringNanos = 0;
       best = Math.min(best, time(workload.call, 1) - Workload.restoringNanos);
     }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.ferroblas.Ferroblas;
 import dev.ferroblas.tests.ChildJvm;
 import dev.ferroblas.tests.Fixtures;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.netlib.util.intW;
 
 /** Tiles and scratch memory in long calls. */
 class LongCallsTest {
@@ -45,11 +47,16 @@ class LongCallsTest {
   void theDebugLogSaysWhyACallTookItsRoute(String backend, String product) {
     ChildJvm child = ChildJvm.of(OverTheCap.class).backend(backend);
     String output = child.property("ferroblas.log", "debug").run();
-    assumeFalse(output.contains("; large LU by"), "this processor has neither AVX2 nor AVX-512");
+    assumeFalse(
+        output.matches("(?s).*; large LU(, eigenproblems and SVDs)? by.*"),
+        "this processor has neither AVX2 nor AVX-512");
     assertTrue(output.contains(product), output);
     assertTrue(output.contains("dgetrf runs on our driver: equal rows must cancel"), output);
-    String ours = backend.equals("auto") ? "large level 3, LU" : "large LU";
-    assertTrue(output.contains(ours + ", Cholesky and QR by our own code"), output);
+    String ours =
+        backend.equals("auto")
+            ? "large level 3, LU, Cholesky, QR, eigenproblems and SVDs"
+            : "large LU, Cholesky and QR";
+    assertTrue(output.contains(ours + " by our own code"), output);
   }
 
   @Test
@@ -58,6 +65,32 @@ class LongCallsTest {
     assertEquals(2, output.split("runs in Java", -1).length, output);
     assertTrue(output.contains("ferroblas.scratch (1 MB)"), output);
     assertFalse(ChildJvm.of(OverTheCap.class).run().contains("ferroblas.scratch"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "auto, 256m, 256m, KERNEL, false",
+    "auto, 4m, 256m, KERNEL, false",
+    "auto, 12m, 34m, KERNEL, true",
+    "openblas, 256m, 256m, LIBRARY, false",
+    "openblas, 16m, 256m, KERNEL, false"
+  })
+  void anEigenproblemTakesTheRoomThatThereIsAndIsCountedOnce(
+      String backend, String scratch, String heap, String tier, boolean iterates) {
+    ChildJvm child =
+        ChildJvm.of(LargeEigenproblem.class)
+            .backend(backend)
+            .options("-Xmx" + heap, "-XX:+UseG1GC", "-XX:+ExitOnOutOfMemoryError");
+    String output =
+        child
+            .property("ferroblas.scratch", scratch)
+            .property("ferroblas.stats", true)
+            .property("ferroblas.log", "debug")
+            .run();
+    assertFalse(output.contains("WARN"), output);
+    assertEquals(iterates, output.contains("divide and conquer has no room"), output);
+    assertEquals(2, output.split("counted ", -1).length, output);
+    assertTrue(output.contains("counted dsyev " + tier), output);
   }
 
   @Test
@@ -91,13 +124,31 @@ class LongCallsTest {
         .collect(Collectors.toList());
   }
 
-  /** The eigenvectors need over a megabyte for their copy. */
+  /** {@code steqr} has no driver, and its eigenvectors need over a megabyte for their copy. */
   static final class OverTheCap {
     public static void main(String[] args) {
       Fixtures.solve(800, 1);
-      Fixtures.diagonalise(401, 2);
       Fixtures.diagonalise(400, 3);
       Fixtures.multiply(500, 4);
+      for (int n : new int[] {401, 400}) {
+        double[] d = Fixtures.filled(n, 2);
+        double[] z = new double[n * n];
+        Fixtures.LAPACK.dsteqr(
+            "I", n, d, Fixtures.filled(n, -1), z, n, new double[2 * n], new intW(0));
+        double angle = Math.PI / (n + 1);
+        assertEquals(2 - 2 * Math.cos(angle), d[0], 1e-13);
+        assertEquals(Math.sqrt(2.0 / (n + 1)) * Math.sin(angle), Math.abs(z[0]), 1e-12);
+      }
+    }
+  }
+
+  /** The matrix and its copy take 23 MB. */
+  static final class LargeEigenproblem {
+    public static void main(String[] args) {
+      Fixtures.diagonalise(1200, 1);
+      Ferroblas.statistics()
+          .forEach(
+              totals -> System.out.println("counted " + totals.routine() + " " + totals.tier()));
     }
   }
 

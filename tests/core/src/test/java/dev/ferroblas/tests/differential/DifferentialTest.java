@@ -19,26 +19,30 @@ class DifferentialTest {
   @Execution(CONCURRENT)
   @Test
   void onEachSideOfEachCrossover() {
-    assertNoFault(child(4e7, 2e6));
+    assertNoFault(child(".*", 4e7, 2e6));
   }
 
+  /**
+   * Without geev: early deflation costs a graded matrix digits, and F2J does without it at these
+   * orders. The suite {@code fuzz} reaches those at which both use it.
+   */
   @Execution(CONCURRENT)
   @Test
   void whenEveryCallIsTreatedAsLong() {
-    assertNoFault(child(SMALL, 0).property("ferroblas.test.long", true));
+    assertNoFault(child("[sd](?!geev).*", SMALL, 0).property("ferroblas.test.long", true));
   }
 
   @Execution(CONCURRENT)
   @ParameterizedTest
   @ValueSource(strings = {"builtin", "java"})
   void withoutALibrary(String backend) {
-    assertNoFault(child(SMALL, 0).backend(backend));
+    assertNoFault(child(".*", SMALL, 0).backend(backend));
   }
 
   /** The task {@code fuzz} sets properties of this JVM that replace the limits given. */
-  private static ChildJvm child(double cost, double allInputsCost) {
+  private static ChildJvm child(String routines, double cost, double allInputsCost) {
     ChildJvm child =
-        ChildJvm.of(Differential.class, ".*")
+        ChildJvm.of(Differential.class, routines)
             // Some of F2J's methods are so long that they would stay interpreted.
             .options("-XX:-DontCompileHugeMethods", "-XX:+UseSerialGC")
             .property("ferroblas.strict", true)

@@ -98,6 +98,17 @@ class AgreementTest {
         sweep(ALL, child -> child.property(TIER, "library").property("ferroblas.test.long", true)));
   }
 
+  /** The test above plays a library that the user has named, which keeps most of these calls. */
+  @Execution(CONCURRENT)
+  @Test
+  void onOurDriversWhenEveryCallIsTreatedAsLong() {
+    List<Routine> routines =
+        Spec.routines().stream().filter(routine -> routine.hasDriver).collect(Collectors.toList());
+    String pattern = routines.stream().map(routine -> routine.id).collect(Collectors.joining("|"));
+    Supervisor sweep = sweep(pattern, child -> child.property("ferroblas.test.long", true));
+    assertEquals(routines.size(), sweep.having("kernel").size());
+  }
+
   @Execution(CONCURRENT)
   @Test
   void onTheLibraryWithPinnedArrays() {

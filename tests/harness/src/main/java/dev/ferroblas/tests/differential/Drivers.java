@@ -94,6 +94,7 @@ final class Drivers {
 
   private void spectra() {
     driver("gesdd", GENERAL, "s u vt").modes("shape=square|tall|wide jobz=A|S|N");
+    driver("gesvd", GENERAL, "s u vt").modes("shape=square|tall|wide jobu=S jobvt=S");
     add("geev", GENERAL, "wr vl vr");
     add("syev", DEFINITE, "w a");
     add("sygv", DEFINITE, "w");

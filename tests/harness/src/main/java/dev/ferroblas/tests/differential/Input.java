@@ -63,6 +63,10 @@ enum Input {
     // The BLAS solve without looking for a zero on the diagonal.
     boolean unguarded =
         driver.rightHandSides != null && driver.routine(Precision.DOUBLE).info() == null;
+    // LAPACK's bidiagonal QR iteration promises nothing of a value below the underflow threshold.
+    if (driver.stem.equals("gesvd") && (this == SUBNORMAL_COLUMN || this == SUBNORMAL_DIAGONAL)) {
+      return false;
+    }
     // Nobody goes on with the factors of a singular matrix.
     if (isSingular() && (unguarded || driver.factorization != null)) {
       return false;

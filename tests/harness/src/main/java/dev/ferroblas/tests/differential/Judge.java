@@ -42,7 +42,7 @@ final class Judge {
     if (problem.precision == Precision.SINGLE) {
       sources.add(1, () -> Opinion.inDouble(problem));
     }
-    if (f2j != null && f2j.has("jobz")) {
+    if (f2j != null && (f2j.has("jobz") || f2j.has("jobu"))) {
       sources.add(2, () -> Opinion.ofJacobi(problem));
     }
   }

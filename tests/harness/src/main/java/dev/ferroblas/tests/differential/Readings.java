@@ -81,7 +81,7 @@ final class Readings {
   /** Eigenvectors or singular vectors, each with its error relative to its largest element. */
   private Output vectors(Call call, String name) {
     Operand spectrum = f2j.array(problem.driver.outputs.get(0));
-    int count = call.is("jobz", "N") ? 0 : spectrum.rows();
+    int count = call.has("jobz") && call.is("jobz", "N") ? 0 : spectrum.rows();
     Matrix found = columns(call, name);
     Matrix model = columns(f2j, name);
     Output output = new Output(name, Kind.VECTORS, found.rows, count);

@@ -83,7 +83,7 @@ public final class QrRecipes extends Recipes {
     rankRevealing("gelsd").ignore("a iwork");
     rankRevealing("gelss")
         .where(c -> c.get("nrhs") > 0)
-        .only("a", (c, i, j) -> i < c.get("rank"))
+        .only("a", (c, i, j) -> i < c.get("rank") && !leavesLqFactors(c))
         .compare("a", ROW_SIGN);
     // Beyond the rank, rounding errors choose the pivots, and so whether a row is reflected.
     rankRevealing("gelsy gelsx")
@@ -93,6 +93,17 @@ public final class QrRecipes extends Recipes {
         .only("jpvt", (c, i, j) -> i < c.get("rank"));
     // Random rectangular blocks are less well conditioned than the dominant ones.
     recipe("gglse ggglm ggqrf ggrqf").looser(10);
+  }
+
+  /**
+   * On a wide matrix with ample workspace, F2J's gelss does not return the vectors that it
+   * documents.
+   */
+  private static boolean leavesLqFactors(Call call) {
+    long m = call.get("m");
+    long n = call.get("n");
+    long beside = Math.max(Math.max(m, 2 * m - 4), Math.max(call.get("nrhs"), n - 3 * m));
+    return n > m && n >= 8 * m / 5 && call.get("lwork") >= m * (m + 4) + beside;
   }
 
   private static Recipe orthonormal(String routines, String result) {

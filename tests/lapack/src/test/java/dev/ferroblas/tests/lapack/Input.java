@@ -91,6 +91,11 @@ enum Input {
     return program.startsWith("xblat") ? "blas" : "lapack";
   }
 
+  /** Whether it tests routines that have a driver for long calls. */
+  boolean hasDrivers() {
+    return name().matches("BLAS3|LINEAR|GEEV|SYMMETRIC.*|SVD.*") && !name().endsWith("BAND");
+  }
+
   String program(char precision) {
     return program.replace('?', precision);
   }

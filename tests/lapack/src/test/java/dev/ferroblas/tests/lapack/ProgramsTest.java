@@ -75,6 +75,13 @@ class ProgramsTest {
       if (input == Input.UNBLOCKED) {
         run.substitute("getrf", "getf2").substitute("potrf", "potf2");
       }
+      if (input.hasDrivers() && backend.equals("auto")) {
+        // The programs' arrays are too small for a long call, so the drivers take tiny blocks
+        // instead.
+        Run onDrivers = new Run(input, precision, size, backend, folder);
+        onDrivers.jvm.property("ferroblas.test.long", true);
+        runs.add(onDrivers);
+      }
       if (input.family().equals("blas") && !backend.equals("java")) {
         // Tiny calls, and so all of level 1's, would otherwise stay in Java.
         Run onKernels = new Run(input, precision, size, backend, folder);
