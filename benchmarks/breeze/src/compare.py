@@ -21,14 +21,14 @@ Program = Callable[[], Any]
 
 def data(rows: int, cols: int) -> NDArray[Any]:
     at = np.arange(rows * cols).reshape(cols, rows).T % MODULUS
-    return (at * at % MODULUS * at + 7919 * at) % MODULUS / MODULUS - 0.5
+    return np.asarray((at * at % MODULUS * at + 7919 * at) % MODULUS / MODULUS - 0.5)
 
 
 def gaussian_process() -> Program:
     n = 3000
     points, targets = data(n + 500, 8), data(n, 1)
 
-    def run() -> Any:
+    def run() -> object:
         squares = (points * points).sum(axis=1)
         kernel = np.exp(
             points @ points[:n].T - 0.5 * squares[:, None] - 0.5 * squares[:n]
@@ -56,7 +56,7 @@ def kalman_filter() -> Program:
     )
     identity, noise = np.eye(states), np.eye(seen)
 
-    def run() -> Any:
+    def run() -> object:
         x: NDArray[Any] = np.zeros(states)
         p: NDArray[Any] = identity
         for measurement in measured.T:
@@ -117,7 +117,7 @@ def main() -> None:
     ours = in_breeze(f"-javaagent:{sys.argv[3]}", "-Dferroblas.strict=true")
     print("| Program | Stock, s | ferroblas, s | NumPy, s | Over stock | Over NumPy |")
     print("|---|--:|--:|--:|--:|--:|")
-    for prepare, (name, *without), (_, *served) in zip(programs, stock, ours):
+    for prepare, (name, *without), (_, *served) in zip(programs, stock, ours, strict=True):
         program = prepare()
         expected = float(program())
         for _, result in [without, served]:
