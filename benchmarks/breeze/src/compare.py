@@ -99,7 +99,8 @@ def in_breeze(*options: str) -> list[list[str]]:
     output = subprocess.run(
         command, check=True, stdout=subprocess.PIPE, text=True
     ).stdout
-    return [line.split(",") for line in output.splitlines()]
+    # netlib prints a line of its own when it finds no library.
+    return [line.split(",") for line in output.splitlines() if line.count(",") == 2]
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import static dev.ferroblas.kernels.Scalars.first;
 /** Matrix-vector routines, column by column. */
 final class DoubleLevel2 {
   /** Up to this many elements, a matrix is in the first cache and can be taken by rows. */
-  private static final int SMALL_UPDATE = 1024;
+  private static final int SMALL_UPDATE = 2048;
 
   /** Shorter columns are quicker one by one than with a group more. */
   private static final int OVERLAPPED_FROM_ROWS = 8;
