@@ -55,6 +55,9 @@ test: ## Every linter and test
 format: ## Formats the sources, and rewrites docs/routines.md from the spec
 	$(GRADLE) format updateDocs
 
+fingerprints: ## Tests MLlib's replacements on new code in gradle/sparks.txt, and records it
+	$(GRADLE) :tests:spark:fingerprints
+
 lint: ## The linters alone
 	$(GRADLE) --continue lint
 
@@ -76,6 +79,7 @@ suite.vendors := :tests:core:testVendors ## MKL and BLIS
 suite.opencl := :tests:gpu:testOpenClLong ## Large calls on PoCL
 suite.gpu-bundle := :tests:gpu:testBundle ## The GPU bundle, on the stand-ins
 suite.sparks := :tests:spark:testAllVersions ## Every supported Spark
+suite.draws := :tests:spark:testDraws ## A thousand drawn fits, against stock
 suite.spark-own := :tests:spark:testSparkSuites ## The slow ones of Spark's own tests
 suite.python := testPython ## Each way to install the package, on two PySparks
 suite.ui := testUi ## Our tab of Spark's UI, in Chromium
@@ -138,6 +142,9 @@ bench-breeze: ## Whole Breeze programs, beside stock and NumPy
 
 bench-spark: ## Whole MLlib jobs
 	$(GRADLE) :benchmarks:mllib:benchmark "-Pargs=$(ARGS)"
+
+bench-draws: ## Drawn fits, in search of any that cost more than on stock
+	$(GRADLE) :tests:spark:benchDraws $(ARGS)
 
 # Needs a libopenblas.so that the linker finds. native/builtin/benches/peers/main.rs lists the ARGS.
 bench-native: ## The kernels, with no JVM

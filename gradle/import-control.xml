@@ -36,7 +36,16 @@
     <allow pkg="dev\.ferroblas\.(backend|check|config|environment|f2j|layout|log|route|stats)" regex="true"/>
   </subpackage>
   <subpackage name="mllib">
-    <allow pkg="dev\.ferroblas\.(backend|bridge|bytecode|config|environment|load|log|mllib|route|routines|status)" regex="true"/>
+    <!-- A replacement may use these two, but no other replacement. -->
+    <allow pkg="dev\.ferroblas\.(mllib\.(patch|rows)|route|routines)" regex="true"/>
+    <allow class="dev\.ferroblas\.mllib\.\w+\.\w+\.\w+" regex="true"/>
+    <subpackage name="patch">
+      <disallow pkg="dev.ferroblas.mllib.rows"/>
+      <allow pkg="dev\.ferroblas\.(bytecode|config|environment|load|log|status)" regex="true"/>
+    </subpackage>
+    <subpackage name="rows">
+      <allow pkg="dev\.ferroblas\.(backend|bridge|log)" regex="true"/>
+    </subpackage>
   </subpackage>
   <subpackage name="register">
     <allow pkg="dev\.ferroblas\.(bytecode|config|environment|load|log|mllib|status)" regex="true"/>

@@ -31,7 +31,6 @@ routine ?matmul
   @let     arows = transa == 'N' ? m : k
   @let     brows = transb == 'N' ? k : n
   @cost    2 * m * n * k
-  @java_kernel Matmul
 
 # y = x, in double precision.
 routine dwiden
@@ -53,7 +52,6 @@ routine ?gather
   y        real[] inout matrix(k, m, k)
   @let     entries = starts[m + 1] - starts[1]
   @cost    2 * k * entries
-  @java_kernel Sparse
 
 # W += Y * X', with X as in ?gather.
 routine dscatter
@@ -96,11 +94,12 @@ routine stoptwo
   top      float[] out matrix(2, m, 2)
   @cost    6 * k * m
 
-# y = digamma(x) - digamma(sum(x)) for positive x: the mean logarithm of a Dirichlet variable.
-# With job E, its exponential.
+# y = digamma(x) - digamma(total) for positive x: the mean logarithm of a Dirichlet variable whose
+# parameters, of which x may be a part, add up to total. With job E, its exponential.
 routine ddirichlet
   job      flag LE
   n        int; >= 0
+  total    double
   x        double[] in [n]
   y        double[] out [n]
   @cost    120 * n

@@ -2,7 +2,7 @@
 
 use crate::fortran::{Array, Flag, Length, size};
 use ferroblas_kernels::HasKernels;
-use ferroblas_kernels::own::{Own, Path, Sigmoid, Sparse};
+use ferroblas_ml::{Own, Path, Sigmoid, Sparse};
 
 /// Declares the entry points, and `kernel` to look them up.
 macro_rules! named_entry_points {
@@ -82,8 +82,8 @@ named_entry_points! {
         Own::best().top_two(a.matrix(k, m, k), rows.list(m), top.matrix(&2, m, &2));
     }
 
-    fn ddirichlet(job: Flag, n: &i32, x: Array<f64>, y: Array<f64>, _: Length) {
-        Own::best().dirichlet(job.is(b'E'), x.list(n), y.list(n));
+    fn ddirichlet(job: Flag, n: &i32, total: &f64, x: Array<f64>, y: Array<f64>, _: Length) {
+        Own::best().dirichlet(job.is(b'E'), *total, x.list(n), y.list(n));
     }
 
     fn dpairsum(k: &i32, n: &i32, entries: &i32, indices: Array<i32>, values: Array<f64>, v: Array<f64>,

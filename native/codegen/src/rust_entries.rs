@@ -1,7 +1,7 @@
 //! The entries of the routines that have their own. `native/jni/src/direct.rs` includes them.
 
 use crate::java::signature::routine_class;
-use crate::model::{Kind, Routine, Scalar, Spec};
+use crate::model::{Family, Kind, Routine, Scalar, Spec};
 use crate::source_text::SourceText;
 use anyhow::{Result, bail, ensure};
 
@@ -113,11 +113,12 @@ impl<'spec> Entry<'spec> {
             #[unsafe(no_mangle)]
             unsafe extern \"system\" fn Java_{}_enter(env: *mut JNIEnv, _: jclass, binding: i64, same_arrays: i32, {parameters}){} {{
             unsafe {{
-            enter(env, binding, same_arrays, [{}], {call})
+            {}(env, binding, same_arrays, [{}], {call})
             }}
             }}",
             routine_class(routine).replace('.', "_"),
             arrow(routine.entry_result()),
+            if routine.family == Family::Own { "enter_own" } else { "enter" },
             pinned.join(", "),
         )
     }

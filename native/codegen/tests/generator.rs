@@ -131,14 +131,16 @@ fn contents_are_read_only_after_their_array_is_checked() {
 #[test]
 fn an_own_routine_is_checked_but_has_neither_f2j_nor_a_netlib_adapter() {
     let generate = |text, crossovers| java::sources(&read::text([("own.spec", text)], crossovers)?);
-    let (text, table) = ("routine f\n  a int[] in [2]", "routine\nown\t1\t1\t-");
+    let (text, table) = ("routine f\n  a int[] in [2]", "routine");
     let sources = generate(text, table).unwrap();
     let callers: Vec<_> = sources.iter().filter(|(_, source)| source.contains(" f(")).collect();
     assert!(matches!(callers[..], [(file, _)] if file.ends_with("/Own.java")));
     let (_, class) = sources.iter().find(|(file, _)| file.ends_with("/F.java")).unwrap();
-    assert!(class.contains("Check.array") && class.contains("OwnKernels.f("));
+    assert!(class.contains("Check.array") && class.contains("cross(KERNEL"));
     assert!(!class.contains("F2j"));
-    assert!(generate(text, "").unwrap_err().to_string().contains("has no row"));
+    assert!(
+        generate(text, "routine\nf\t1\t1\t-").unwrap_err().to_string().contains("only one tier")
+    );
     assert!(
         generate("routine f\n  @gpu", table).unwrap_err().to_string().contains("can only have")
     );

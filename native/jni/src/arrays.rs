@@ -79,6 +79,12 @@ impl<const N: usize> Pins<N> {
         !self.copied.is_null()
     }
 
+    /// Lets copies be written back after all, for arrays that no other thread writes.
+    #[inline(always)]
+    pub fn accept_copies(&mut self) {
+        self.copied = ptr::null_mut();
+    }
+
     /// The first element of `array`, which is pinned unless `index` already holds it. A null
     /// array, which a routine does not read, gives null.
     ///

@@ -45,6 +45,30 @@ unsafe fn enter<const N: usize, R: Default>(
     })
 }
 
+/// As [`enter`], for a routine that netlib lacks. It has no other tier, and no other thread shares
+/// its outputs, so it also runs on a JVM's copies.
+///
+/// # Safety
+/// Each of `arrays` is a primitive array or null, with whether the routine writes it.
+#[inline(always)]
+unsafe fn enter_own<const N: usize, R: Default>(
+    env: *mut JNIEnv,
+    binding: i64,
+    _same_arrays: i32,
+    arrays: [(jarray, bool); N],
+    call: impl Fn(*const (), [*mut c_void; N]) -> R + Copy,
+) -> R {
+    // SAFETY: by the caller's promise.
+    guarded(env, || unsafe {
+        let (mut pins, mut elements) = (Pins::<N>::none(env), [ptr::null_mut(); N]);
+        for (index, (array, written)) in arrays.into_iter().enumerate() {
+            elements[index] = pins.pin(index, array, written)?;
+        }
+        pins.accept_copies();
+        Ok(call(bound::binding(binding).address, elements))
+    })
+}
+
 /// For a library, arguments that share an array, or a JVM that copies. Apart, to keep the common path small.
 #[inline(never)]
 unsafe fn enter_in_general<const N: usize, R>(

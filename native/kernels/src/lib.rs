@@ -2,13 +2,12 @@
 //!
 //! | Layer | Holds | Compiled |
 //! |---|---|---|
-//! | `lanes` | One vector type per instruction set and precision | |
+//! | [`lanes`] | One vector type per instruction set and precision. `ferroblas-ml` uses them too | |
 //! | `simd` | The inner loops, written once over those types | per instruction set and precision |
 //! | `table` | [`Kernels`]: one instruction set's loops, as function pointers | |
 //! | `routines` | Shape checks and blocking: the methods of [`Kernels`] | per precision |
 //! | [`halves`] | The recursive algorithms, which the drivers of long calls share | per precision |
 //! | `dispatch` | The choice of instruction set, behind [`HasKernels::kernels`] | |
-//! | [`own`] | Routines beyond BLAS and LAPACK, checks and loops together | per instruction set |
 //!
 //! Each layer uses only those above it, and the scalars and views.
 //!
@@ -37,8 +36,7 @@
 mod band;
 mod dispatch;
 pub mod halves;
-mod lanes;
-pub mod own;
+pub mod lanes;
 mod real;
 mod reflector;
 mod routines;

@@ -41,13 +41,23 @@ impl<'a, T: Copy> Triangle<'a, T> {
     }
 
     #[inline(always)]
+    pub fn order(self) -> usize {
+        self.order
+    }
+
+    #[inline(always)]
+    pub fn uplo(self) -> Uplo {
+        self.half
+    }
+
+    #[inline(always)]
     pub(crate) fn is_packed(self) -> bool {
         self.growth != 0
     }
 
     /// Where element `(i, j)` is, or would be if this half had it.
     #[inline(always)]
-    pub(crate) fn at(self, i: usize, j: usize) -> *mut T {
+    pub fn at(self, i: usize, j: usize) -> *mut T {
         let before = (j * (j + 1) / 2) as isize;
         self.ptr.wrapping_offset(i as isize + j as isize * self.ld + self.growth * before)
     }

@@ -72,7 +72,17 @@ impl<'a, T: Copy> Vector<'a, T> {
     }
 
     #[inline(always)]
-    pub(crate) fn at(self, i: usize) -> *mut T {
+    pub fn stride(self) -> isize {
+        self.stride
+    }
+
+    #[inline(always)]
+    pub fn as_ptr(self) -> *mut T {
+        self.ptr
+    }
+
+    #[inline(always)]
+    pub fn at(self, i: usize) -> *mut T {
         self.ptr.wrapping_offset(i as isize * self.stride)
     }
 
@@ -164,7 +174,7 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 
     #[inline(always)]
-    pub(crate) fn at(self, i: usize, j: usize) -> *mut T {
+    pub fn at(self, i: usize, j: usize) -> *mut T {
         self.ptr.wrapping_offset(i as isize * self.row_stride + j as isize * self.col_stride)
     }
 

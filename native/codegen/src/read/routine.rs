@@ -60,7 +60,6 @@ fn read_one(
     }
     if routine.family == Family::Own {
         routine.kernel = Some(Kernel::default());
-        routine.java_kernel.get_or_insert_default();
     }
     if routine.family == Family::Lapack {
         routine.arguments.iter_mut().for_each(bound_below);

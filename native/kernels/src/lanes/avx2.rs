@@ -5,15 +5,15 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Double(pub(super) __m256d);
+pub struct Double(pub(super) __m256d);
 
 #[derive(Clone, Copy)]
-pub(crate) struct Single(pub(super) __m256);
+pub struct Single(pub(super) __m256);
 
 /// Loads use `bits`. Stores use `words` and go piece by piece, since `vmaskmov` to memory is
 /// microcoded on AMD's cores.
 #[derive(Clone, Copy)]
-pub(crate) struct Mask {
+pub struct Mask {
     bits: __m256i,
     /// Of four bytes each.
     words: usize,

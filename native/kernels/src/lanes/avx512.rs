@@ -4,10 +4,10 @@ use super::{Lanes, avx2};
 use std::arch::x86_64::*;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Double(__m512d);
+pub struct Double(__m512d);
 
 #[derive(Clone, Copy)]
-pub(crate) struct Single(__m512);
+pub struct Single(__m512);
 
 /// What the two precisions share. Sums and transposes finish in AVX2's narrower vectors.
 macro_rules! registers {

@@ -2,7 +2,7 @@
 //!
 //! Every operation has the same contract: the CPU has the instruction set, and the lanes that it
 //! loads or stores are valid memory. Nothing here needs alignment.
-#![allow(unsafe_op_in_unsafe_fn)]
+#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
 use crate::real::Real;
 
@@ -14,16 +14,16 @@ macro_rules! operations {
 }
 
 #[cfg(target_arch = "x86_64")]
-pub(crate) mod avx2;
+pub mod avx2;
 #[cfg(target_arch = "x86_64")]
-pub(crate) mod avx512;
+pub mod avx512;
 #[cfg(target_arch = "aarch64")]
-pub(crate) mod neon;
-pub(crate) mod portable;
+pub mod neon;
+pub mod portable;
 
-pub(crate) const MOST_LANES: usize = 16;
+pub const MOST_LANES: usize = 16;
 
-pub(crate) trait Lanes: Copy {
+pub trait Lanes: Copy {
     type Real: Real;
     /// A choice of the first few lanes.
     type Mask: Copy;
@@ -114,7 +114,7 @@ pub(crate) fn prefetch_far<T>(ptr: *const T) {
 
 /// Asks for the cache line at `ptr`, which may be any address.
 #[inline(always)]
-pub(crate) fn prefetch<T>(ptr: *const T) {
+pub fn prefetch<T>(ptr: *const T) {
     // SAFETY: a prefetch cannot fault, and every x86-64 has SSE.
     #[cfg(target_arch = "x86_64")]
     unsafe {

@@ -5,10 +5,10 @@ use super::portable::Portable;
 use std::arch::aarch64::*;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Double(float64x2_t, float64x2_t);
+pub struct Double(float64x2_t, float64x2_t);
 
 #[derive(Clone, Copy)]
-pub(crate) struct Single(float32x4_t);
+pub struct Single(float32x4_t);
 
 /// NEON has no masks, so whatever goes lane by lane is left to the portable type.
 macro_rules! lane_by_lane {

@@ -4,10 +4,10 @@ use super::Lanes;
 use crate::real::Real;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Portable<T>(pub(super) [T; 4]);
+pub struct Portable<T>(pub(super) [T; 4]);
 
-pub(crate) type Single = Portable<f32>;
-pub(crate) type Double = Portable<f64>;
+pub type Single = Portable<f32>;
+pub type Double = Portable<f64>;
 
 macro_rules! each_lane {
     (|$lane:ident| $value:expr) => {

@@ -338,7 +338,6 @@ impl<'spec> RoutineClass<'spec> {
                 Some(class) => {
                     format!("{}{class}.{}", routine.precision(), routine.pattern.replace('?', ""))
                 }
-                None if routine.family == Family::Own => format!("OwnKernels.{}", routine.name),
                 None => format!("JavaKernels.{}", routine.name),
             };
             let call = format!("dev.ferroblas.kernels.{method}({})", self.passed);

@@ -1,5 +1,5 @@
-//! The tiers of a routine that netlib lacks: our Rust kernel on pinned arrays, or else our Java.
-//! These touch a few columns of large arrays, so they never work on a copy.
+//! The one tier of a routine that netlib lacks: our Rust kernel, on pinned arrays. Its callers cut
+//! long calls up, and leave the work to Spark where there is no native code.
 
 use super::RoutineClass;
 use anyhow::{Result, ensure};
@@ -7,22 +7,24 @@ use anyhow::{Result, ensure};
 impl RoutineClass<'_> {
     pub(super) fn own_tiers(&mut self) -> Result<()> {
         let routine = self.routine;
-        let is_plain = routine.java.is_empty() && routine.empty.is_none() && !routine.driver;
+        let has_other_tiers = routine.java_kernel.is_some() || routine.driver || routine.gpu;
         ensure!(
-            is_plain && !routine.gpu,
-            "{} can only have @let, @cost, @java_kernel and @returns",
+            routine.java.is_empty() && routine.empty.is_none() && !has_other_tiers,
+            "{} can only have @let, @cost and @returns",
             routine.name
         );
-        ensure!(routine.crossover.is_some(), "crossovers.tsv has no row for {}", routine.name);
-        self.in_java();
+        ensure!(routine.crossover.is_none(), "crossovers.tsv: {} has only one tier", routine.name);
         self.out.add("\nprivate static final long KERNEL = ROUTINE.bindKernel(true);");
-        self.out.add(format!("{} {{", self.tier_head("leaveJava")));
-        let call = self.cross("KERNEL");
-        self.directly(
-            "Routing.DIRECT && KERNEL != Routine.NO_BINDING && callCost < Routing.LONGEST_PINNED",
-            &self.recorded("KERNEL", &self.keep_result(&call)),
+        let served = self.recorded("KERNEL", &self.keep_result(&self.cross("KERNEL")));
+        self.tier_method(
+            "leaveJava",
+            &format!(
+                "if (KERNEL == Routine.NO_BINDING) {{
+                throw new IllegalStateException(NAME + \" needs our native library\");
+                }}
+                {served}"
+            ),
         );
-        self.out.add(format!("{}\n}}", self.leave(&self.tier("inJava", "callCost"))));
         self.entry();
         Ok(())
     }

@@ -4,7 +4,7 @@ import dev.ferroblas.backend.Backends;
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.load.BuildInfo;
 import dev.ferroblas.log.Log;
-import dev.ferroblas.mllib.ServedLoops;
+import dev.ferroblas.mllib.patch.ServedLoops;
 import dev.ferroblas.register.Registration;
 import dev.ferroblas.register.ServedApis;
 import dev.ferroblas.stats.CallTotals;

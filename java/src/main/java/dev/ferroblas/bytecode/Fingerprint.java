@@ -9,36 +9,61 @@ import dev.ferroblas.bytecode.asm.Opcodes;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.zip.CRC32;
 
 /** A hash of some methods' instructions. Line numbers, and the order of methods, do not count. */
 public final class Fingerprint {
-  private static final String LAMBDA = "$anonfun$";
-
-  private final List<String> methods = new ArrayList<>();
+  /** The listings of each method of the source, by its class's name and its own. */
+  private final Map<String, List<String>> methods = new TreeMap<>();
 
   /** Adds the methods of those names, with the lambdas and helpers that Scala makes for them. */
-  public void add(byte[] classFile, List<String> names) {
+  public void add(byte[] classFile, Collection<String> names) {
     ClassReader reader = new ClassReader(classFile);
     reader.accept(
         new ClassVisitor(Opcodes.ASM9) {
           @Override
           public MethodVisitor visitMethod(
               int access, String name, String type, String signature, String[] exceptions) {
-            boolean wanted = names.contains(inSource(name));
-            return wanted ? new Listing(reader.getClassName() + "." + name + type) : null;
+            return names.contains(inSource(name))
+                ? new Listing(reader.getClassName() + "." + inSource(name), name + type)
+                : null;
           }
         },
         ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
   }
 
+  /** Makes the hash depend on a fact besides the instructions. */
+  public void add(String key, String text) {
+    methods.putIfAbsent(key, new ArrayList<String>());
+    methods.get(key).add(text);
+    Collections.sort(methods.get(key));
+  }
+
+  /** Whether it has a method such as {@code java/util/List.add}. */
+  public boolean has(String method) {
+    return methods.containsKey(method);
+  }
+
+  /** The methods that only one of the two has, or that differ. */
+  public Set<String> differences(Fingerprint other) {
+    Set<String> names = new TreeSet<>(methods.keySet());
+    names.addAll(other.methods.keySet());
+    names.removeIf(name -> Objects.equals(methods.get(name), other.methods.get(name)));
+    return names;
+  }
+
   /** Finds {@code fit} in {@code $anonfun$fit$2}, {@code fit$default$1} and {@code a$B$$fit}. */
   private static String inSource(String name) {
-    int start = name.startsWith(LAMBDA) ? LAMBDA.length() : 0;
+    int start = name.startsWith(Hook.LAMBDA) ? Hook.LAMBDA.length() : 0;
     int mangled = name.lastIndexOf("$$");
     start = mangled < 0 ? start : mangled + 2;
     int end = name.indexOf('$', start);
@@ -48,8 +73,7 @@ public final class Fingerprint {
   /** Two checksums, which is enough against accidents. A digest would start the JVM's security. */
   @Override
   public String toString() {
-    Collections.sort(methods);
-    String text = String.join("\n", methods);
+    String text = methods.toString();
     CRC32 checksum = new CRC32();
     checksum.update(text.getBytes(StandardCharsets.UTF_8));
     return Long.toUnsignedString(
@@ -58,11 +82,13 @@ public final class Fingerprint {
 
   /** One method as text. */
   private final class Listing extends MethodVisitor {
+    private final String method;
     private final StringBuilder text;
     private final Map<Label, Integer> labels = new HashMap<>();
 
-    Listing(String head) {
+    Listing(String method, String head) {
       super(Opcodes.ASM9);
+      this.method = method;
       text = new StringBuilder(head);
     }
 
@@ -147,7 +173,7 @@ public final class Fingerprint {
 
     @Override
     public void visitEnd() {
-      methods.add(text.toString());
+      add(method, text.toString());
     }
 
     private void list(Object... parts) {

@@ -1,2 +1,2 @@
-/** Reads and rewrites class files, with a private copy of ASM. Knows nothing of Spark. */
+/** Reads and rewrites class files, mostly with a private copy of ASM. Knows nothing of Spark. */
 package dev.ferroblas.bytecode;

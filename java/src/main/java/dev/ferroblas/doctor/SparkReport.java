@@ -1,8 +1,9 @@
 package dev.ferroblas.doctor;
 
 import dev.ferroblas.config.Settings;
-import dev.ferroblas.mllib.Replacement;
-import dev.ferroblas.mllib.SparkCode;
+import dev.ferroblas.mllib.patch.Catalogue;
+import dev.ferroblas.mllib.patch.Replacement;
+import dev.ferroblas.mllib.patch.SparkCode;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -32,7 +33,7 @@ final class SparkReport {
     Map<String, String> states = new LinkedHashMap<>();
     try (URLClassLoader spark = new URLClassLoader(classpath.toArray(new URL[0]), null)) {
       SparkCode code = new SparkCode(spark);
-      for (Replacement replacement : Replacement.ALL) {
+      for (Replacement replacement : Catalogue.ours().replacements) {
         states.put(replacement.name, state(replacement, code));
       }
     }
@@ -44,17 +45,14 @@ final class SparkReport {
       return "inactive: the settings turn it off";
     }
     try {
-      String fingerprint = code.fingerprint(replacement);
-      if (code.absentIn(fingerprint) != null) {
-        return "inactive: the loop that it replaces is not in Spark " + code.absentIn(fingerprint);
+      if (!code.has(replacement)) {
+        return "inactive: the loop that it replaces is not in Spark " + code.release();
       }
-      String releases = code.testedIn(fingerprint);
-      if (releases == null) {
-        return "inactive: our tests have not run the code " + fingerprint;
-      }
-      code.edit(replacement);
-      return "active: the code is that of Spark " + releases;
-    } catch (IOException | IllegalArgumentException | IllegalStateException unreadable) {
+      String build = code.testedOn(replacement);
+      return build == null
+          ? "inactive: our tests have not run the code " + code.fingerprint(replacement)
+          : "active: the code is that of Spark " + build;
+    } catch (IOException | IllegalArgumentException unreadable) {
       return "inactive: " + unreadable;
     }
   }

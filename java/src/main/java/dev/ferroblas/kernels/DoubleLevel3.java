@@ -11,7 +11,7 @@ final class DoubleLevel3 {
   private static final int SMALL_TRANSPOSED = 12 * 12 * 12;
 
   // A panel of A, ROWS by DEPTH, stays in the first cache and a block of B in the second.
-  static final int ROWS = 16;
+  private static final int ROWS = 16;
   private static final int DEPTH = 128;
   private static final int COLUMNS = 240;
 
@@ -65,7 +65,7 @@ final class DoubleLevel3 {
    * From {@link #ROWS} rows on, every panel has at least a vector's rows, so one loop sums all the
    * elements alike.
    */
-  static void blocked(
+  private static void blocked(
       int m,
       int n,
       int k,

@@ -1,5 +1,6 @@
 /**
- * Replaces some of MLlib's inner loops. Each {@code Hooks} class says where, and what happens there
- * instead. docs/mllib.md says how that is kept safe.
+ * Replaces some of MLlib's inner loops. {@code patch} is the mechanism, {@code rows} gathers rows
+ * into batches, and each other package is one replacement. docs/replacements.md says how to add
+ * one.
  */
 package dev.ferroblas.mllib;

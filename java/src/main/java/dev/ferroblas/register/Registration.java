@@ -2,7 +2,7 @@ package dev.ferroblas.register;
 
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.log.Log;
-import dev.ferroblas.mllib.Mllib;
+import dev.ferroblas.mllib.patch.Mllib;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.util.LinkedHashMap;

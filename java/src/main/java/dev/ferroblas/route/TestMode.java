@@ -23,6 +23,9 @@ public final class TestMode {
   /** MLlib's replaced loops find no heap free. */
   public static final boolean FULL_HEAP = Boolean.getBoolean("ferroblas.test.fullHeap");
 
+  /** MLlib's loops are replaced whatever their fingerprints, so that tests can run new code. */
+  public static final boolean UNTESTED = Boolean.getBoolean("ferroblas.test.untested");
+
   /** "kernel" or "library" sends every call that can go there, whatever its size. */
   public static final String TIER = System.getProperty("ferroblas.test.tier", "");
 

@@ -1,6 +1,6 @@
 package dev.ferroblas.spark;
 
-import dev.ferroblas.mllib.Mllib;
+import dev.ferroblas.mllib.patch.Mllib;
 import dev.ferroblas.register.Loaders;
 import dev.ferroblas.register.Registration;
 import org.apache.spark.api.plugin.DriverPlugin;

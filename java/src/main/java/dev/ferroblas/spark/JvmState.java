@@ -2,7 +2,7 @@ package dev.ferroblas.spark;
 
 import dev.ferroblas.backend.Backends;
 import dev.ferroblas.config.Settings;
-import dev.ferroblas.mllib.ServedLoops;
+import dev.ferroblas.mllib.patch.ServedLoops;
 
 /** What a JVM tells the driver about itself. Finding it out loads no library. */
 final class JvmState {

@@ -45,7 +45,7 @@ public final class Crossovers {
     Crossovers crossovers = new Crossovers();
     for (String line : Files.readAllLines(Paths.get(args[0]))) {
       String[] row = line.split("\t");
-      if (line.startsWith("#") || row[0].matches("routine|blas|lapack|own")) {
+      if (line.startsWith("#") || row[0].matches("routine|blas|lapack")) {
         System.out.println(line);
       } else if (only == null || Arrays.asList(only.split(", *")).contains(row[0])) {
         if (row[0].contains("@")) {

@@ -114,7 +114,11 @@ public final class Report {
     return difference / largest;
   }
 
-  private double[] numbers(String key) {
-    return Arrays.stream(get(key).split(" ")).mapToDouble(Double::parseDouble).toArray();
+  /** What {@link #putNumbers} has recorded. */
+  public double[] numbers(String key) {
+    return Arrays.stream(get(key).split(" "))
+        .filter(number -> !number.isEmpty())
+        .mapToDouble(Double::parseDouble)
+        .toArray();
   }
 }

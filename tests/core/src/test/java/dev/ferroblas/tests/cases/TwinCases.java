@@ -5,7 +5,9 @@ import static dev.ferroblas.tests.Fixtures.LAPACK;
 import static dev.ferroblas.tests.Fixtures.filled;
 import static dev.ferroblas.tests.Fixtures.random;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.ferroblas.route.Routing;
 import dev.ferroblas.routines.Own;
 import java.util.Arrays;
 import java.util.Random;
@@ -93,6 +95,12 @@ final class TwinCases {
 
   /** Down to a single element, which {@code gemm} would take another way. */
   public static void matmulGivesAnyPartOfAProductTheSameBits() {
+    if (!Routing.NATIVE) {
+      assertThrows(
+          IllegalStateException.class,
+          () -> Own.dmatmul("N", "N", 0, 0, 1, 1, null, 0, 1, null, 0, 1, 0, null, 0, 1));
+      return;
+    }
     forShapes(
         (m, n, k) -> {
           int depth = 4 * k;

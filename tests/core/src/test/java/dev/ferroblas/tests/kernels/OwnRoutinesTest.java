@@ -6,11 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.Ferroblas;
-import dev.ferroblas.kernels.DoubleMatmul;
-import dev.ferroblas.kernels.DoubleSparse;
-import dev.ferroblas.kernels.FloatMatmul;
-import dev.ferroblas.kernels.FloatSparse;
-import dev.ferroblas.kernels.OwnKernels;
 import dev.ferroblas.routines.Own;
 import dev.ferroblas.stats.Tier;
 import dev.ferroblas.tests.ChildJvm;
@@ -22,27 +17,27 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The routines that netlib lacks: the Java and the Rust agree at any offset, and bad arrays are
- * refused. The Rust's own tests compare it with the definitions.
+ * The routines that netlib lacks give the same bits at any offset, and refuse bad arrays. The
+ * Rust's own tests compare them with the definitions.
  */
 class OwnRoutinesTest {
   private static final Random RANDOM = new Random(1);
+  private static final Set<String> HAVE_WRITTEN = new TreeSet<>();
 
+  /** With the second option, the JVM pins copies. */
   @ParameterizedTest
-  @CsvSource({"builtin, KERNEL", "java, JAVA"})
-  void bothTiersAgreeAndCheck(String backend, String tier) {
+  @ValueSource(strings = {"-Xmixed", "-Xcheck:jni"})
+  void offsetsDoNotMatterAndArraysAreChecked(String option) {
     String output =
-        ChildJvm.of(OwnRoutinesTest.class, tier)
-            .backend(backend)
-            .property("ferroblas.stats", true)
-            .run();
+        ChildJvm.of(OwnRoutinesTest.class).options(option).property("ferroblas.stats", true).run();
     assertTrue(output.contains("checked " + Own.class.getDeclaredMethods().length), output);
   }
 
@@ -59,7 +54,7 @@ class OwnRoutinesTest {
     }
     long served =
         Ferroblas.statistics().stream()
-            .filter(row -> row.tier() == Tier.valueOf(args[0]))
+            .filter(row -> row.tier() == Tier.KERNEL && HAVE_WRITTEN.contains(row.routine()))
             .map(row -> row.routine())
             .distinct()
             .count();
@@ -98,7 +93,7 @@ class OwnRoutinesTest {
     calls.put("dsoftmax", new Object[] {k, m, below(k, m), reals(m), reals(k * m)});
     calls.put("dlogistic", new Object[] {m, below(2, m), reals(m), reals(m)});
     calls.put("stoptwo", new Object[] {k, m, floats(k * m), new int[m], floats(2 * m)});
-    calls.put("ddirichlet", new Object[] {k == 9 ? "L" : "E", m, reals(m), reals(m)});
+    calls.put("ddirichlet", new Object[] {k == 9 ? "L" : "E", m, 60.0, reals(m), reals(m)});
     calls.put(
         "dmixture", new Object[] {k, m, reals(k * m), reals(k), reals(m), 0.1, reals(m), reals(k)});
     calls.put(
@@ -132,22 +127,19 @@ class OwnRoutinesTest {
 
   private static void compare(String routine, Object[] arguments)
       throws ReflectiveOperationException {
-    Object[] routed = placed(arguments, 3, 2);
-    Object[] plain = placed(arguments, 3, 2);
-    for (int i = 0; plain[i] instanceof String; i++) {
-      plain[i] = (int) ((String) plain[i]).charAt(0);
+    Object[] shifted = placed(arguments, 3, 2);
+    Object[] plain = placed(arguments, 0, 0);
+    Method method = method(Own.class, routine);
+    assertEquals(method.invoke(null, plain), method.invoke(null, shifted), routine);
+    for (int i = 0; i < plain.length; i++) {
+      if (plain[i].getClass().isArray()) {
+        Object[] expected = placed(new Object[] {plain[i]}, 3, 2);
+        assertArrayEquals(elements(expected), elements(new Object[] {shifted[i]}), routine);
+      }
     }
-    Object found = method(Own.class, routine).invoke(null, routed);
-    Object expected = javaKernel(routine).invoke(null, plain);
-    double tolerance = routine.startsWith("s") ? 1e-5 : 1e-11;
-    if (expected != null) {
-      assertEquals(
-          (Double) expected,
-          (Double) found,
-          tolerance * Math.max(1, Math.abs((Double) expected)),
-          routine);
+    if (!Arrays.equals(elements(arguments), elements(plain))) {
+      HAVE_WRITTEN.add(routine);
     }
-    assertArrayEquals(elements(plain), elements(routed), tolerance, routine);
   }
 
   private static void spoilEachArray(String routine, Object[] arguments) {
@@ -207,19 +199,6 @@ class OwnRoutinesTest {
                 IntStream.range(0, Array.getLength(array))
                     .mapToDouble(i -> Array.getDouble(array, i)))
         .toArray();
-  }
-
-  private static Method javaKernel(String routine) {
-    String stem = routine.substring(1);
-    Class<?>[] twins =
-        routine.startsWith("s")
-            ? new Class<?>[] {FloatSparse.class, FloatMatmul.class}
-            : new Class<?>[] {DoubleSparse.class, DoubleMatmul.class};
-    return Stream.of(OwnKernels.class, twins[0], twins[1])
-        .flatMap(type -> Arrays.stream(type.getMethods()))
-        .filter(each -> each.getName().equals(routine) || each.getName().equals(stem))
-        .findFirst()
-        .get();
   }
 
   private static Method method(Class<?> type, String name) {

@@ -31,7 +31,8 @@ public final class LocalProbe {
       ferroblas.getMethod("status").invoke(null); // waits until MLlib's classes are defined
       compute(report);
       report.put("status", ferroblas.getMethod("status").invoke(null));
-      Class<?> loops = ferroblas.getClassLoader().loadClass("dev.ferroblas.mllib.ServedLoops");
+      Class<?> loops =
+          ferroblas.getClassLoader().loadClass("dev.ferroblas.mllib.patch.ServedLoops");
       report.put("linked", loops.getMethod("inUse").invoke(null));
     }
     report.write(Paths.get(args[0]));

@@ -9,14 +9,21 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.ferroblas.examples.jobs.Report;
 import dev.ferroblas.examples.launch.Provided;
 import dev.ferroblas.examples.launch.SparkRun;
+import dev.ferroblas.mllib.patch.Catalogue;
+import dev.ferroblas.mllib.patch.Replacement;
+import dev.ferroblas.mllib.patch.SparkCode;
+import dev.ferroblas.tests.spark.draws.Draw;
 import dev.ferroblas.tests.spark.replacements.ReplacementProbe;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -45,6 +52,8 @@ class ReplacementsTest {
   private static final String WITH_BUFFERS =
       FEW + "|kmeans/blobs|gramian/wide|gaussian-mixture/weights|recommend/twin items";
 
+  private static final int DRAWS_EACH = 3;
+
   static String[] versions() {
     return System.getProperty("versions.replacements").split(",");
   }
@@ -54,12 +63,15 @@ class ReplacementsTest {
   @ParameterizedTest(name = "on Spark {0}")
   @MethodSource("versions")
   void agreeWithStock(String version) throws IOException {
-    SparkRun served = Sparks.withJarCopied(version, "replaced");
-    String all = allIn(version);
-    Report ours = probe(served, all);
-    assertEquals(Collections.emptyList(), warnings(served));
-    Report stock = probe(Sparks.stock(version, "unreplaced"), all);
-    assertAgree(stock, ours, true);
+    List<Replacement> replacements = replacementsIn(version);
+    String all = casesOf(replacements);
+    List<Draw> draws = Draws.of(Draws.estimators(replacements), 0, DRAWS_EACH);
+    Contest contest = new Contest(version, all, draws, folder);
+    Report stock = contest.stock;
+    assertEquals(Collections.emptyList(), warnings(contest.served));
+    assertAgree(stock, contest.ours, true);
+    assertEquals(Collections.emptyList(), contest.faults);
+    replacements.forEach(each -> assertTrue(hasRun(contest, each), each + " never ran"));
 
     SparkRun starved =
         Sparks.withJarCopied(version, "full-heap").javaOption("-Dferroblas.test.fullHeap=true");
@@ -110,21 +122,57 @@ class ReplacementsTest {
     List<String> warnings = warnings(run);
     assertEquals(2, warnings.size(), warnings::toString);
     assertTrue(
-        warnings.toString().contains("slower loops in KMeans (this Spark's code"),
+        warnings.toString().contains("slower loops (kmeans): our tests have not run their code"),
         warnings::toString);
     assertTrue(warnings.toString().contains("names nonesuch"), warnings::toString);
 
     List<String> states = doctor(run.folder().resolve("spark"));
     assertTrue(
-        states.get(0).matches("kmeans +inactive: .* kmeans\\.\\p{XDigit}+"), states::toString);
+        states.stream().anyMatch(line -> line.matches("kmeans +inactive: .* \\p{XDigit}+")),
+        states::toString);
     assertTrue(
-        states.get(1).matches("gramian +active: .*" + Sparks.NEWEST + ".*"), states::toString);
+        states.stream()
+            .anyMatch(line -> line.matches("gramian +active: .*" + Sparks.NEWEST + ".*")),
+        states::toString);
+  }
+
+  @Test
+  void withoutNativeCodeOnlyTheLoopsInJavaAreReplaced() throws IOException {
+    SparkRun run = Sparks.withJarCopied(Sparks.NEWEST, "no-kernels");
+    Report report = probe(run.conf("spark.ferroblas.backend", "java"), FEW + "|summarizer/of a.*");
+    for (String name : report.get("cases").split(";")) {
+      assertTrue(report.has(name + ".result"), name);
+      assertEquals(name.startsWith("summarizer"), wasReplaced(report, name), name);
+    }
+  }
+
+  /** A pattern for their written cases. */
+  static String casesOf(List<Replacement> replacements) {
+    return replacements.stream()
+        .map(each -> each.name)
+        .collect(Collectors.joining("|", "(", ")/.*"));
+  }
+
+  /** In a draw that was compared, or in a written case. */
+  static boolean hasRun(Contest contest, Replacement replacement) {
+    return contest.exercised.contains(replacement.name)
+        || Arrays.stream(contest.ours.get("cases").split(";"))
+            .anyMatch(
+                name -> name.startsWith(replacement + "/") && wasReplaced(contest.ours, name));
   }
 
   /** Older releases lack some of the loops. */
-  private static String allIn(String version) {
-    String absent = version.startsWith("3.1.") ? "validation|logistic|recommend" : "validation";
-    return version.startsWith("3.") ? "(?!(" + absent + ")/).*" : ".*";
+  private static List<Replacement> replacementsIn(String version) throws IOException {
+    Path core = Sparks.stock(version, "unreplaced").home().jars("spark-core_.*").get(0);
+    List<Replacement> present = new ArrayList<>();
+    try (URLClassLoader spark = new URLClassLoader(new URL[] {core.toUri().toURL()}, null)) {
+      for (Replacement replacement : Catalogue.ours().replacements) {
+        if (new SparkCode(spark).has(replacement)) {
+          present.add(replacement);
+        }
+      }
+    }
+    return present;
   }
 
   private Report probe(SparkRun run, String cases) throws IOException {
@@ -146,6 +194,7 @@ class ReplacementsTest {
   static void assertAgree(Report stock, Report ours, boolean allServed) {
     assertAll(
         Arrays.stream(ours.get("cases").split(";"))
+            .filter(name -> !name.isEmpty())
             .map(name -> () -> assertAgree(stock, ours, allServed, name)));
   }
 

@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.spark.ml.classification.FMClassificationModel;
 import org.apache.spark.ml.classification.FMClassifier;
 import org.apache.spark.ml.classification.LinearSVC;
@@ -25,6 +26,8 @@ import org.apache.spark.sql.functions;
 
 /** The models that are fitted by gradients. */
 final class LinearCases {
+  private static final int MOST_TENTHS_OF_A_SECOND = 2000;
+
   private final ReplacementProbe probe;
 
   LinearCases(ReplacementProbe probe) {
@@ -39,7 +42,13 @@ final class LinearCases {
         "logistic/saved",
         0,
         () -> {
-          if (!new File(modelFolder).exists()) {
+          if (Boolean.getBoolean("probe.awaitsModel")) {
+            // The run beside this one saves it.
+            File last = new File(modelFolder, "data/_SUCCESS");
+            for (int tenths = 0; tenths < MOST_TENTHS_OF_A_SECOND && !last.exists(); tenths++) {
+              LockSupport.parkNanos(100_000_000);
+            }
+          } else if (!new File(modelFolder).exists()) {
             try {
               regression().fit(probe.frame(blobs(200, 9, 0))).save(modelFolder);
             } catch (IOException e) {

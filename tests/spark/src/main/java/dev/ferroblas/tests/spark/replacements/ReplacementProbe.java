@@ -2,6 +2,8 @@ package dev.ferroblas.tests.spark.replacements;
 
 import dev.ferroblas.examples.jobs.NetlibInUse;
 import dev.ferroblas.examples.jobs.Report;
+import dev.ferroblas.tests.spark.draws.Draw;
+import dev.ferroblas.tests.spark.draws.Fit;
 import java.io.IOException;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -26,7 +28,8 @@ import scala.Tuple2;
 /**
  * Runs the estimators whose loops are replaced, on awkward data. Each case's name starts with that
  * of its replacement. The second argument is a pattern for the cases to run, and the third a folder
- * for a model: the first run to be given it saves one there, and the next loads it.
+ * for a model: the first run to be given it saves one there, and the next loads it. Any further
+ * arguments are {@link Draw}s to fit.
  */
 public final class ReplacementProbe {
   final SparkSession spark;
@@ -56,6 +59,9 @@ public final class ReplacementProbe {
     new TextCases(probe).run();
     new TwinCases(probe).run();
     new SearchCases(probe).run();
+    for (String draw : Arrays.copyOfRange(args, 3, args.length)) {
+      probe.record(draw, () -> new Fit(spark, Draw.parse(draw)).record(probe.report));
+    }
     probe.report.put("cases", String.join(";", probe.names));
     probe.report.write(Paths.get(args[0]));
     spark.stop();
@@ -69,9 +75,20 @@ public final class ReplacementProbe {
     }
     names.add(name);
     report.put(name + ".tolerance", tolerance);
+    record(name, () -> report.putNumbers(name + ".result", work.get()));
+    String counter = "mllib-" + name.substring(0, name.indexOf('/'));
+    report.put(name + ".replaced", report.calls(name, counter, "JAVA"));
+  }
+
+  /** Something to record. */
+  private interface Work {
+    void run() throws Exception;
+  }
+
+  private void record(String name, Work work) {
     try {
-      report.putNumbers(name + ".result", work.get());
-    } catch (Exception failure) {
+      work.run();
+    } catch (Exception | AssertionError failure) {
       Throwable cause = failure;
       while (cause.getCause() != null) {
         cause = cause.getCause();
@@ -79,13 +96,11 @@ public final class ReplacementProbe {
       report.put(name + ".failure", failure.getClass() + " from " + cause.getClass());
       failure.printStackTrace();
     }
-    String counter = "mllib-" + name.substring(0, name.indexOf('/')) + ".JAVA";
     Map<String, Long> before = calls;
     calls = callsEverywhere();
     Map<String, Long> during = new TreeMap<>(calls);
     during.replaceAll((kind, count) -> count - before.getOrDefault(kind, 0L));
     report.putCalls(name, during);
-    report.put(name + ".replaced", during.getOrDefault(counter, 0L));
   }
 
   /** For input that stock Spark refuses. */
