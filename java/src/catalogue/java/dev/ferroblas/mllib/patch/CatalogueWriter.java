@@ -22,11 +22,13 @@ public final class CatalogueWriter {
 
   private CatalogueWriter() {}
 
-  /** Takes the folder of our classes, the folder to write to, and a class path for each Spark. */
+  /**
+   * Takes the folder of our classes, the folder to write to, and each Spark's name and class path.
+   */
   public static void main(String[] args) throws IOException, ClassNotFoundException {
     List<SparkCode> sparks = new ArrayList<>();
-    for (int i = 2; i < args.length; i++) {
-      sparks.add(open(args[i]));
+    for (int i = 2; i < args.length; i += 2) {
+      sparks.add(open(args[i], args[i + 1]));
     }
     SiteCheck check = new SiteCheck(sparks);
     String text = check.inOrderOfDefinition(new Annotations(replacementsIn(Paths.get(args[0]))));
@@ -55,11 +57,11 @@ public final class CatalogueWriter {
     return found;
   }
 
-  private static SparkCode open(String classPath) throws IOException {
+  private static SparkCode open(String release, String classPath) throws IOException {
     List<URL> jars = new ArrayList<>();
     for (String jar : classPath.split(File.pathSeparator)) {
       jars.add(new File(jar).toURI().toURL());
     }
-    return new SparkCode(new URLClassLoader(jars.toArray(new URL[0]), null));
+    return new SparkCode(new URLClassLoader(jars.toArray(new URL[0]), null), release);
   }
 }

@@ -23,7 +23,7 @@ import scala.collection.JavaConverters;
     methods = {"cost", "distance", "computeStatistics"})
 @ReliesOn(
     type = "mllib.clustering.CosineDistanceMeasure",
-    methods = {"cost", "distance", "computeStatistics"})
+    methods = {"distance", "computeStatistics"})
 @ReliesOn(type = "mllib.clustering.EuclideanDistanceMeasure$", methods = "fastSquaredDistance")
 @ReliesOn(type = "mllib.util.MLUtils$", methods = "fastSquaredDistance")
 @ReliesOn(

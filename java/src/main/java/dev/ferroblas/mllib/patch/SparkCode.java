@@ -21,6 +21,12 @@ public final class SparkCode {
     this.loader = loader;
   }
 
+  /** For a loader that lacks the jar in which Spark states its release. */
+  public SparkCode(ClassLoader loader, String release) {
+    this.loader = loader;
+    this.release = release;
+  }
+
   /** As in {@code 3.5.1} or {@code 3.5.1-amzn-0}; {@code unknown} if Spark's jars do not say. */
   public String release() throws IOException {
     if (release == null) {

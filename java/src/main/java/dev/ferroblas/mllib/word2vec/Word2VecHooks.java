@@ -8,10 +8,10 @@ import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.routines.Own;
 import java.lang.invoke.MethodHandle;
-import java.util.Random;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.mllib.feature.VocabWord;
 import org.apache.spark.mllib.feature.Word2Vec;
+import org.apache.spark.util.random.XORShiftRandom;
 import scala.Tuple4;
 import scala.runtime.DoubleRef;
 
@@ -37,7 +37,7 @@ final class Word2VecHooks {
       DoubleRef rate,
       long wordsBefore,
       long wordsInAll,
-      Random random,
+      XORShiftRandom random,
       Broadcast<VocabWord[]> vocabulary,
       Broadcast<float[]> sigmoid,
       int[] nodeUpdates,

@@ -92,7 +92,7 @@ public final class FingerprintFiles {
       jars.add(new File(jar).toURI().toURL());
     }
     try (URLClassLoader loader = new URLClassLoader(jars.toArray(new URL[0]), null)) {
-      SparkCode code = new SparkCode(loader);
+      SparkCode code = new SparkCode(loader, build);
       for (Replacement replacement : catalogue.replacements) {
         if (code.has(replacement)) {
           Fingerprint fingerprint = code.fingerprint(replacement);
