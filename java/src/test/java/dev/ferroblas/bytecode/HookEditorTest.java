@@ -75,7 +75,7 @@ class HookEditorTest {
     }
 
     synchronized String text(long large, double small) {
-      return new String(String.valueOf(large * small > 1));
+      return new String(String.valueOf(Double.isFinite(large * small)));
     }
   }
 

@@ -7,13 +7,13 @@ import dev.ferroblas.mllib.rows.InTask;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Random;
-import org.apache.spark.ml.linalg.BLAS$;
 import org.apache.spark.ml.linalg.DenseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.netlib.blas.Dspr;
 
-/** Beside Spark's own update. */
+/** Beside the update that stock Spark calls. */
 @ExtendWith(InTask.class)
 class LeastSquaresHooksTest {
   @Test
@@ -27,7 +27,7 @@ class LeastSquaresHooksTest {
       Vector row = new DenseVector(values);
       double weight = 0.1 + random.nextDouble();
       LeastSquaresHooks.addRow(null, null, weight, row, found);
-      BLAS$.MODULE$.spr(weight, row, expected);
+      Dspr.dspr("U", 20, weight, values, 0, 1, expected.values(), 0);
     }
     MethodHandle merged = MethodHandles.constant(Object.class, found);
     LeastSquaresHooks.merge(

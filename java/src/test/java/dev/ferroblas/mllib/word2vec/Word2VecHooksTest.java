@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.spark.mllib.feature.VocabWord;
 import org.apache.spark.mllib.feature.Word2Vec;
+import org.apache.spark.util.random.XORShiftRandom;
 import org.junit.jupiter.api.Test;
 import scala.Tuple4;
 import scala.runtime.DoubleRef;
@@ -47,7 +48,7 @@ class Word2VecHooksTest {
             DoubleRef.create(0.1),
             0L,
             100L,
-            new Random(1),
+            new XORShiftRandom(1),
             new LocalBroadcast<>(words),
             new LocalBroadcast<>(sigmoid),
             new int[3],

@@ -17,8 +17,6 @@ import dev.ferroblas.tests.spark.replacements.ReplacementProbe;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -163,13 +161,10 @@ class ReplacementsTest {
 
   /** Older releases lack some of the loops. */
   private static List<Replacement> replacementsIn(String version) throws IOException {
-    Path core = Sparks.stock(version, "unreplaced").home().jars("spark-core_.*").get(0);
     List<Replacement> present = new ArrayList<>();
-    try (URLClassLoader spark = new URLClassLoader(new URL[] {core.toUri().toURL()}, null)) {
-      for (Replacement replacement : Catalogue.ours().replacements) {
-        if (new SparkCode(spark).has(replacement)) {
-          present.add(replacement);
-        }
+    for (Replacement replacement : Catalogue.ours().replacements) {
+      if (new SparkCode(null, version).has(replacement)) {
+        present.add(replacement);
       }
     }
     return present;
