@@ -37,14 +37,14 @@
   </subpackage>
   <subpackage name="mllib">
     <!-- A replacement may use these two, but no other replacement. -->
-    <allow pkg="dev\.ferroblas\.(mllib\.(patch|rows)|route|routines)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.(log|mllib\.(patch|rows)|route|routines)" regex="true"/>
     <allow class="dev\.ferroblas\.mllib\.\w+\.\w+\.\w+" regex="true"/>
     <subpackage name="patch">
       <disallow pkg="dev.ferroblas.mllib.rows"/>
       <allow pkg="dev\.ferroblas\.(bytecode|config|environment|load|log|status)" regex="true"/>
     </subpackage>
     <subpackage name="rows">
-      <allow pkg="dev\.ferroblas\.(backend|bridge|log)" regex="true"/>
+      <allow pkg="dev\.ferroblas\.(backend|bridge)" regex="true"/>
     </subpackage>
   </subpackage>
   <subpackage name="register">

@@ -163,3 +163,120 @@ routine sskipgram
   nodes    float[] inout matrix(k, n, k)
   updates  int[] inout [n]
   @cost    6 * k * depth * count
+
+# y += W * x for a sparse x. Each product is rounded before it is added, and in the order of the
+# entries, which gives the bits of a plain loop in Java.
+routine dcombine
+  k        int; >= 0
+  n        int; >= 0
+  entries  int; >= 0
+  indices  int[] in [entries]; require indexes(indices, entries, n)
+  values   double[] in [entries]
+  w        double[] in matrix(k, n, k)
+  y        double[] inout [k]
+  @cost    2 * k * entries
+
+# C += A * B for sparse A, of m by k, and sparse B, of k by n. Each is given as X is in ?gather.
+routine dspgemm
+  m        int; >= 0
+  n        int; >= 0
+  k        int; >= 0
+  astarts  int[] in [k + 1]; require ascends(astarts, k)
+  aindices int[] in [aentries]; require indexes(aindices, aentries, m)
+  avalues  double[] in [aentries]
+  bstarts  int[] in [n + 1]; require ascends(bstarts, n)
+  bindices int[] in [bentries]; require indexes(bindices, bentries, k)
+  bvalues  double[] in [bentries]
+  c        double[] inout matrix(m, n, m)
+  @let     aentries = astarts[k + 1] - astarts[1]
+  @let     bentries = bstarts[n + 1] - bstarts[1]
+  @cost    2 * bentries * (1 + aentries / max(1, k))
+
+# AP += X * diag(w) * X' in the packed upper triangle, with X as in ?gather and the indices in each
+# of its columns ascending. `work` is where X is sorted by index.
+routine dspsprk
+  n        int; >= 0
+  m        int; >= 0
+  starts   int[] in [m + 1]; require ascends(starts, m)
+  indices  int[] in [entries]; require indexes(indices, entries, n)
+  values   double[] in [entries]
+  w        double[] in [m]
+  ap       double[] inout [packed(n)]
+  work     int[] inout [n + 2 * entries]
+  @let     entries = starts[m + 1] - starts[1]
+  @cost    entries * (1 + entries / max(1, m))
+
+# The squared Euclidean distance between x and y.
+routine dsqdist
+  n        int; >= 0
+  x        double[] in [n]
+  y        double[] in [n]
+  @returns double
+  @cost    3 * n
+
+# g = alpha * x / divisors, and the sum of x * x / divisors. Where a divisor is negative, g is zero
+# and the sum gets nothing.
+routine dridge
+  n        int; >= 0
+  alpha    double
+  divisors double[] in [n]
+  x        double[] in [n]
+  g        double[] out [n]
+  @returns double
+  @cost    8 * n
+
+# The sum of penalties * |x|. y is the pseudo-gradient: the least element of g plus that sum's
+# subdifferential.
+routine dlasso
+  n        int; >= 0
+  penalties double[] in [n]
+  x        double[] in [n]
+  g        double[] in [n]
+  y        double[] out [n]
+  @returns double
+  @cost    8 * n
+
+# y = x + step * d, with zero wherever that leaves the orthant of x. A zero of x takes the sign of -g.
+routine dorthant
+  n        int; >= 0
+  step     double
+  x        double[] in [n]
+  d        double[] in [n]
+  g        double[] in [n]
+  y        double[] out [n]
+  @cost    8 * n
+
+# y = d wherever d * g is negative, and zero elsewhere.
+routine ddownhill
+  n        int; >= 0
+  d        double[] in [n]
+  g        double[] in [n]
+  y        double[] out [n]
+  @cost    8 * n
+
+# y = 1 / (1 + exp(-x)). x may be y.
+routine dsigmoid
+  n        int; >= 0
+  x        double[] in [n]
+  y        double[] out [n]
+  @cost    40 * n
+
+# y = (1 - z) * z * d: the gradient d, taken back through the sigmoid whose values are z.
+routine dsigmoidback
+  n        int; >= 0
+  z        double[] in [n]
+  d        double[] in [n]
+  y        double[] out [n]
+  @cost    8 * n
+
+# For each j, the least of ((1 + i) * a[j] + b[j]) mod prime over the indices i. All these numbers
+# lie from zero up to the prime.
+routine dminhash
+  k        int; >= 0
+  entries  int; >= 1
+  prime    int; >= 1
+  indices  int[] in [entries]
+  a        int[] in [k]; require indexes(a, k, prime)
+  b        int[] in [k]; require indexes(b, k, prime)
+  least    double[] out [k]
+  @cost    8 * k * entries

@@ -70,6 +70,57 @@ named_entry_points! {
         Own::best().scatter(sparse(m, &starts, &indices, &values), y.matrix(k, m, k), w.matrix(k, n, k));
     }
 
+    fn dcombine(k: &i32, n: &i32, entries: &i32, indices: Array<i32>, values: Array<f64>, w: Array<f64>,
+                y: Array<f64>) {
+        Own::best().combine(indices.list(entries), values.list(entries), w.matrix(k, n, k), y.list(k));
+    }
+
+    fn dspgemm(m: &i32, n: &i32, k: &i32, astarts: Array<i32>, aindices: Array<i32>, avalues: Array<f64>,
+               bstarts: Array<i32>, bindices: Array<i32>, bvalues: Array<f64>, c: Array<f64>) {
+        let (a, b) = (sparse(k, &astarts, &aindices, &avalues), sparse(n, &bstarts, &bindices, &bvalues));
+        Own::best().spgemm(a, b, c.matrix(m, n, m));
+    }
+
+    fn dspsprk(n: &i32, m: &i32, starts: Array<i32>, indices: Array<i32>, values: Array<f64>, w: Array<f64>,
+               ap: Array<f64>, work: Array<i32>) {
+        let x = sparse(m, &starts, &indices, &values);
+        let packed = ap.list(&((size(n) * (size(n) + 1) / 2) as i32));
+        Own::best().sparse_sprk(size(n), x, w.list(m), packed, work.list(&(n + 2 * x.values.len() as i32)));
+    }
+
+    fn dsqdist(n: &i32, x: Array<f64>, y: Array<f64>) -> f64 {
+        Own::best().squared_distance(x.list(n), y.list(n))
+    }
+
+    fn dminhash(k: &i32, entries: &i32, prime: &i32, indices: Array<i32>, a: Array<i32>, b: Array<i32>,
+                least: Array<f64>) {
+        Own::best().min_hash(*prime, indices.list(entries), a.list(k), b.list(k), least.list(k));
+    }
+
+    fn dridge(n: &i32, alpha: &f64, divisors: Array<f64>, x: Array<f64>, g: Array<f64>) -> f64 {
+        Own::best().ridge(*alpha, divisors.list(n), x.list(n), g.list(n))
+    }
+
+    fn dlasso(n: &i32, penalties: Array<f64>, x: Array<f64>, g: Array<f64>, y: Array<f64>) -> f64 {
+        Own::best().lasso(penalties.list(n), x.list(n), g.list(n), y.list(n))
+    }
+
+    fn dorthant(n: &i32, step: &f64, x: Array<f64>, d: Array<f64>, g: Array<f64>, y: Array<f64>) {
+        Own::best().orthant(*step, x.list(n), d.list(n), g.list(n), y.list(n));
+    }
+
+    fn ddownhill(n: &i32, d: Array<f64>, g: Array<f64>, y: Array<f64>) {
+        Own::best().downhill(d.list(n), g.list(n), y.list(n));
+    }
+
+    fn dsigmoid(n: &i32, x: Array<f64>, y: Array<f64>) {
+        Own::best().sigmoid(x.list(n), y.list(n));
+    }
+
+    fn dsigmoidback(n: &i32, z: Array<f64>, d: Array<f64>, y: Array<f64>) {
+        Own::best().sigmoid_back(z.list(n), d.list(n), y.list(n));
+    }
+
     fn dsoftmax(k: &i32, m: &i32, labels: Array<i32>, weights: Array<f64>, margins: Array<f64>) -> f64 {
         Own::best().softmax(labels.list(m), weights.list(m), margins.matrix(k, m, k))
     }

@@ -32,14 +32,18 @@ macro_rules! compiled {
     }};
 }
 
+mod activations;
 mod dirichlet;
+mod distances;
 mod elementary;
 mod losses;
 mod mixture;
 mod packed_update;
 mod pairs;
+mod penalties;
 mod skip_gram;
 mod sparse;
+mod sparse_pairs;
 mod strips;
 mod top_two;
 
@@ -70,6 +74,32 @@ impl Own {
 #[inline(always)]
 fn is_list<T: Copy>(vector: Vector<T>, len: usize) -> bool {
     vector.len() == len && vector.stride() == 1
+}
+
+/// The length and the starts of contiguous vectors, which must be equally long.
+#[inline(always)]
+fn lists<const N: usize>(vectors: [Vector<f64>; N]) -> (usize, [*mut f64; N]) {
+    let len = vectors[0].len();
+    assert!(vectors.iter().all(|&vector| is_list(vector, len)));
+    (len, vectors.map(|vector| vector.as_ptr()))
+}
+
+/// Adds up the terms in several sums side by side, which a compiler can vectorise.
+#[inline(always)]
+fn sum_of(len: usize, term: impl Fn(usize) -> f64) -> f64 {
+    const SUMS: usize = 32;
+    let mut sums = [0.0; SUMS];
+    for first in (0..len).step_by(SUMS) {
+        for i in 0..SUMS.min(len - first) {
+            sums[i] += term(first + i);
+        }
+    }
+    let mut width = SUMS;
+    while width > 1 {
+        width /= 2;
+        (0..width).for_each(|i| sums[i] += sums[i + width]);
+    }
+    sums[0]
 }
 
 #[inline(always)]

@@ -26,7 +26,7 @@ impl<'a, T: Copy> Sparse<'a, T> {
     }
 
     #[inline(always)]
-    fn column(self, j: usize) -> (Vector<'a, i32>, Vector<'a, T>) {
+    pub(crate) fn column(self, j: usize) -> (Vector<'a, i32>, Vector<'a, T>) {
         let entry = |j| self.starts.get(j).wrapping_sub(self.starts.get(0)) as usize;
         (self.indices.part(entry(j)..entry(j + 1)), self.values.part(entry(j)..entry(j + 1)))
     }
@@ -43,6 +43,15 @@ impl Own {
     pub fn dgather(self, x: Sparse<f64>, w: Matrix<f64>, y: Matrix<f64>) {
         x.assert_fits(w, y);
         compiled!(self, V: Double, product::<V, false>(x, w, y));
+    }
+
+    /// `y += w * x` for one sparse vector, with each product rounded before it is added.
+    pub fn combine(self, indices: Vector<i32>, values: Vector<f64>, w: Matrix<f64>, y: Vector<f64>) {
+        assert!(indices.stride() == 1 && is_list(values, indices.len()));
+        assert!(y.stride() == 1 && is_table(w, y.len(), w.cols()));
+        compiled!(self, V: Double, {
+            in_strips(y.len(), &mut Unfused(Column::<V, false> { indices, values, w, y: y.as_ptr() }))
+        });
     }
 
     /// `w += y * x'`
@@ -122,5 +131,26 @@ impl<V: Lanes, const SCATTER: bool> Strip<V> for Column<'_, V, SCATTER> {
         if !SCATTER {
             rows.write(y, self.y);
         }
+    }
+}
+
+struct Unfused<'a, V: Lanes>(Column<'a, V, false>);
+
+impl<V: Lanes> Strip<V> for Unfused<'_, V> {
+    #[inline(always)]
+    unsafe fn run<const N: usize>(&mut self, rows: Rows<V, N>) {
+        let column = &self.0;
+        let mut y = rows.read(column.y);
+        for p in 0..column.values.len() {
+            if p + AHEAD < column.values.len() {
+                rows.prefetch(column.entry(p + AHEAD).0);
+            }
+            let (w, value) = column.entry(p);
+            let w = rows.read(w);
+            for v in 0..N {
+                y[v] = y[v].add(w[v].mul(V::splat(value)));
+            }
+        }
+        rows.write(y, column.y);
     }
 }

@@ -23,6 +23,7 @@ class Sparks {
     static final List<String> CHECKED = ['3.1.3_2.12', NEWEST_3 + '_2.12', NEWEST + '_2.13']
 
     private static final List<String> FINGERPRINTED = ['core', 'mllib', 'mllib-local']
+    private static final String BREEZE = 'breeze_'
 
     private final Project project
     private final Tools tools
@@ -58,8 +59,11 @@ class Sparks {
 
     /** The jars that hold all the code that replacements hook or rely on. */
     FileCollection fingerprinted(String build) {
-        build.contains('_') ? fromMaven(build, FINGERPRINTED, false) :
-            project.fileTree(dir: new File(home(build), 'jars'), includes: FINGERPRINTED.collect { "spark-${it}_*".toString() })
+        if (!build.contains('_')) {
+            List<String> names = FINGERPRINTED.collect { "spark-${it}_*".toString() } + BREEZE.concat('*')
+            return project.fileTree(dir: new File(home(build), 'jars'), includes: names)
+        }
+        fromMaven(build, FINGERPRINTED, false) + fromMaven(build, ['mllib-local'], true).filter { File jar -> jar.name.startsWith(BREEZE) }
     }
 
     File numpy() {

@@ -64,7 +64,7 @@ final class Annotations {
     Arrays.sort(methods, Comparator.comparing(Method::getName));
     for (Method hook : methods) {
       for (Around site : hook.getAnnotationsByType(Around.class)) {
-        addHook(hook, site.type(), site.method(), site.inLambda(), "", false);
+        addHook(hook, site.type(), site.method(), site.inLambda(), "", site.optional());
       }
       for (AtCall site : hook.getAnnotationsByType(AtCall.class)) {
         int dot = site.call().lastIndexOf('.');
@@ -121,8 +121,8 @@ final class Annotations {
     return name.startsWith("dev/ferroblas/mllib/") && !name.matches(".*/patch/[A-Za-z]+");
   }
 
-  private static String internal(String sparksClass) {
-    return (SPARK + sparksClass).replace('.', '/');
+  private static String internal(String type) {
+    return (type.matches("(breeze|scala|org)\\..*") ? type : SPARK + type).replace('.', '/');
   }
 
   private void add(Object... words) {

@@ -73,7 +73,7 @@ final class SiteCheck {
     missing.removeIf(spark.fingerprint(replacement)::has);
     for (String estimator : replacement.estimators) {
       String type = estimator.replace('.', '/');
-      if (supertypes(type).contains("org/apache/spark/ml/Estimator")) {
+      if (spark.read(type) != null) {
         missing.remove(type);
       }
     }
@@ -96,7 +96,7 @@ final class SiteCheck {
     Set<String> all = new HashSet<>(Arrays.asList(type, Type.getInternalName(Object.class)));
     List<String> direct = new ArrayList<>();
     for (SparkCode spark : sparks) {
-      byte[] classFile = type.startsWith("org/apache/spark/") ? spark.read(type) : null;
+      byte[] classFile = type.matches("(org/apache/spark|breeze)/.*") ? spark.read(type) : null;
       if (classFile != null) {
         ClassReader reader = new ClassReader(classFile);
         direct.add(reader.getSuperName());

@@ -1,5 +1,13 @@
 package dev.ferroblas.mllib.gramian;
 
+import dev.ferroblas.routines.Blas;
+import dev.ferroblas.mllib.rows.BreezeArrays;
+import org.apache.spark.broadcast.Broadcast;
+import dev.ferroblas.mllib.rows.RowBatch;
+import java.util.Arrays;
+import org.apache.spark.ml.stat.SummarizerBuffer;
+import dev.ferroblas.mllib.rows.ScalaLists;
+import scala.collection.Seq;
 import breeze.linalg.DenseVector;
 import dev.ferroblas.mllib.patch.Around;
 import dev.ferroblas.mllib.patch.AtCall;
@@ -12,7 +20,7 @@ import java.lang.invoke.MethodHandle;
 import org.apache.spark.mllib.linalg.Vector;
 
 /** RowMatrix's Gramian and covariance, by blocks of rows. Every partition's sum ends in a merge. */
-@Replaces(name = "gramian", estimators = "ml.feature.PCA")
+@Replaces(name = "gramian", estimators = {"ml.feature.PCA", "mllib.linalg.distributed.RowMatrix"})
 @ReliesOn(type = "mllib.linalg.Vector", methods = "sparsity")
 @ReliesOn(type = "mllib.linalg.BLAS$", methods = "spr")
 final class GramianHooks {
@@ -20,7 +28,45 @@ final class GramianHooks {
 
   private static final UseCount USES = new UseCount(GramianHooks.class);
 
+  /** The share of elements that are not zero, from one step of a covariance to the next. */
+  private static final ThreadLocal<Double> DENSITY = ThreadLocal.withInitial(() -> 0.0);
+
   private GramianHooks() {}
+
+  @AtCall(type = MATRIX, method = "computeCovariance", call = "mllib.stat.Statistics$.colStats")
+  static Object means(MethodHandle original, Object statistics, Object rows, Seq<String> metrics) throws Throwable {
+    Object found = original.invokeExact(statistics, rows, ScalaLists.union(metrics, "numNonZeros"));
+    SummarizerBuffer summary = (SummarizerBuffer) found;
+    DENSITY.set(summary.count() == 0 ? 0 : Arrays.stream(summary.numNonzeros().toArray()).average().orElse(0) / summary.count());
+    return found;
+  }
+
+  /**
+   * Spark reads all the rows once more to learn whether each is mostly zero, and if so does not
+   * centre them. Rows that we would take in dense blocks anyway may as well be centred.
+   */
+  @Around(type = MATRIX, method = "isSparseMatrix", optional = true)
+  static boolean isSparse(MethodHandle original, Object matrix) throws Throwable {
+    double density = DENSITY.get();
+    DENSITY.remove();
+    return density < 1.0 / RowBatch.SPARSE_FROM && (boolean) original.invokeExact(matrix);
+  }
+
+  @Around(type = MATRIX, method = "computeDenseVectorCovariance", inLambda = true)
+  static Object addCentred(MethodHandle original, int length, Broadcast<Vector> means, DenseVector<?> sums, Vector row) throws Throwable {
+    double[] triangle = BreezeArrays.of(sums);
+    double[] centre = triangle == null || !(means.value() instanceof org.apache.spark.mllib.linalg.DenseVector) ? null : means.value().toArray();
+    if (centre != null && row != null && row.size() == centre.length && Entries.of(row).isWellFormed()) {
+      double[] centred = new double[centre.length];
+      Entries.of(row).copyTo(centred, 0);
+      Blas.daxpy(centre.length, -1, centre, 0, 1, centred, 0, 1);
+      if (OuterProducts.add(1, new Entries(centre.length, null, centred), triangle)) {
+        USES.count();
+        return sums;
+      }
+    }
+    return original.invokeExact(length, means, sums, row);
+  }
 
   @AtCall(
       type = MATRIX,

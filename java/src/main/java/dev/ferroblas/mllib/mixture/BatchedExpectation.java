@@ -208,13 +208,7 @@ final class BatchedExpectation extends ExpectationAggregator {
           (MultivariateGaussian[]) GAUSSIANS.invokeExact((ExpectationAggregator) this);
       return (Tuple3<?, ?, ?>) CONSTANTS.invokeExact(all[component]);
     } catch (Throwable sparks) {
-      throw BatchedExpectation.<RuntimeException>unchecked(sparks);
+      throw SparkMembers.<RuntimeException>unchecked(sparks);
     }
-  }
-
-  /** Scala throws checked exceptions undeclared, and callers must get the same ones. */
-  @SuppressWarnings("unchecked")
-  private static <T extends Throwable> T unchecked(Throwable thrown) throws T {
-    throw (T) thrown;
   }
 }

@@ -18,6 +18,9 @@ public @interface Around {
   /** Whether it is the method's lambdas that are meant. */
   boolean inLambda() default false;
 
+  /** Whether only some releases have such a method. */
+  boolean optional() default false;
+
   /** Holds the repetitions. */
   @Retention(RetentionPolicy.RUNTIME)
   @Target(ElementType.METHOD)

@@ -122,10 +122,15 @@ final class Installer {
         }
       }
     }
-    if (!late.isEmpty()) {
+    // Many programs make a vector before their session, and lose little by that.
+    if (!late.isEmpty() && !areVectors(unhooked)) {
       Log.warnWhenLogging(
           Eligibility.keepsItsOwn(late) + ": they were loaded before ferroblas; " + BE_EARLIER);
     }
+  }
+
+  private static boolean areVectors(Set<String> types) {
+    return types.stream().allMatch(type -> type.startsWith("org/apache/spark/ml/linalg/"));
   }
 
   /**

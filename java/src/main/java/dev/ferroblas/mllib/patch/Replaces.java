@@ -10,7 +10,8 @@ import java.lang.annotation.Target;
  * or {@link AtCall}. It takes a handle of the original code, typed as the hook itself is, and then
  * the original's receiver and arguments. {@code Object} stands for any reference.
  *
- * <p>In all these annotations, Spark's classes are named without {@code org.apache.spark}.
+ * <p>In all these annotations, Spark's classes are named without {@code org.apache.spark}, and
+ * those of Breeze, Scala and Guava in full.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
@@ -18,7 +19,7 @@ public @interface Replaces {
   /** Its name in settings, statistics and messages. */
   String name();
 
-  /** Estimators that reach it, which the generated tests fit. */
+  /** Estimators or other classes that reach it, which the generated tests run. */
   String[] estimators();
 
   /** The first line of Spark's releases that has the loop. */

@@ -22,6 +22,14 @@ public final class SparkMembers {
     }
   }
 
+  public static Class<?> nested(Class<?> owner, String name) {
+    try {
+      return Class.forName(owner.getName() + "$" + name, false, owner.getClassLoader());
+    } catch (ClassNotFoundException missing) {
+      throw new LinkageError(missing.toString(), missing);
+    }
+  }
+
   /** A lazy value is reached through its method. */
   public static MethodHandle method(Class<?> owner, String name) {
     try {
@@ -31,5 +39,11 @@ public final class SparkMembers {
     } catch (ReflectiveOperationException missing) {
       throw new LinkageError(missing.toString(), missing);
     }
+  }
+
+  /** Scala throws checked exceptions undeclared, and callers must get the same ones. */
+  @SuppressWarnings("unchecked")
+  public static <T extends Throwable> T unchecked(Throwable thrown) throws T {
+    throw (T) thrown;
   }
 }

@@ -17,6 +17,8 @@ public final class BatchSize {
   /** A batch also holds its rows' objects. */
   private static final int MOST_ROWS_ON_GPU = 1 << 14;
 
+  private static final int MOST_OPERATIONS_OF_ELEMENT = 40;
+
   private BatchSize() {}
 
   /** At least one row, and otherwise no more than either limit allows. */
@@ -27,6 +29,21 @@ public final class BatchSize {
   /** The rows with that many operations each that one call of a kernel may take while it pins. */
   public static int pinned(int mostRows, long operationsOfRow) {
     return within(mostRows, Routing.LONGEST_PINNED, operationsOfRow);
+  }
+
+  /** Some of a long vector's elements. */
+  public interface Part {
+    double run(int first, int count);
+  }
+
+  /** Runs an elementwise kernel in parts that each fit in one pin, and adds up what they return. */
+  public static double inPinnedParts(int length, Part part) {
+    int most = pinned(length, MOST_OPERATIONS_OF_ELEMENT);
+    double sum = 0;
+    for (int left = length; left > 0; left -= most) {
+      sum += part.run(length - left, Math.min(most, left));
+    }
+    return sum;
   }
 
   /**

@@ -86,6 +86,15 @@ public final class Entries {
     return count;
   }
 
+  public boolean areFinite() {
+    for (double value : values) {
+      if (!Double.isFinite(value)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Spark's own makes a pair of boxes for each element. */
   public void forEachNonZero(Function2<?, ?, ?> action) {
     for (int entry = 0; entry < values.length; entry++) {

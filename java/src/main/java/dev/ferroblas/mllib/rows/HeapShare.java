@@ -96,7 +96,7 @@ public final class HeapShare implements AutoCloseable {
   }
 
   /** What all shares together may hold now. */
-  static long budget() {
+  public static long budget() {
     long free = Runtime.getRuntime().maxMemory();
     for (MemoryPoolMXBean pool : TENURED) {
       free -= pool.getUsage().getUsed();

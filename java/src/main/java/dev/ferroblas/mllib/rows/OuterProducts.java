@@ -16,15 +16,22 @@ public final class OuterProducts implements PendingSums {
   /** With fewer features, a row at a time is as fast. */
   private static final int LEAST_FEATURES = 16;
 
+  /** A smaller triangle stays in the cache, where Spark's loop over a sparse vector is as fast. */
+  private static final int LEAST_SPARSE_FEATURES = 400;
+
   private static final TaskLocal<OuterProducts> OF_TASK = new TaskLocal<>(OuterProducts::new);
 
   private final HeapShare share = HeapShare.ofTask();
+  private final HeapShare sparseShare = HeapShare.ofTask();
   private double[] triangle;
   private ConstantColumns constants;
   private int features;
 
   /** Null if the heap has no room. */
   private RowBatch batch;
+
+  private boolean hasAskedForBatch;
+  private SparseBatch sparseBatch;
 
   private OuterProducts() {}
 
@@ -44,7 +51,7 @@ public final class OuterProducts implements PendingSums {
 
   @Override
   public boolean arePending() {
-    return batch != null && batch.count() > 0;
+    return batch != null && batch.count() > 0 || sparseBatch != null && !sparseBatch.isEmpty();
   }
 
   private boolean offer(double weight, Entries row, double[] target) {
@@ -59,24 +66,38 @@ public final class OuterProducts implements PendingSums {
       return false;
     }
     constants.add(weight, row, target);
-    return row.indices == null && suits(weight, row.values) && append(weight, row);
+    int nonZero = weight > 0 && row.isWellFormed() ? countIfFinite(weight, row.values) : 0;
+    if (row.size != features) {
+      features = row.size;
+      batch = null;
+      hasAskedForBatch = false;
+      sparseBatch = null;
+    }
+    if (nonZero >= features / RowBatch.SPARSE_FROM) {
+      return append(weight, row);
+    }
+    if (nonZero == 0 || row.indices != null && features < LEAST_SPARSE_FEATURES) {
+      return false;
+    }
+    sparseBatch = sparseBatch == null ? new SparseBatch(sparseShare, features) : sparseBatch;
+    return sparseBatch.add(row, nonZero, weight, target);
   }
 
-  /** Scaling a whole block by its weights would turn infinity into NaN. */
-  private static boolean suits(double weight, double[] row) {
+  /** The elements that are not zero; or none, since scaling a block would turn infinity into NaN. */
+  private static int countIfFinite(double weight, double[] row) {
     int nonZero = 0;
     for (double element : row) {
       if (!Double.isFinite(weight * element)) {
-        return false;
+        return 0;
       }
       nonZero += element != 0 ? 1 : 0;
     }
-    return weight > 0 && nonZero >= row.length / RowBatch.SPARSE_FROM;
+    return nonZero;
   }
 
   private boolean append(double weight, Entries row) {
-    if (row.size != features) {
-      features = row.size;
+    if (!hasAskedForBatch) {
+      hasAskedForBatch = true;
       batch = RowBatch.forAnyDevice(share, features);
     }
     if (batch == null) {
@@ -96,7 +117,12 @@ public final class OuterProducts implements PendingSums {
 
   private void finishTriangle() {
     if (arePending()) {
-      addBatch();
+      if (batch != null && batch.count() > 0) {
+        addBatch();
+      }
+      if (sparseBatch != null) {
+        sparseBatch.addTo(triangle);
+      }
       constants.writeTo(triangle);
     }
     triangle = null;

@@ -30,7 +30,7 @@ class CatalogueTest {
   }
 
   /** Wrong in five ways. */
-  @Replaces(name = "faulty", estimators = "ml.feature.Tokenizer")
+  @Replaces(name = "faulty", estimators = "ml.feature.Tokeniser")
   @ReliesOn(type = MATRIX, methods = "numRowz")
   static final class Faulty {
     @Around(type = MATRIX, method = "numColz")
@@ -66,7 +66,7 @@ class CatalogueTest {
         "no place that fits faulty.narrow",
         "cannot take its receiver",
         "RowMatrix.numRowz",
-        "feature/Tokenizer"
+        "feature/Tokeniser"
       })
   void eachMistakeIsNamed(String fault) throws Exception {
     String faults = check().faults(catalogue(Faulty.class)).toString();

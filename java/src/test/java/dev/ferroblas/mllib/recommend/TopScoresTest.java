@@ -20,7 +20,19 @@ class TopScoresTest {
     float[] targets = {3, 9, -4, 7, 0};
     assertArrayEquals(new int[] {1, 3}, scores.best(SOURCES, 0, targets, 5, 2));
     assertArrayEquals(new int[] {2, 4, 0, 3, 1}, scores.best(SOURCES, 1, targets, 5, 9));
-    assertEquals(8, scores.of(2));
+    assertEquals(8, scores.top.score(2));
+  }
+
+  @Test
+  void aLaterBlockAddsOnlyWhatIsStillInTheRunning() {
+    TopScores scores = new TopScores();
+    double[][] blocks = {{3, 9, 5}, {1, 6, 2}, {4, 0, 5}, {7, 10, 1}, {8, 2, 3}};
+    int[] admitted = new int[blocks.length];
+    for (int block = 0; block < blocks.length; block++) {
+      int[] best = scores.best(new double[] {1}, 0, blocks[block], 3, 3);
+      admitted[block] = scores.running.admit(this, new int[] {4}, 0, 3, best, scores.top);
+    }
+    assertArrayEquals(new int[] {3, 1, 1, 2, 1}, admitted);
   }
 
   @Test

@@ -90,6 +90,28 @@ class OwnRoutinesTest {
     calls.put(
         "dscatter",
         new Object[] {k, m, n, starts, indices, reals(entries), reals(k * m), reals(k * n)});
+    calls.put(
+        "dcombine", new Object[] {k, n, entries, indices, reals(entries), reals(k * n), reals(k)});
+    int[] pairs = IntStream.rangeClosed(0, n).map(j -> 2 * j).toArray();
+    calls.put(
+        "dspgemm",
+        new Object[] {
+          k, m, n, pairs, below(k, 2 * n), reals(2 * n), starts, indices, reals(entries), reals(k * m)
+        });
+    int[] ascending = IntStream.range(0, 2 * n).map(entry -> entry % 2 * (1 + entry / 3)).toArray();
+    calls.put(
+        "dspsprk",
+        new Object[] {
+          n, n, pairs, ascending, reals(2 * n), reals(n), reals(n * (n + 1) / 2), new int[5 * n]
+        });
+    calls.put("dsqdist", new Object[] {m, reals(m), reals(m)});
+    calls.put("dminhash", new Object[] {m, k, n, below(n, k), below(n, m), below(n, m), reals(m)});
+    calls.put("dridge", new Object[] {m, 0.5, reals(m), reals(m), reals(m)});
+    calls.put("dlasso", new Object[] {m, reals(m), reals(m), reals(m), reals(m)});
+    calls.put("dorthant", new Object[] {m, -0.5, reals(m), reals(m), reals(m), reals(m)});
+    calls.put("ddownhill", new Object[] {m, reals(m), reals(m), reals(m)});
+    calls.put("dsigmoid", new Object[] {m, reals(m), reals(m)});
+    calls.put("dsigmoidback", new Object[] {m, reals(m), reals(m), reals(m)});
     calls.put("dsoftmax", new Object[] {k, m, below(k, m), reals(m), reals(k * m)});
     calls.put("dlogistic", new Object[] {m, below(2, m), reals(m), reals(m)});
     calls.put("stoptwo", new Object[] {k, m, floats(k * m), new int[m], floats(2 * m)});
@@ -130,14 +152,15 @@ class OwnRoutinesTest {
     Object[] shifted = placed(arguments, 3, 2);
     Object[] plain = placed(arguments, 0, 0);
     Method method = method(Own.class, routine);
-    assertEquals(method.invoke(null, plain), method.invoke(null, shifted), routine);
+    Object result = method.invoke(null, plain);
+    assertEquals(result, method.invoke(null, shifted), routine);
     for (int i = 0; i < plain.length; i++) {
       if (plain[i].getClass().isArray()) {
         Object[] expected = placed(new Object[] {plain[i]}, 3, 2);
         assertArrayEquals(elements(expected), elements(new Object[] {shifted[i]}), routine);
       }
     }
-    if (!Arrays.equals(elements(arguments), elements(plain))) {
+    if (result != null || !Arrays.equals(elements(arguments), elements(plain))) {
       HAVE_WRITTEN.add(routine);
     }
   }
@@ -150,10 +173,12 @@ class OwnRoutinesTest {
         tooShort[i + 1] = 1;
         assertRefused(routine, tooShort, IndexOutOfBoundsException.class);
       }
-      // Codes, counts of updates and the rows that are found are the only ints that index nothing.
+      // Codes, counts, rows that are found, hashed members and workspace index nothing.
       boolean indexes =
           legal[i] instanceof int[]
               && !routine.equals("stoptwo")
+              && (!routine.equals("dminhash") || i > 3)
+              && (!routine.equals("dspsprk") || i < 12)
               && (!routine.equals("sskipgram") || i < 8);
       for (int index : indexes ? new int[] {-1, Integer.MAX_VALUE} : new int[0]) {
         Object[] stray = placed(arguments, 0, 0);
