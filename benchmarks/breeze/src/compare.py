@@ -118,7 +118,9 @@ def main() -> None:
     ours = in_breeze(f"-javaagent:{sys.argv[3]}", "-Dferroblas.strict=true")
     print("| Program | Stock, s | ferroblas, s | NumPy, s | Over stock | Over NumPy |")
     print("|---|--:|--:|--:|--:|--:|")
-    for prepare, (name, *without), (_, *served) in zip(programs, stock, ours, strict=True):
+    for prepare, (name, *without), (_, *served) in zip(
+        programs, stock, ours, strict=True
+    ):
         program = prepare()
         expected = float(program())
         for _, result in [without, served]:
