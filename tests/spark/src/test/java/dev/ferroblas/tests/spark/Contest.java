@@ -27,7 +27,7 @@ final class Contest {
   /** Shares of an output's largest element. */
   private static final double ROUNDING = 1e-9;
 
-  private static final double SINGLE_ROUNDING = 1e-5;
+  private static final double COARSE_ROUNDING = 1e-5;
   private static final double ILL_POSED_FROM = 1e-3;
   private static final double TIMES_OWN_ERROR = 100;
 
@@ -173,7 +173,8 @@ final class Contest {
         fault = "gives " + found.shape + ", not " + expected.shape;
         return false;
       }
-      double rounding = draw.is(Draw.Trait.SINGLE) ? SINGLE_ROUNDING : ROUNDING;
+      boolean isCoarse = draw.is(Draw.Trait.SINGLE) || draw.is(Draw.Trait.COARSE);
+      double rounding = isCoarse ? COARSE_ROUNDING : ROUNDING;
       for (String output : isWellPosed ? expected.outputs() : Collections.<String>emptyList()) {
         double own =
             others.stream().mapToDouble(other -> expected.distance(other, output)).max().orElse(0);

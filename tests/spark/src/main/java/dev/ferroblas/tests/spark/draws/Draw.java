@@ -58,6 +58,8 @@ public final class Draw {
     BINARY("LinearSVC|FMClassifier"),
     /** It computes in single precision. */
     SINGLE("ALS|Word2Vec"),
+    /** Stock takes digamma from Commons Math, where it is off by up to 3e-9. Ours is not. */
+    COARSE("LDA"),
     /** Its results' signs are arbitrary. */
     UNSIGNED("PCA");
 
