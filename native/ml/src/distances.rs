@@ -13,7 +13,14 @@ impl Own {
     }
 
     /// The least of `((1 + i) * a + b) mod prime` over the indices, for each `a` and `b` below the prime.
-    pub fn min_hash(self, prime: i32, indices: Vector<i32>, a: Vector<i32>, b: Vector<i32>, least: Vector<f64>) {
+    pub fn min_hash(
+        self,
+        prime: i32,
+        indices: Vector<i32>,
+        a: Vector<i32>,
+        b: Vector<i32>,
+        least: Vector<f64>,
+    ) {
         assert!(prime > 0 && indices.stride() == 1 && is_list(least, a.len()));
         let prime = prime as u32;
         compiled!(self, V: Double, for j in 0..a.len() {

@@ -16,7 +16,13 @@ impl Own {
     }
 
     /// Writes the pseudo-gradient to `y`, and returns the sum of `penalties * |x|`.
-    pub fn lasso(self, penalties: Vector<f64>, x: Vector<f64>, g: Vector<f64>, y: Vector<f64>) -> f64 {
+    pub fn lasso(
+        self,
+        penalties: Vector<f64>,
+        x: Vector<f64>,
+        g: Vector<f64>,
+        y: Vector<f64>,
+    ) -> f64 {
         let (n, [penalties, x, g, y]) = lists([penalties, x, g, y]);
         compiled!(self, V: Double, sum_of(n, #[inline(always)] |i| {
             let (penalty, x, g) = (*penalties.add(i), *x.add(i), *g.add(i));
@@ -29,7 +35,14 @@ impl Own {
     }
 
     /// `y = x + step * d`, projected onto the orthant of `x`, whose zeros take the sign of `-g`.
-    pub fn orthant(self, step: f64, x: Vector<f64>, d: Vector<f64>, g: Vector<f64>, y: Vector<f64>) {
+    pub fn orthant(
+        self,
+        step: f64,
+        x: Vector<f64>,
+        d: Vector<f64>,
+        g: Vector<f64>,
+        y: Vector<f64>,
+    ) {
         let (n, [x, d, g, y]) = lists([x, d, g, y]);
         compiled!(self, V: Double, for i in 0..n {
             let (from, downhill) = (*x.add(i), -*g.add(i));
@@ -51,5 +64,11 @@ impl Own {
 /// Zero and NaN stay as they are.
 #[inline(always)]
 fn sign(x: f64) -> f64 {
-    if x > 0.0 { 1.0 } else if x < 0.0 { -1.0 } else { x }
+    if x > 0.0 {
+        1.0
+    } else if x < 0.0 {
+        -1.0
+    } else {
+        x
+    }
 }

@@ -46,7 +46,13 @@ impl Own {
     }
 
     /// `y += w * x` for one sparse vector, with each product rounded before it is added.
-    pub fn combine(self, indices: Vector<i32>, values: Vector<f64>, w: Matrix<f64>, y: Vector<f64>) {
+    pub fn combine(
+        self,
+        indices: Vector<i32>,
+        values: Vector<f64>,
+        w: Matrix<f64>,
+        y: Vector<f64>,
+    ) {
         assert!(indices.stride() == 1 && is_list(values, indices.len()));
         assert!(y.stride() == 1 && is_table(w, y.len(), w.cols()));
         compiled!(self, V: Double, {

@@ -20,7 +20,14 @@ impl Own {
     ///
     /// The triangle is larger than the caches, so the entries are sorted by index, and each of its
     /// columns then gets all its updates at once.
-    pub fn sparse_sprk(self, order: usize, x: Sparse<f64>, weights: Vector<f64>, packed: Vector<f64>, work: Vector<i32>) {
+    pub fn sparse_sprk(
+        self,
+        order: usize,
+        x: Sparse<f64>,
+        weights: Vector<f64>,
+        packed: Vector<f64>,
+        work: Vector<i32>,
+    ) {
         let entries = x.values.len();
         assert!(is_list(packed, order * (order + 1) / 2) && is_list(work, order + 2 * entries));
         let ends = work.part(0..order);
@@ -51,7 +58,8 @@ impl Own {
         for j in 0..order {
             let target = packed.part(j * (j + 1) / 2..(j + 1) * (j + 2) / 2);
             for place in first..ends.get(j) as usize {
-                let (column, p) = (sorted.get(2 * place) as usize, sorted.get(2 * place + 1) as usize);
+                let (column, p) =
+                    (sorted.get(2 * place) as usize, sorted.get(2 * place + 1) as usize);
                 let (indices, values) = x.column(column);
                 let factor = weights.get(column) * values.get(p);
                 add_entries(factor, indices.part(0..p + 1), values.part(0..p + 1), target);

@@ -308,7 +308,9 @@ fn products_of_two_sparse_matrices_are_those_of_the_full_ones() {
         let (k, m) = (n % 11, n % 7);
         let ((mut a, full_a), (mut b, full_b)) = (thin(n, k, random), thin(k, m, random));
         let mut c = exact(n * m, random);
-        let product = |at: usize| (0..k).map(|p| full_a[p * n + at % n] * full_b[at / n * k + p]).sum::<f64>();
+        let product = |at: usize| {
+            (0..k).map(|p| full_a[p * n + at % n] * full_b[at / n * k + p]).sum::<f64>()
+        };
         let expected: Vec<f64> = (0..n * m).map(|at| c[at] + product(at)).collect();
         own.spgemm(compressed(&mut a), compressed(&mut b), Matrix::from_slice(&mut c, n, m));
         assert_eq!(c, expected);
@@ -316,7 +318,8 @@ fn products_of_two_sparse_matrices_are_those_of_the_full_ones() {
         let (mut w, mut packed) = (exact(k, random), exact(n * (n + 1) / 2, random));
         let mut expected = packed.clone();
         for (j, i) in (0..n).flat_map(|j| (0..=j).map(move |i| (j, i))) {
-            expected[j * (j + 1) / 2 + i] += (0..k).map(|p| w[p] * full_a[p * n + i] * full_a[p * n + j]).sum::<f64>();
+            expected[j * (j + 1) / 2 + i] +=
+                (0..k).map(|p| w[p] * full_a[p * n + i] * full_a[p * n + j]).sum::<f64>();
         }
         let mut work = vec![-7; n + 2 * a.2.len()];
         own.sparse_sprk(n, compressed(&mut a), list(&mut w), list(&mut packed), list(&mut work));
@@ -330,9 +333,15 @@ fn combine_has_the_bits_of_a_plain_loop() {
         let mut reals = |len| (0..len).map(|_| random.f64() - 0.5).collect::<Vec<_>>();
         let (mut w, mut values, mut y) = (reals(k * 9), reals(20), reals(k));
         let mut at = indices(20, 9, random);
-        let expected: Vec<f64> =
-            (0..k).map(|i| (0..20).fold(y[i], |sum, p| sum + values[p] * w[at[p] as usize * k + i])).collect();
-        own.combine(list(&mut at), list(&mut values), Matrix::from_slice(&mut w, k, 9), list(&mut y));
+        let expected: Vec<f64> = (0..k)
+            .map(|i| (0..20).fold(y[i], |sum, p| sum + values[p] * w[at[p] as usize * k + i]))
+            .collect();
+        own.combine(
+            list(&mut at),
+            list(&mut values),
+            Matrix::from_slice(&mut w, k, 9),
+            list(&mut y),
+        );
         assert_eq!(y, expected);
     });
 }
@@ -343,10 +352,14 @@ fn min_hash_is_exact_up_to_the_largest_operands() {
         let prime = [2_038_074_743, i32::MAX, 7][n % 3];
         let mut at = indices(n, i32::MAX as usize, random);
         at.push(i32::MAX - 1);
-        let (mut a, mut b) = (indices(5, prime as usize, random), indices(5, prime as usize, random));
+        let (mut a, mut b) =
+            (indices(5, prime as usize, random), indices(5, prime as usize, random));
         (a[0], b[0], a[1]) = (prime - 1, prime - 1, 0);
-        let hash = |j: usize, i: i32| ((1 + i64::from(i)) * i64::from(a[j]) + i64::from(b[j])) % i64::from(prime);
-        let expected: Vec<f64> = (0..5).map(|j| at.iter().map(|&i| hash(j, i)).min().unwrap() as f64).collect();
+        let hash = |j: usize, i: i32| {
+            ((1 + i64::from(i)) * i64::from(a[j]) + i64::from(b[j])) % i64::from(prime)
+        };
+        let expected: Vec<f64> =
+            (0..5).map(|j| at.iter().map(|&i| hash(j, i)).min().unwrap() as f64).collect();
         let mut least = [0.0; 5];
         own.min_hash(prime, list(&mut at), list(&mut a), list(&mut b), list(&mut least));
         assert_eq!(least[..], expected);
@@ -360,11 +373,23 @@ fn elementwise_loops_follow_their_formulas() {
         let each = |term: &dyn Fn(usize) -> f64| (0..n).map(term).collect::<Vec<_>>();
         let total = |term: &dyn Fn(usize) -> f64| (0..n).map(term).sum::<f64>();
 
-        assert_eq!(own.squared_distance(list(&mut x), list(&mut d)), total(&|i| (x[i] - d[i]).powi(2)));
+        assert_eq!(
+            own.squared_distance(list(&mut x), list(&mut d)),
+            total(&|i| (x[i] - d[i]).powi(2))
+        );
         own.sigmoid_back(list(&mut x), list(&mut d), list(&mut y));
         assert_eq!(y, each(&|i| (x[i] - x[i] * x[i]) * d[i]));
         own.downhill(list(&mut d), list(&mut g), list(&mut y));
-        assert_eq!(y, each(&|i| if g[i] > 0.0 { d[i].min(0.0) } else if g[i] < 0.0 { d[i].max(0.0) } else { 0.0 }));
+        assert_eq!(
+            y,
+            each(&|i| if g[i] > 0.0 {
+                d[i].min(0.0)
+            } else if g[i] < 0.0 {
+                d[i].max(0.0)
+            } else {
+                0.0
+            })
+        );
         own.orthant(2.0, list(&mut x), list(&mut d), list(&mut g), list(&mut y));
         let stays = |i: usize| (x[i] + 2.0 * d[i]) * (if x[i] == 0.0 { -g[i] } else { x[i] }) > 0.0;
         assert_eq!(y, each(&|i| if stays(i) { x[i] + 2.0 * d[i] } else { 0.0 }));
@@ -373,7 +398,10 @@ fn elementwise_loops_follow_their_formulas() {
         let sum = own.lasso(list(&mut penalties), list(&mut x), list(&mut g), list(&mut y));
         assert_eq!(sum, total(&|i| penalties[i] * x[i].abs()));
         let shrunk = |i: usize| (g[i].abs() - penalties[i]).max(0.0).copysign(g[i]);
-        assert_eq!(y, each(&|i| if x[i] == 0.0 { shrunk(i) } else { g[i] + penalties[i].copysign(x[i]) }));
+        assert_eq!(
+            y,
+            each(&|i| if x[i] == 0.0 { shrunk(i) } else { g[i] + penalties[i].copysign(x[i]) })
+        );
 
         let mut divisors = each(&|i| [4.0, -1.0, 0.5][i % 3]);
         let sum = own.ridge(3.0, list(&mut divisors), list(&mut x), list(&mut y));

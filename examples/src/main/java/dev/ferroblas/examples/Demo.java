@@ -2,19 +2,23 @@ package dev.ferroblas.examples;
 
 import dev.ferroblas.examples.jobs.Job;
 import dev.ferroblas.examples.jobs.JobSet;
-import dev.ferroblas.examples.jobs.PublicData;
 import dev.ferroblas.examples.jobs.Report;
 import dev.ferroblas.examples.jobs.Size;
 import dev.ferroblas.examples.launch.Provided;
 import dev.ferroblas.examples.launch.SparkRun;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Runs MLlib jobs on public data, on Spark as it comes and then with the jar in its {@code jars/}.
+ * Runs a whole pipeline and some single fits on public data, on Spark as it comes and then with the
+ * jar in its {@code jars/}.
  */
 public final class Demo {
-  private static final List<Job> JOBS = JobSet.DEMO.jobs();
+  private static final List<Job> JOBS =
+      Stream.concat(Stream.of(Job.EMBEDDINGS), JobSet.DEMO.jobs().stream())
+          .collect(Collectors.toList());
 
   private Demo() {}
 
@@ -22,11 +26,12 @@ public final class Demo {
   public static void main(String[] args) throws IOException {
     String version = args[0];
     System.out.println("Spark " + version + " on local[2], as it comes:");
-    Report stock = withData(version, "stock").jobs(Size.FULL, JOBS, false);
+    Report stock = new SparkRun(version, "stock").withPublicData().jobs(Size.FULL, JOBS, false);
     System.out.println("  BLAS was " + stock.get("blas"));
 
     System.out.println("\nThe same, with ferroblas.jar copied into Spark's jars/:");
-    SparkRun run = withData(version, "ferroblas").javaOption("-Dferroblas.stats=true");
+    SparkRun run =
+        new SparkRun(version, "ferroblas").withPublicData().javaOption("-Dferroblas.stats=true");
     run.home().add(Provided.ferroblas());
     Report ours = run.jobs(Size.FULL, JOBS, false);
     if (!ours.has("backend")) {
@@ -41,11 +46,6 @@ public final class Demo {
       fail("A job ran on none of our loops. The log in " + run.folder() + " says why.");
     }
     System.out.println("\nThe results agree.");
-  }
-
-  private static SparkRun withData(String version, String name) throws IOException {
-    return new SparkRun(version, name)
-        .javaOption("-D" + PublicData.FOLDER + "=" + Provided.path("data"));
   }
 
   private static boolean printComparison(Report stock, Report ours) {

@@ -114,17 +114,20 @@ final class Data {
 
   /** Caches the rows that a function makes of their indices. */
   Dataset<Row> table(StructType schema, int rows, Function<Long, Row> row) {
-    Dataset<Row> table = spark.createDataFrame(generate(rows, row), schema).cache();
-    table.count();
+    return cached(spark.createDataFrame(generate(rows, row), schema));
+  }
+
+  static Dataset<Row> cached(Dataset<Row> table) {
+    table.cache().count();
     return table;
   }
 
-  private <T> JavaRDD<T> generate(int count, Function<Long, T> element) {
+  <T> JavaRDD<T> generate(int count, Function<Long, T> element) {
     JavaRDD<Object> indices = context.sc().range(0, count, 1, PARTITIONS).toJavaRDD();
     return indices.map(index -> element.call((Long) index));
   }
 
-  private static <T> JavaRDD<T> cached(JavaRDD<T> rdd) {
+  static <T> JavaRDD<T> cached(JavaRDD<T> rdd) {
     rdd.cache().count();
     return rdd;
   }

@@ -10,6 +10,13 @@ public enum JobSet {
   SMALL,
   /** Half a minute each on stock Spark and two cores. See {@link LargeWorkloads}. */
   LARGE,
+  /** From raw columns of public data to a metric. See {@link PipelineWorkloads}. */
+  PIPELINE,
+  /**
+   * One estimator, transformer or matrix operation each, mostly on public data. See {@link
+   * PartWorkloads}.
+   */
+  PART,
   /** On public data, which {@link PublicData#FOLDER} must point to. See {@link DemoWorkloads}. */
   DEMO;
 

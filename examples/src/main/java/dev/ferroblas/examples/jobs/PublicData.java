@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -58,6 +59,19 @@ public final class PublicData {
             values[i] = all[first + i];
           }
           return RowFactory.create(Vectors.dense(values));
+        });
+  }
+
+  /** The same as arrays of floats, which is how embeddings come, in a column {@code pixels}. */
+  Dataset<Row> rawDigits(int count, int pixels) {
+    Broadcast<float[]> images = data.broadcast(readDigits(count));
+    return data.table(
+        new StructType().add("pixels", DataTypes.createArrayType(DataTypes.FloatType)),
+        count,
+        row -> {
+          int first = (int) (row * PIXELS) + (PIXELS - pixels) / 2;
+          return RowFactory.create(
+              (Object) Arrays.copyOfRange(images.value(), first, first + pixels));
         });
   }
 

@@ -52,6 +52,10 @@ public final class RunJobs {
         return new Workloads(data, size).prepare(job);
       case LARGE:
         return new LargeWorkloads(data, size).prepare(job);
+      case PIPELINE:
+        return new PipelineWorkloads(data, size).prepare(job);
+      case PART:
+        return new PartWorkloads(data, size).prepare(job);
       case DEMO:
         return new DemoWorkloads(data, size).prepare(job);
     }

@@ -3,6 +3,7 @@ package dev.ferroblas.examples.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ferroblas.examples.jobs.Job;
+import dev.ferroblas.examples.jobs.PublicData;
 import dev.ferroblas.examples.jobs.Report;
 import dev.ferroblas.examples.jobs.RunJobs;
 import dev.ferroblas.examples.jobs.Size;
@@ -34,6 +35,7 @@ public final class SparkRun {
   private final ProcessBuilder process = new ProcessBuilder().redirectErrorStream(true);
   private final List<String> options = new ArrayList<>();
   private final List<String> javaOptions = new ArrayList<>();
+  private String driverOptions = "";
   private String master = "local[2]";
   private Duration limit = LIMIT;
 
@@ -68,8 +70,14 @@ public final class SparkRun {
 
   /** Runs two executors as JVMs of their own, and no task until both are there. */
   public SparkRun onTwoExecutors() {
-    master = "local-cluster[2,1,1024]";
-    return conf("spark.cores.max", 2)
+    return onTwoExecutors(1024);
+  }
+
+  /** The same, each with that much heap. */
+  public SparkRun onTwoExecutors(int megabytes) {
+    master = "local-cluster[2,1," + megabytes + "]";
+    return conf("spark.executor.memory", megabytes + "m")
+        .conf("spark.cores.max", 2)
         .conf("spark.scheduler.minRegisteredResourcesRatio", 1)
         .conf("spark.scheduler.maxRegisteredResourcesWaitingTime", "300s");
   }
@@ -91,6 +99,11 @@ public final class SparkRun {
     return this;
   }
 
+  /** Tells the jobs where {@link PublicData} lies. */
+  public SparkRun withPublicData() {
+    return javaOption("-D" + PublicData.FOLDER + "=" + Provided.path("data"));
+  }
+
   /** Sets an environment variable. */
   public SparkRun env(String name, Object value) {
     process.environment().put(name, value.toString());
@@ -107,6 +120,10 @@ public final class SparkRun {
   public Report jobs(Size size, List<Job> jobs, boolean profile) throws IOException {
     String names = jobs.stream().map(Job::name).collect(Collectors.joining(","));
     options("--driver-memory", size == Size.FULL ? "4g" : "1g");
+    if (size == Size.FULL) {
+      // A heap that grows costs up to a third of a short job, and by chance.
+      driverOptions = "-Xms4g -XX:+AlwaysPreTouch ";
+    }
     return main(RunJobs.class.getName(), size.name(), names, profile ? "profile" : "plain");
   }
 
@@ -125,7 +142,7 @@ public final class SparkRun {
 
   /** Runs a jar or Python file with its arguments, and throws unless it succeeds. */
   public void submit(List<String> application) throws IOException {
-    conf("spark.driver.extraJavaOptions", String.join(" ", javaOptions));
+    conf("spark.driver.extraJavaOptions", driverOptions + String.join(" ", javaOptions));
     conf("spark.executor.extraJavaOptions", String.join(" ", javaOptions));
     List<String> command = new ArrayList<>();
     command.add(folder.resolve("spark/bin/spark-submit").toString());

@@ -15,7 +15,16 @@ import scala.Function2;
  * The sum over the data in each step of an iterative fit. Unless the data is large, most of a
  * step's time goes into preparing its job: see {@link Step}.
  */
-@Replaces(name = "aggregate", estimators = {"ml.classification.LinearSVC", "ml.classification.MultilayerPerceptronClassifier", "ml.regression.FMRegressor", "ml.regression.AFTSurvivalRegression", "ml.clustering.LDA", "mllib.linalg.distributed.RowMatrix"})
+@Replaces(
+    name = "aggregate",
+    estimators = {
+      "ml.classification.LinearSVC",
+      "ml.classification.MultilayerPerceptronClassifier",
+      "ml.regression.FMRegressor",
+      "ml.regression.AFTSurvivalRegression",
+      "ml.clustering.LDA",
+      "mllib.linalg.distributed.RowMatrix"
+    })
 final class AggregateHooks {
   private static final String LOSS = "ml.optim.loss.RDDLossFunction";
   private static final String COST = "mllib.optimization.LBFGS$CostFun";
@@ -34,20 +43,34 @@ final class AggregateHooks {
   @Around(type = LOSS, method = "calculate")
   @Around(type = COST, method = "calculate")
   @Around(type = MATRIX, method = "multiplyGramianMatrixBy")
-  static Object atPoint(MethodHandle original, Object function, DenseVector<?> point) throws Throwable {
+  static Object atPoint(MethodHandle original, Object function, DenseVector<?> point)
+      throws Throwable {
     LENGTH.set(point.length());
     return original.invokeExact(function, point);
   }
 
   @Around(type = DESCENT, method = "runMiniBatchSGD")
-  static Object descend(MethodHandle original, Object descent, Object rows, Object gradient, Object updater, double step,
-      int steps, double penalty, double fraction, Vector start, double tolerance) throws Throwable {
+  static Object descend(
+      MethodHandle original,
+      Object descent,
+      Object rows,
+      Object gradient,
+      Object updater,
+      double step,
+      int steps,
+      double penalty,
+      double fraction,
+      Vector start,
+      double tolerance)
+      throws Throwable {
     LENGTH.set(start == null ? 0 : start.size());
-    return original.invokeExact(descent, rows, gradient, updater, step, steps, penalty, fraction, start, tolerance);
+    return original.invokeExact(
+        descent, rows, gradient, updater, step, steps, penalty, fraction, start, tolerance);
   }
 
   @Around(type = TOPICS, method = "submitMiniBatch")
-  static Object learnTopics(MethodHandle original, OnlineLDAOptimizer optimiser, Object batch) throws Throwable {
+  static Object learnTopics(MethodHandle original, OnlineLDAOptimizer optimiser, Object batch)
+      throws Throwable {
     LENGTH.set(optimiser.getLambda().rows() * (optimiser.getLambda().cols() + 1));
     return original.invokeExact(optimiser, batch);
   }
@@ -58,10 +81,23 @@ final class AggregateHooks {
   @AtCall(type = MATRIX, method = "multiplyGramianMatrixBy", call = TREE, optional = true)
   @AtCall(type = DESCENT, method = "runMiniBatchSGD", call = TREE, optional = true)
   @AtCall(type = TOPICS, method = "submitMiniBatch", call = TREE, optional = true)
-  static Object sum(MethodHandle original, RDD<Object> rows, Object zero, Object add, Function2<Object, Object, Object> merge, int depth, Object tag)
+  static Object sum(
+      MethodHandle original,
+      RDD<Object> rows,
+      Object zero,
+      Object add,
+      Function2<Object, Object, Object> merge,
+      int depth,
+      Object tag)
       throws Throwable {
     USES.count();
-    return new Step(zero, add, merge, LENGTH.get(), over -> original.invokeExact(over, zero, add, merge, depth, tag)).run(rows);
+    return new Step(
+            zero,
+            add,
+            merge,
+            LENGTH.get(),
+            over -> original.invokeExact(over, zero, add, merge, depth, tag))
+        .run(rows);
   }
 
   @AtCall(type = LOSS, method = "calculate", call = TREE, optional = true)
@@ -69,9 +105,23 @@ final class AggregateHooks {
   @AtCall(type = MATRIX, method = "multiplyGramianMatrixBy", call = TREE, optional = true)
   @AtCall(type = DESCENT, method = "runMiniBatchSGD", call = TREE, optional = true)
   @AtCall(type = TOPICS, method = "submitMiniBatch", call = TREE, optional = true)
-  static Object sumOnExecutor(MethodHandle original, RDD<Object> rows, Object zero, Object add, Function2<Object, Object, Object> merge, int depth,
-      boolean endsOnExecutor, Object tag) throws Throwable {
+  static Object sumOnExecutor(
+      MethodHandle original,
+      RDD<Object> rows,
+      Object zero,
+      Object add,
+      Function2<Object, Object, Object> merge,
+      int depth,
+      boolean endsOnExecutor,
+      Object tag)
+      throws Throwable {
     USES.count();
-    return new Step(zero, add, merge, LENGTH.get(), over -> original.invokeExact(over, zero, add, merge, depth, endsOnExecutor, tag)).run(rows);
+    return new Step(
+            zero,
+            add,
+            merge,
+            LENGTH.get(),
+            over -> original.invokeExact(over, zero, add, merge, depth, endsOnExecutor, tag))
+        .run(rows);
   }
 }

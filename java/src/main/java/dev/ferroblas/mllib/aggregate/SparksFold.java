@@ -20,7 +20,8 @@ import scala.runtime.AbstractFunction2;
 @SuppressWarnings("serial")
 @ReliesOn(type = "rdd.RDD", methods = "fold")
 @ReliesOn(type = "SparkContext", methods = "runJob")
-final class SparksFold extends AbstractFunction2<TaskContext, Iterator<Object>, Object> implements Serializable {
+final class SparksFold extends AbstractFunction2<TaskContext, Iterator<Object>, Object>
+    implements Serializable {
   private final Object zero;
   private final Object add;
 
@@ -35,8 +36,10 @@ final class SparksFold extends AbstractFunction2<TaskContext, Iterator<Object>, 
   }
 
   private Object writeReplace() {
-    MethodType folding = MethodType.methodType(Object.class, Object.class, Function2.class, Iterator.class);
-    MethodType running = MethodType.methodType(Object.class, Function1.class, TaskContext.class, Iterator.class);
+    MethodType folding =
+        MethodType.methodType(Object.class, Object.class, Function2.class, Iterator.class);
+    MethodType running =
+        MethodType.methodType(Object.class, Function1.class, TaskContext.class, Iterator.class);
     Object fold = lambda(RDD.class, "$anonfun$fold$2", folding, zero, add);
     return lambda(SparkContext.class, "$anonfun$runJob$5", running, fold);
   }

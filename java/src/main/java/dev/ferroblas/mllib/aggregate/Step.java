@@ -23,7 +23,9 @@ import scala.reflect.ClassTag$;
  * rows' lineage, which holds a query's plan and every model of a pipeline before it.
  */
 @ReliesOn(type = "rdd.RDD", methods = "treeAggregate")
-@ReliesOn(type = "rdd.BlockRDD", methods = {"compute", "getPartitions", "getPreferredLocations"})
+@ReliesOn(
+    type = "rdd.BlockRDD",
+    methods = {"compute", "getPartitions", "getPreferredLocations"})
 final class Step {
   /** About what a driver receives in the time of one more stage. */
   private static final double BYTES_OF_STAGE = 8 << 20;
@@ -73,10 +75,14 @@ final class Step {
 
   private Object sum(RDD<Object> rows) throws Throwable {
     int partitions = rows.getNumPartitions();
-    if (partitions == 0 || !isFlatFaster(partitions, bytes) || !DriverRoom.mayReceive(rows.context(), partitions * bytes)) {
+    if (partitions == 0
+        || !isFlatFaster(partitions, bytes)
+        || !DriverRoom.mayReceive(rows.context(), partitions * bytes)) {
       return tree.sum(rows);
     }
-    Object[] sums = (Object[]) rows.context().runJob(rows, new SparksFold(zero, add), ClassTag$.MODULE$.AnyRef());
+    Object[] sums =
+        (Object[])
+            rows.context().runJob(rows, new SparksFold(zero, add), ClassTag$.MODULE$.AnyRef());
     Object total = sums[0];
     for (int partition = 1; partition < partitions; partition++) {
       total = merge.apply(total, sums[partition]);
@@ -102,6 +108,7 @@ final class Step {
 
   /** A lineage may ask for a barrier, or for executors of a special kind. */
   private static boolean runsAnywhere(RDD<?> rows) throws Throwable {
-    return !rows.isBarrier() && Lineage.of(rows).stream().allMatch(each -> each.getResourceProfile() == null);
+    return !rows.isBarrier()
+        && Lineage.of(rows).stream().allMatch(each -> each.getResourceProfile() == null);
   }
 }

@@ -18,7 +18,9 @@ import scala.collection.immutable.Set;
 
 /** BisectingKMeans's choice between two children, for which Spark builds five collections a row. */
 @Replaces(name = "bisecting", estimators = "ml.clustering.BisectingKMeans")
-@ReliesOn(type = "mllib.clustering.BisectingKMeans$", methods = {"leftChildIndex", "rightChildIndex"})
+@ReliesOn(
+    type = "mllib.clustering.BisectingKMeans$",
+    methods = {"leftChildIndex", "rightChildIndex"})
 @ReliesOn(type = "mllib.clustering.EuclideanDistanceMeasure", methods = "findClosest")
 @ReliesOn(type = "mllib.util.MLUtils$", methods = "fastSquaredDistance")
 final class BisectingHooks {
@@ -30,14 +32,21 @@ final class BisectingHooks {
   private BisectingHooks() {}
 
   @Around(type = "mllib.clustering.BisectingKMeans$", method = "updateAssignments", inLambda = true)
-  static Object assign(MethodHandle original, Set<Object> divisible, Map<Object, VectorWithNorm> centres, DistanceMeasure measure,
-      Tuple2<Object, VectorWithNorm> row) throws Throwable {
+  static Object assign(
+      MethodHandle original,
+      Set<Object> divisible,
+      Map<Object, VectorWithNorm> centres,
+      DistanceMeasure measure,
+      Tuple2<Object, VectorWithNorm> row)
+      throws Throwable {
     if (!((Function1<Object, Object>) divisible).apply(row._1()).equals(true)) {
       return row;
     }
     long left = 2 * (Long) row._1();
-    Option<VectorWithNorm> first = ((scala.collection.Map<Object, VectorWithNorm>) centres).get(left);
-    Option<VectorWithNorm> second = ((scala.collection.Map<Object, VectorWithNorm>) centres).get(left + 1);
+    Option<VectorWithNorm> first =
+        ((scala.collection.Map<Object, VectorWithNorm>) centres).get(left);
+    Option<VectorWithNorm> second =
+        ((scala.collection.Map<Object, VectorWithNorm>) centres).get(left + 1);
     if (left <= 0 || first.isEmpty() || second.isEmpty()) {
       return original.invokeExact(divisible, centres, measure, row);
     }
@@ -46,15 +55,23 @@ final class BisectingHooks {
   }
 
   /** 0 or 1, as Spark would choose. */
-  static int nearer(DistanceMeasure measure, VectorWithNorm first, VectorWithNorm second, VectorWithNorm point) {
+  static int nearer(
+      DistanceMeasure measure, VectorWithNorm first, VectorWithNorm second, VectorWithNorm point) {
     int size = point.vector().size();
-    if (measure instanceof EuclideanDistanceMeasure && size >= LEAST_FEATURES && isDense(point, size) && isDense(first, size) && isDense(second, size)) {
+    if (measure instanceof EuclideanDistanceMeasure
+        && size >= LEAST_FEATURES
+        && isDense(point, size)
+        && isDense(first, size)
+        && isDense(second, size)) {
       double[] x = point.vector().toArray();
-      double lead = Own.dsqdist(size, x, 0, first.vector().toArray(), 0) - Own.dsqdist(size, x, 0, second.vector().toArray(), 0);
+      double lead =
+          Own.dsqdist(size, x, 0, first.vector().toArray(), 0)
+              - Own.dsqdist(size, x, 0, second.vector().toArray(), 0);
       // Our two distances, Spark's two, and its bound from the norms are each off by less than
       // size + 4 roundings of this square. The last term covers underflow.
       double reach = point.norm() + Math.max(first.norm(), second.norm());
-      if (Math.abs(lead) > 4 * (size + 4.0) * Math.ulp(1.0) * reach * reach + size * Double.MIN_NORMAL) {
+      if (Math.abs(lead)
+          > 4 * (size + 4.0) * Math.ulp(1.0) * reach * reach + size * Double.MIN_NORMAL) {
         return lead < 0 ? 0 : 1;
       }
     }

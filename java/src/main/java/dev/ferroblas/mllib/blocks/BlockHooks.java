@@ -16,12 +16,17 @@ import org.apache.spark.ml.linalg.SparseMatrix;
 import scala.Tuple2;
 import scala.Tuple3;
 
-/** A BlockMatrix product. Spark makes each sparse right block dense, and copies at each addition. */
+/**
+ * A BlockMatrix product. Spark makes each sparse right block dense, and copies at each addition.
+ */
 @Replaces(name = "block-products", estimators = "mllib.linalg.distributed.BlockMatrix")
 final class BlockHooks {
   private static final String MATRIX = "mllib.linalg.distributed.BlockMatrix";
 
-  /** With a dense left block, the dense product wins unless fewer elements than one in so many are stored. */
+  /**
+   * With a dense left block, the dense product wins unless fewer elements than one in so many are
+   * stored.
+   */
   private static final int SPARSE_FROM = 12;
 
   private static final UseCount USES = new UseCount(BlockHooks.class);
@@ -29,8 +34,12 @@ final class BlockHooks {
   private BlockHooks() {}
 
   @Around(type = MATRIX, method = "multiply", inLambda = true)
-  static Object multiply(MethodHandle original, org.apache.spark.mllib.linalg.Matrix left, int row,
-      Tuple3<?, ?, org.apache.spark.mllib.linalg.Matrix> right) throws Throwable {
+  static Object multiply(
+      MethodHandle original,
+      org.apache.spark.mllib.linalg.Matrix left,
+      int row,
+      Tuple3<?, ?, org.apache.spark.mllib.linalg.Matrix> right)
+      throws Throwable {
     DenseMatrix product = product(left.asML(), right._3().asML());
     if (product == null) {
       return original.invokeExact(left, row, right);
@@ -41,7 +50,9 @@ final class BlockHooks {
 
   /** Both are products or sums of them, which nothing else refers to. */
   @Around(type = MATRIX, method = "multiply", inLambda = true)
-  static Object add(MethodHandle original, breeze.linalg.Matrix<?> sum, breeze.linalg.Matrix<?> more) throws Throwable {
+  static Object add(
+      MethodHandle original, breeze.linalg.Matrix<?> sum, breeze.linalg.Matrix<?> more)
+      throws Throwable {
     double[] y = BreezeArrays.of(sum);
     double[] x = BreezeArrays.of(more);
     if (y == null || x == null || x.length != y.length || sum.rows() != more.rows()) {
@@ -57,8 +68,15 @@ final class BlockHooks {
     int m = left.numRows();
     int k = left.numCols();
     int n = right.numCols();
-    boolean gains = left instanceof SparseMatrix || (long) SPARSE_FROM * right.numActives() < (long) k * n;
-    if (!(right instanceof SparseMatrix) || !gains || k != right.numRows() || m == 0 || (long) m * n > Integer.MAX_VALUE || !isPlain(left) || !isPlain(right)) {
+    boolean gains =
+        left instanceof SparseMatrix || (long) SPARSE_FROM * right.numActives() < (long) k * n;
+    if (!(right instanceof SparseMatrix)
+        || !gains
+        || k != right.numRows()
+        || m == 0
+        || (long) m * n > Integer.MAX_VALUE
+        || !isPlain(left)
+        || !isPlain(right)) {
       return null;
     }
     SparseMatrix b = byColumns(right);
@@ -70,9 +88,39 @@ final class BlockHooks {
       int count = Math.min(atOnce, n - j);
       int first = b.colPtrs()[j];
       if (a == null) {
-        Own.dgather(m, count, k, b.colPtrs(), j, b.rowIndices(), first, b.values(), first, dense, 0, c, j * m);
+        Own.dgather(
+            m,
+            count,
+            k,
+            b.colPtrs(),
+            j,
+            b.rowIndices(),
+            first,
+            b.values(),
+            first,
+            dense,
+            0,
+            c,
+            j * m);
       } else {
-        Own.dspgemm(m, count, k, a.colPtrs(), 0, a.rowIndices(), 0, a.values(), 0, b.colPtrs(), j, b.rowIndices(), first, b.values(), first, c, j * m);
+        Own.dspgemm(
+            m,
+            count,
+            k,
+            a.colPtrs(),
+            0,
+            a.rowIndices(),
+            0,
+            a.values(),
+            0,
+            b.colPtrs(),
+            j,
+            b.rowIndices(),
+            first,
+            b.values(),
+            first,
+            c,
+            j * m);
       }
     }
     return new DenseMatrix(m, n, c);
@@ -92,8 +140,14 @@ final class BlockHooks {
     int size = sparse.isTransposed() ? sparse.numCols() : sparse.numRows();
     boolean isPlain = starts[0] == 0 && new Entries(0, null, sparse.values()).areFinite();
     for (int line = 0; isPlain && line + 1 < starts.length; line++) {
-      isPlain = starts[line] <= starts[line + 1] && starts[line + 1] <= sparse.values().length
-          && new Entries(size, Arrays.copyOfRange(sparse.rowIndices(), starts[line], starts[line + 1]), null).isWellFormed();
+      isPlain =
+          starts[line] <= starts[line + 1]
+              && starts[line + 1] <= sparse.values().length
+              && new Entries(
+                      size,
+                      Arrays.copyOfRange(sparse.rowIndices(), starts[line], starts[line + 1]),
+                      null)
+                  .isWellFormed();
     }
     return isPlain;
   }

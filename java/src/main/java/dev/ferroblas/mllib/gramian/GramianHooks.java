@@ -1,26 +1,28 @@
 package dev.ferroblas.mllib.gramian;
 
-import dev.ferroblas.routines.Blas;
-import dev.ferroblas.mllib.rows.BreezeArrays;
-import org.apache.spark.broadcast.Broadcast;
-import dev.ferroblas.mllib.rows.RowBatch;
-import java.util.Arrays;
-import org.apache.spark.ml.stat.SummarizerBuffer;
-import dev.ferroblas.mllib.rows.ScalaLists;
-import scala.collection.Seq;
 import breeze.linalg.DenseVector;
 import dev.ferroblas.mllib.patch.Around;
 import dev.ferroblas.mllib.patch.AtCall;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.UseCount;
+import dev.ferroblas.mllib.rows.BreezeArrays;
 import dev.ferroblas.mllib.rows.Entries;
 import dev.ferroblas.mllib.rows.OuterProducts;
+import dev.ferroblas.mllib.rows.RowBatch;
+import dev.ferroblas.mllib.rows.ScalaLists;
+import dev.ferroblas.routines.Blas;
 import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.ml.stat.SummarizerBuffer;
 import org.apache.spark.mllib.linalg.Vector;
+import scala.collection.Seq;
 
 /** RowMatrix's Gramian and covariance, by blocks of rows. Every partition's sum ends in a merge. */
-@Replaces(name = "gramian", estimators = {"ml.feature.PCA", "mllib.linalg.distributed.RowMatrix"})
+@Replaces(
+    name = "gramian",
+    estimators = {"ml.feature.PCA", "mllib.linalg.distributed.RowMatrix"})
 @ReliesOn(type = "mllib.linalg.Vector", methods = "sparsity")
 @ReliesOn(type = "mllib.linalg.BLAS$", methods = "spr")
 final class GramianHooks {
@@ -34,10 +36,14 @@ final class GramianHooks {
   private GramianHooks() {}
 
   @AtCall(type = MATRIX, method = "computeCovariance", call = "mllib.stat.Statistics$.colStats")
-  static Object means(MethodHandle original, Object statistics, Object rows, Seq<String> metrics) throws Throwable {
+  static Object means(MethodHandle original, Object statistics, Object rows, Seq<String> metrics)
+      throws Throwable {
     Object found = original.invokeExact(statistics, rows, ScalaLists.union(metrics, "numNonZeros"));
     SummarizerBuffer summary = (SummarizerBuffer) found;
-    DENSITY.set(summary.count() == 0 ? 0 : Arrays.stream(summary.numNonzeros().toArray()).average().orElse(0) / summary.count());
+    DENSITY.set(
+        summary.count() == 0
+            ? 0
+            : Arrays.stream(summary.numNonzeros().toArray()).average().orElse(0) / summary.count());
     return found;
   }
 
@@ -53,10 +59,18 @@ final class GramianHooks {
   }
 
   @Around(type = MATRIX, method = "computeDenseVectorCovariance", inLambda = true)
-  static Object addCentred(MethodHandle original, int length, Broadcast<Vector> means, DenseVector<?> sums, Vector row) throws Throwable {
+  static Object addCentred(
+      MethodHandle original, int length, Broadcast<Vector> means, DenseVector<?> sums, Vector row)
+      throws Throwable {
     double[] triangle = BreezeArrays.of(sums);
-    double[] centre = triangle == null || !(means.value() instanceof org.apache.spark.mllib.linalg.DenseVector) ? null : means.value().toArray();
-    if (centre != null && row != null && row.size() == centre.length && Entries.of(row).isWellFormed()) {
+    double[] centre =
+        triangle == null || !(means.value() instanceof org.apache.spark.mllib.linalg.DenseVector)
+            ? null
+            : means.value().toArray();
+    if (centre != null
+        && row != null
+        && row.size() == centre.length
+        && Entries.of(row).isWellFormed()) {
       double[] centred = new double[centre.length];
       Entries.of(row).copyTo(centred, 0);
       Blas.daxpy(centre.length, -1, centre, 0, 1, centred, 0, 1);

@@ -15,7 +15,16 @@ import org.apache.spark.storage.StorageStatus;
  * Spark keeps a fit's decoded rows only if its input is not cached. Cached input it decodes and
  * checks again in every step. Where there is room for both, this tells it that the input is not.
  */
-@Replaces(name = "kept-rows", estimators = {"ml.clustering.KMeans", "ml.clustering.BisectingKMeans", "ml.clustering.GaussianMixture", "ml.clustering.LDA", "ml.classification.FMClassifier", "ml.regression.FMRegressor"})
+@Replaces(
+    name = "kept-rows",
+    estimators = {
+      "ml.clustering.KMeans",
+      "ml.clustering.BisectingKMeans",
+      "ml.clustering.GaussianMixture",
+      "ml.clustering.LDA",
+      "ml.classification.FMClassifier",
+      "ml.regression.FMRegressor"
+    })
 final class KeptRowsHooks {
   private static final String LEVEL = "sql.Dataset.storageLevel";
 
@@ -26,7 +35,12 @@ final class KeptRowsHooks {
 
   private KeptRowsHooks() {}
 
-  @AtCall(type = "ml.clustering.KMeans", method = "fit", inLambda = true, call = LEVEL, optional = true)
+  @AtCall(
+      type = "ml.clustering.KMeans",
+      method = "fit",
+      inLambda = true,
+      call = LEVEL,
+      optional = true)
   @AtCall(type = "ml.clustering.KMeans", method = "trainWithRow", call = LEVEL, optional = true)
   @AtCall(type = "ml.clustering.BisectingKMeans", method = "fit", inLambda = true, call = LEVEL)
   @AtCall(type = "ml.clustering.GaussianMixture", method = "fit", inLambda = true, call = LEVEL)
@@ -35,14 +49,19 @@ final class KeptRowsHooks {
   @AtCall(type = "ml.regression.FMRegressor", method = "train", inLambda = true, call = LEVEL)
   static StorageLevel level(MethodHandle original, Dataset<?> input) throws Throwable {
     StorageLevel level = (StorageLevel) original.invokeExact(input);
-    if (!level.useMemory() || level.useOffHeap() || !fillsCache(input) || !hasRoom(input.sparkSession().sparkContext())) {
+    if (!level.useMemory()
+        || level.useOffHeap()
+        || !fillsCache(input)
+        || !hasRoom(input.sparkSession().sparkContext())) {
       return level;
     }
     USES.count();
     return StorageLevel.NONE();
   }
 
-  /** A cache is lazy, and has no size until it is full. The fit's first pass would fill it anyway. */
+  /**
+   * A cache is lazy, and has no size until it is full. The fit's first pass would fill it anyway.
+   */
   private static boolean fillsCache(Dataset<?> input) throws Throwable {
     // Under another name, since a Dataset keeps the plan that it has once made.
     for (RDD<?> rows : Lineage.of(input.as("input").queryExecution().toRdd())) {

@@ -43,7 +43,18 @@ final class MinHashHooks {
     double[] least = new double[functions.length];
     int atOnce = BatchSize.pinned(least.length, 8L * members.length);
     for (int j = 0; j < least.length; j += atOnce) {
-      Own.dminhash(Math.min(atOnce, least.length - j), members.length, prime, members, 0, factors, j, addends, j, least, j);
+      Own.dminhash(
+          Math.min(atOnce, least.length - j),
+          members.length,
+          prime,
+          members,
+          0,
+          factors,
+          j,
+          addends,
+          j,
+          least,
+          j);
     }
     Vector[] hashes = new Vector[least.length];
     Arrays.setAll(hashes, j -> new DenseVector(new double[] {least[j]}));
@@ -52,7 +63,8 @@ final class MinHashHooks {
 
   /** Jaccard's distance. */
   @Around(type = MODEL, method = "keyDistance")
-  static double distance(MethodHandle original, Object model, Vector one, Vector other) throws Throwable {
+  static double distance(MethodHandle original, Object model, Vector one, Vector other)
+      throws Throwable {
     int[] x = members(one);
     int[] y = members(other);
     if (x.length == 0 || y.length == 0) {

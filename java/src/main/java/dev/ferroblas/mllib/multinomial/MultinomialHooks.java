@@ -21,21 +21,32 @@ final class MultinomialHooks {
   private static final double LARGEST_MARGIN = 300;
 
   private static final UseCount USES = new UseCount(MultinomialHooks.class);
-  private static final MethodHandle CLASSES = SparkMembers.field(LogisticGradient.class, "numClasses");
+  private static final MethodHandle CLASSES =
+      SparkMembers.field(LogisticGradient.class, "numClasses");
 
   private MultinomialHooks() {}
 
   @Around(type = "mllib.optimization.LogisticGradient", method = "compute")
-  static double add(MethodHandle original, LogisticGradient gradient, Vector row, double label, Vector weights, Vector sum) throws Throwable {
+  static double add(
+      MethodHandle original,
+      LogisticGradient gradient,
+      Vector row,
+      double label,
+      Vector weights,
+      Vector sum)
+      throws Throwable {
     int classes = (int) CLASSES.invokeExact(gradient);
-    boolean suits = classes > 2
-        && weights instanceof DenseVector
-        && sum instanceof DenseVector
-        && label >= 0 && label < classes && label == (int) label
-        && row.size() > 0
-        && weights.size() == (classes - 1L) * row.size()
-        && sum.size() == weights.size()
-        && Entries.of(row).isWellFormed();
+    boolean suits =
+        classes > 2
+            && weights instanceof DenseVector
+            && sum instanceof DenseVector
+            && label >= 0
+            && label < classes
+            && label == (int) label
+            && row.size() > 0
+            && weights.size() == (classes - 1L) * row.size()
+            && sum.size() == weights.size()
+            && Entries.of(row).isWellFormed();
     double[] margins = suits ? margins(Entries.of(row), weights.toArray(), classes) : null;
     if (margins == null) {
       return (double) original.invokeExact(gradient, row, label, weights, sum);
@@ -48,7 +59,20 @@ final class MultinomialHooks {
     } else {
       int[] starts = {0, x.values.length};
       for (int k = 1; k < classes; k++) {
-        Own.dscatter(1, 1, x.size, starts, 0, x.indices, 0, x.values, 0, margins, k, sum.toArray(), (k - 1) * x.size);
+        Own.dscatter(
+            1,
+            1,
+            x.size,
+            starts,
+            0,
+            x.indices,
+            0,
+            x.values,
+            0,
+            margins,
+            k,
+            sum.toArray(),
+            (k - 1) * x.size);
       }
     }
     return loss;
@@ -63,7 +87,20 @@ final class MultinomialHooks {
     int[] starts = {0, x.values.length};
     for (int k = 1; k < classes; k++) {
       if (x.indices != null) {
-        Own.dgather(1, 1, x.size, starts, 0, x.indices, 0, x.values, 0, weights, (k - 1) * x.size, margins, k);
+        Own.dgather(
+            1,
+            1,
+            x.size,
+            starts,
+            0,
+            x.indices,
+            0,
+            x.values,
+            0,
+            weights,
+            (k - 1) * x.size,
+            margins,
+            k);
       }
       if (!(Math.abs(margins[k]) <= LARGEST_MARGIN)) {
         return null;

@@ -19,7 +19,13 @@ import scala.Predef$;
 import scala.Tuple2;
 
 /** Passes over the input that Spark's clustering makes beside those of the algorithm. */
-@Replaces(name = "passes", estimators = {"ml.clustering.KMeans", "ml.clustering.BisectingKMeans", "ml.clustering.GaussianMixture"})
+@Replaces(
+    name = "passes",
+    estimators = {
+      "ml.clustering.KMeans",
+      "ml.clustering.BisectingKMeans",
+      "ml.clustering.GaussianMixture"
+    })
 @ReliesOn(type = "ml.clustering.ClusteringSummary", methods = "clusterSizes")
 final class PassHooks {
   private static final String KMEANS = "ml.clustering.KMeans";
@@ -43,7 +49,11 @@ final class PassHooks {
 
   /** A whole transform, for one line of the log. The summary still counts when it is asked. */
   @AtCall(type = KMEANS, method = "fit", inLambda = true, call = KMEANS + "Summary.clusterSizes")
-  @AtCall(type = BISECTING, method = "fit", inLambda = true, call = BISECTING + "Summary.clusterSizes")
+  @AtCall(
+      type = BISECTING,
+      method = "fit",
+      inLambda = true,
+      call = BISECTING + "Summary.clusterSizes")
   @AtCall(type = MIXTURE, method = "fit", inLambda = true, call = MIXTURE + "Summary.clusterSizes")
   static long[] sizes(MethodHandle original, Object summary) {
     USES.count();
@@ -53,7 +63,8 @@ final class PassHooks {
   @AtCall(type = KMEANS, method = "fit", inLambda = true, call = LOG)
   @AtCall(type = BISECTING, method = "fit", inLambda = true, call = LOG)
   @AtCall(type = MIXTURE, method = "fit", inLambda = true, call = LOG)
-  static void logSizes(MethodHandle original, Object log, String name, long[] sizes) throws Throwable {
+  static void logSizes(MethodHandle original, Object log, String name, long[] sizes)
+      throws Throwable {
     if (sizes != null) {
       original.invokeExact(log, name, sizes);
     }
@@ -64,9 +75,11 @@ final class PassHooks {
    * their counts. That sum is too small for the block solver unless features outnumber rows.
    */
   @Around(type = KMEANS, method = "preferBlockSolver", optional = true)
-  static boolean prefersBlocks(MethodHandle original, KMeans estimator, Dataset<?> input) throws Throwable {
+  static boolean prefersBlocks(MethodHandle original, KMeans estimator, Dataset<?> input)
+      throws Throwable {
     String column = estimator.getFeaturesCol();
-    if (estimator.getSolver().equals("auto") && input.schema().apply(column).dataType().equals(SQLDataTypes.VectorType())) {
+    if (estimator.getSolver().equals("auto")
+        && input.schema().apply(column).dataType().equals(SQLDataTypes.VectorType())) {
       long rows = input.count();
       int features = AttributeGroup.fromStructField(input.schema().apply(column)).size();
       if (rows > 0 && features < 0) {
@@ -82,7 +95,9 @@ final class PassHooks {
 
   @Around(type = OLD_KMEANS, method = "runWithWeight")
   @Around(type = OLD_BISECTING, method = "runWithWeight")
-  static Object fit(MethodHandle original, Object algorithm, RDD<?> rows, boolean keepsRows, Object log) throws Throwable {
+  static Object fit(
+      MethodHandle original, Object algorithm, RDD<?> rows, boolean keepsRows, Object log)
+      throws Throwable {
     KEPT.set(keepsRows ? rows : null);
     try {
       return original.invokeExact(algorithm, rows, keepsRows, log);
@@ -94,7 +109,9 @@ final class PassHooks {
 
   @AtCall(type = OLD_KMEANS, method = "runWithWeight", call = "rdd.RDD.map")
   @AtCall(type = OLD_BISECTING, method = "runWithWeight", call = "rdd.RDD.map")
-  static Object map(MethodHandle original, RDD<?> rows, Function1<Object, Object> function, Object tag) throws Throwable {
+  static Object map(
+      MethodHandle original, RDD<?> rows, Function1<Object, Object> function, Object tag)
+      throws Throwable {
     MAPPED.set(function);
     return original.invokeExact(rows, function, tag);
   }
@@ -103,11 +120,14 @@ final class PassHooks {
   @AtCall(type = OLD_KMEANS, method = "runWithWeight", call = "rdd.RDD.zip")
   @AtCall(type = OLD_BISECTING, method = "runWithWeight", call = "rdd.RDD.zip")
   @SuppressWarnings("unchecked")
-  static Object withNorms(MethodHandle original, RDD<Object> rows, RDD<?> norms, Object tag) throws Throwable {
+  static Object withNorms(MethodHandle original, RDD<Object> rows, RDD<?> norms, Object tag)
+      throws Throwable {
     if (rows != KEPT.get()) {
       return original.invokeExact(rows, norms, tag);
     }
-    RDD<Tuple2<Object, Object>> twice = rows.keyBy((Function1<Object, Object>) IDENTITY.invoke(Predef$.MODULE$));
-    return new PairRDDFunctions<>(twice, rows.elementClassTag(), rows.elementClassTag(), null).mapValues(MAPPED.get());
+    RDD<Tuple2<Object, Object>> twice =
+        rows.keyBy((Function1<Object, Object>) IDENTITY.invoke(Predef$.MODULE$));
+    return new PairRDDFunctions<>(twice, rows.elementClassTag(), rows.elementClassTag(), null)
+        .mapValues(MAPPED.get());
   }
 }

@@ -30,8 +30,34 @@ final class LeadingPairs {
     int[] integers = new int[10 * order];
     intW found = new intW(0);
     intW info = new intW(0);
-    Lapack.dsyevr("V", "I", "L", order, matrix, 0, order, 0, 0, order - count + 1, order, 0, found, ascending, 0, vectors, 0, order,
-        new int[2 * order], 0, work, 0, work.length, integers, 0, integers.length, info);
+    Lapack.dsyevr(
+        "V",
+        "I",
+        "L",
+        order,
+        matrix,
+        0,
+        order,
+        0,
+        0,
+        order - count + 1,
+        order,
+        0,
+        found,
+        ascending,
+        0,
+        vectors,
+        0,
+        order,
+        new int[2 * order],
+        0,
+        work,
+        0,
+        work.length,
+        integers,
+        0,
+        integers.length,
+        info);
     if (info.val != 0 || found.val != count) {
       return null;
     }

@@ -15,7 +15,9 @@ import org.apache.spark.mllib.linalg.distributed.RowMatrix;
 import scala.Tuple2;
 
 /** PCA and the truncated SVD, from the leading eigenpairs alone. */
-@Replaces(name = "pca", estimators = {"ml.feature.PCA", "mllib.linalg.distributed.RowMatrix"})
+@Replaces(
+    name = "pca",
+    estimators = {"ml.feature.PCA", "mllib.linalg.distributed.RowMatrix"})
 @ReliesOn(type = "mllib.linalg.EigenValueDecomposition$", methods = "symmetricEigs")
 @ReliesOn(type = "mllib.linalg.distributed.RowMatrix", methods = "multiplyGramianMatrixBy")
 final class PcaHooks {
@@ -27,7 +29,9 @@ final class PcaHooks {
   /** Above this, Spark forms no covariance matrix, or none that fits in an array. */
   private static final int MOST_FEATURES = 46_340;
 
-  /** One pass that forms a Gramian costs about as much as one of ARPACK's for each so many columns. */
+  /**
+   * One pass that forms a Gramian costs about as much as one of ARPACK's for each so many columns.
+   */
   private static final int COLUMNS_PER_PASS = 25;
 
   private static final int LEAST_PASSES = 30;
@@ -46,7 +50,10 @@ final class PcaHooks {
   @Around(type = MATRIX, method = "computePrincipalComponentsAndExplainedVariance")
   static Object components(MethodHandle original, RowMatrix rows, int count) throws Throwable {
     long features = rows.numCols();
-    if (features < LEAST_FEATURES || features > MOST_FEATURES || count < 1 || count > features / 2) {
+    if (features < LEAST_FEATURES
+        || features > MOST_FEATURES
+        || count < 1
+        || count > features / 2) {
       return original.invokeExact(rows, count);
     }
     int order = (int) features;
@@ -64,15 +71,27 @@ final class PcaHooks {
       // Rounding can make the smallest negative, which a singular value never is.
       pairs.values[i] = Math.abs(pairs.values[i]) / total;
     }
-    return new Tuple2<>(new DenseMatrix(order, count, pairs.vectors), new DenseVector(pairs.values));
+    return new Tuple2<>(
+        new DenseMatrix(order, count, pairs.vectors), new DenseVector(pairs.values));
   }
 
   /** From 100 columns on, Spark gives ARPACK a pass over the data for each of its products. */
   @Around(type = MATRIX, method = "computeSVD")
-  static Object svd(MethodHandle original, RowMatrix rows, int count, boolean withU, double cutOff, int steps, double tolerance, String mode) throws Throwable {
+  static Object svd(
+      MethodHandle original,
+      RowMatrix rows,
+      int count,
+      boolean withU,
+      double cutOff,
+      int steps,
+      double tolerance,
+      String mode)
+      throws Throwable {
     long order = rows.numCols();
     long passes = Math.max(LEAST_PASSES, (long) PASSES_PER_VALUE * count);
-    if (mode.equals("auto") && order >= LEAST_FEATURES && order <= Math.min(LARGEST_GRAMIAN, COLUMNS_PER_PASS * passes)
+    if (mode.equals("auto")
+        && order >= LEAST_FEATURES
+        && order <= Math.min(LARGEST_GRAMIAN, COLUMNS_PER_PASS * passes)
         && DriverRoom.forGramian(rows.rows(), order)) {
       BY_GRAMIAN.set(rows);
     }
@@ -83,15 +102,28 @@ final class PcaHooks {
     }
   }
 
-  @AtCall(type = MATRIX, method = "computeSVD", call = "mllib.linalg.EigenValueDecomposition$.symmetricEigs")
-  static Object eigenpairs(MethodHandle original, Object solver, Object product, int order, int count, double tolerance, int steps) throws Throwable {
+  @AtCall(
+      type = MATRIX,
+      method = "computeSVD",
+      call = "mllib.linalg.EigenValueDecomposition$.symmetricEigs")
+  static Object eigenpairs(
+      MethodHandle original,
+      Object solver,
+      Object product,
+      int order,
+      int count,
+      double tolerance,
+      int steps)
+      throws Throwable {
     RowMatrix rows = BY_GRAMIAN.get();
-    LeadingPairs pairs = rows == null ? null : LeadingPairs.of(elements(rows.computeGramianMatrix()), order, count);
+    LeadingPairs pairs =
+        rows == null ? null : LeadingPairs.of(elements(rows.computeGramianMatrix()), order, count);
     if (pairs == null || !(pairs.values[0] > 0)) {
       return original.invokeExact(solver, product, order, count, tolerance, steps);
     }
     USES.count();
-    return new Tuple2<>(BreezeArrays.vector(pairs.values), new DenseMatrix(order, count, pairs.vectors).asBreeze());
+    return new Tuple2<>(
+        BreezeArrays.vector(pairs.values), new DenseMatrix(order, count, pairs.vectors).asBreeze());
   }
 
   private static double[] elements(Matrix symmetric) {

@@ -29,7 +29,13 @@ import scala.Tuple2;
  * The driver's loops over all the coefficients of a linear model: the L2 penalty, and the steps of
  * OWL-QN, which has the L1 penalty. Spark's own box each coefficient, and look up an option for it.
  */
-@Replaces(name = "penalties", estimators = {"ml.classification.LogisticRegression", "ml.classification.LinearSVC", "ml.regression.LinearRegression"})
+@Replaces(
+    name = "penalties",
+    estimators = {
+      "ml.classification.LogisticRegression",
+      "ml.classification.LinearSVC",
+      "ml.regression.LinearRegression"
+    })
 @ReliesOn(type = "breeze.optimize.OWLQN", methods = "computeOrthant")
 final class PenaltyHooks {
   private static final String LASSO = "breeze.optimize.OWLQN";
@@ -38,33 +44,43 @@ final class PenaltyHooks {
   private static final double EXEMPT = -1;
 
   private static final UseCount USES = new UseCount(PenaltyHooks.class);
-  private static final MethodHandle APPLIES = SparkMembers.field(L2Regularization.class, "shouldApply");
-  private static final MethodHandle DEVIATIONS = SparkMembers.field(L2Regularization.class, "applyFeaturesStd");
+  private static final MethodHandle APPLIES =
+      SparkMembers.field(L2Regularization.class, "shouldApply");
+  private static final MethodHandle DEVIATIONS =
+      SparkMembers.field(L2Regularization.class, "applyFeaturesStd");
   private static final MethodHandle WEIGHTS = SparkMembers.field(OWLQN.class, "l1reg");
 
   /** By penalty or optimiser, a number for each coefficient. */
-  private static final Map<Object, SoftReference<double[]>> TABLES = Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Map<Object, SoftReference<double[]>> TABLES =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private PenaltyHooks() {}
 
   @Around(type = "ml.optim.loss.L2Regularization", method = "calculate")
-  static Object ridge(MethodHandle original, L2Regularization penalty, Vector coefficients) throws Throwable {
+  static Object ridge(MethodHandle original, L2Regularization penalty, Vector coefficients)
+      throws Throwable {
     if (!(coefficients instanceof DenseVector)) {
       return original.invokeExact(penalty, coefficients);
     }
     Function1<?, ?> applies = (Function1<?, ?>) APPLIES.invokeExact(penalty);
     Option<?> deviations = (Option<?>) DEVIATIONS.invokeExact(penalty);
     double[] x = coefficients.toArray();
-    double[] divisors = table(penalty, x.length, i -> applies.apply$mcZI$sp(i) ? divisor(deviations, i) : EXEMPT);
+    double[] divisors =
+        table(penalty, x.length, i -> applies.apply$mcZI$sp(i) ? divisor(deviations, i) : EXEMPT);
     double[] gradient = new double[x.length];
     double strength = penalty.regParam();
-    double sum = BatchSize.inPinnedParts(x.length, (at, count) -> Own.dridge(count, strength, divisors, at, x, at, gradient, at));
+    double sum =
+        BatchSize.inPinnedParts(
+            x.length,
+            (at, count) -> Own.dridge(count, strength, divisors, at, x, at, gradient, at));
     USES.count();
     return new Tuple2<>(0.5 * sum * strength, new DenseVector(gradient));
   }
 
   @Around(type = LASSO, method = "adjust")
-  static Object lasso(MethodHandle original, OWLQN<?, ?> optimiser, Object point, Object gradient, double loss) throws Throwable {
+  static Object lasso(
+      MethodHandle original, OWLQN<?, ?> optimiser, Object point, Object gradient, double loss)
+      throws Throwable {
     double[][] arrays = arrays(point, gradient);
     Function1<?, ?> weights = (Function1<?, ?>) WEIGHTS.invokeExact(optimiser);
     // Only Spark's functions are known to give the same weights each time, and none below zero.
@@ -73,7 +89,10 @@ final class PenaltyHooks {
     }
     double[] y = arrays[2];
     double[] table = table(optimiser, y.length, i -> atLeastZero(weights.apply$mcDI$sp(i)));
-    double sum = BatchSize.inPinnedParts(y.length, (at, count) -> Own.dlasso(count, table, at, arrays[0], at, arrays[1], at, y, at));
+    double sum =
+        BatchSize.inPinnedParts(
+            y.length,
+            (at, count) -> Own.dlasso(count, table, at, arrays[0], at, arrays[1], at, y, at));
     if (Double.isNaN(sum)) {
       return original.invokeExact(optimiser, point, gradient, loss);
     }
@@ -82,33 +101,49 @@ final class PenaltyHooks {
   }
 
   @Around(type = LASSO, method = "takeStep")
-  static Object step(MethodHandle original, Object optimiser, FirstOrderMinimizer.State<?, ?, ?> state, Object direction, double size) throws Throwable {
+  static Object step(
+      MethodHandle original,
+      Object optimiser,
+      FirstOrderMinimizer.State<?, ?, ?> state,
+      Object direction,
+      double size)
+      throws Throwable {
     double[][] arrays = arrays(state.x(), direction, state.adjustedGradient());
     if (arrays == null) {
       return original.invokeExact(optimiser, state, direction, size);
     }
-    BatchSize.inPinnedParts(arrays[0].length, (at, count) -> {
-      Own.dorthant(count, size, arrays[0], at, arrays[1], at, arrays[2], at, arrays[3], at);
-      return 0;
-    });
+    BatchSize.inPinnedParts(
+        arrays[0].length,
+        (at, count) -> {
+          Own.dorthant(count, size, arrays[0], at, arrays[1], at, arrays[2], at, arrays[3], at);
+          return 0;
+        });
     return BreezeArrays.vector(arrays[3]);
   }
 
-  @AtCall(type = LASSO, method = "chooseDescentDirection", call = "breeze.linalg.support.CanZipMapValues.map$mcDD$sp")
-  static Object downhill(MethodHandle original, Object zip, Object direction, Object gradient, Object rule) throws Throwable {
+  @AtCall(
+      type = LASSO,
+      method = "chooseDescentDirection",
+      call = "breeze.linalg.support.CanZipMapValues.map$mcDD$sp")
+  static Object downhill(
+      MethodHandle original, Object zip, Object direction, Object gradient, Object rule)
+      throws Throwable {
     double[][] arrays = arrays(direction, gradient);
     if (arrays == null) {
       return original.invokeExact(zip, direction, gradient, rule);
     }
-    BatchSize.inPinnedParts(arrays[0].length, (at, count) -> {
-      Own.ddownhill(count, arrays[0], at, arrays[1], at, arrays[2], at);
-      return 0;
-    });
+    BatchSize.inPinnedParts(
+        arrays[0].length,
+        (at, count) -> {
+          Own.ddownhill(count, arrays[0], at, arrays[1], at, arrays[2], at);
+          return 0;
+        });
     return BreezeArrays.vector(arrays[2]);
   }
 
   private static double divisor(Option<?> deviations, int coefficient) {
-    double deviation = deviations.isEmpty() ? 1 : ((Function1<?, ?>) deviations.get()).apply$mcDI$sp(coefficient);
+    double deviation =
+        deviations.isEmpty() ? 1 : ((Function1<?, ?>) deviations.get()).apply$mcDI$sp(coefficient);
     return deviation == 0 ? EXEMPT : deviation * deviation;
   }
 
@@ -121,7 +156,8 @@ final class PenaltyHooks {
   private static double[][] arrays(Object... vectors) {
     double[][] arrays = new double[vectors.length + 1][];
     for (int i = 0; i < vectors.length; i++) {
-      arrays[i] = vectors[i] instanceof breeze.linalg.DenseVector ? BreezeArrays.of(vectors[i]) : null;
+      arrays[i] =
+          vectors[i] instanceof breeze.linalg.DenseVector ? BreezeArrays.of(vectors[i]) : null;
       if (arrays[i] == null || arrays[i].length != arrays[0].length) {
         return null;
       }

@@ -15,9 +15,13 @@ import org.apache.spark.ml.ann.BreezeUtil$;
 import org.apache.spark.ml.ann.FunctionalLayerModel;
 import org.apache.spark.ml.ann.SigmoidFunction;
 
-/** A perceptron's layers. Spark's own walk across the rows of column-major matrices, through Breeze. */
+/**
+ * A perceptron's layers. Spark's own walk across the rows of column-major matrices, through Breeze.
+ */
 @Replaces(name = "perceptron", estimators = "ml.classification.MultilayerPerceptronClassifier")
-@ReliesOn(type = "ml.ann.SigmoidFunction", methods = {"eval", "derivative"})
+@ReliesOn(
+    type = "ml.ann.SigmoidFunction",
+    methods = {"eval", "derivative"})
 @ReliesOn(type = "ml.ann.ApplyInPlace$", methods = "apply")
 final class PerceptronHooks {
   private static final String ACTIVATION = "ml.ann.FunctionalLayerModel";
@@ -27,7 +31,12 @@ final class PerceptronHooks {
   private PerceptronHooks() {}
 
   @Around(type = "ml.ann.AffineLayerModel", method = "eval")
-  static void affine(MethodHandle original, AffineLayerModel layer, DenseMatrix<Object> input, DenseMatrix<Object> output) throws Throwable {
+  static void affine(
+      MethodHandle original,
+      AffineLayerModel layer,
+      DenseMatrix<Object> input,
+      DenseMatrix<Object> output)
+      throws Throwable {
     double[] y = BreezeArrays.of(output);
     DenseVector<Object> bias = layer.b();
     if (y == null || output.rows() != bias.length()) {
@@ -41,33 +50,49 @@ final class PerceptronHooks {
   }
 
   @Around(type = ACTIVATION, method = "eval")
-  static void activate(MethodHandle original, FunctionalLayerModel layer, DenseMatrix<?> input, DenseMatrix<?> output) throws Throwable {
+  static void activate(
+      MethodHandle original,
+      FunctionalLayerModel layer,
+      DenseMatrix<?> input,
+      DenseMatrix<?> output)
+      throws Throwable {
     if (!suits(layer, input, output)) {
       original.invokeExact(layer, input, output);
       return;
     }
     double[] y = BreezeArrays.of(output);
-    BatchSize.inPinnedParts(y.length, (at, count) -> {
-      Own.dsigmoid(count, BreezeArrays.of(input), at, y, at);
-      return 0;
-    });
+    BatchSize.inPinnedParts(
+        y.length,
+        (at, count) -> {
+          Own.dsigmoid(count, BreezeArrays.of(input), at, y, at);
+          return 0;
+        });
     USES.count();
   }
 
   @Around(type = ACTIVATION, method = "computePrevDelta")
-  static void propagate(MethodHandle original, FunctionalLayerModel layer, DenseMatrix<?> next, DenseMatrix<?> values, DenseMatrix<?> delta) throws Throwable {
+  static void propagate(
+      MethodHandle original,
+      FunctionalLayerModel layer,
+      DenseMatrix<?> next,
+      DenseMatrix<?> values,
+      DenseMatrix<?> delta)
+      throws Throwable {
     if (!suits(layer, next, delta) || !suits(layer, values, delta) || next.data() == delta.data()) {
       original.invokeExact(layer, next, values, delta);
       return;
     }
     double[] y = BreezeArrays.of(delta);
-    BatchSize.inPinnedParts(y.length, (at, count) -> {
-      Own.dsigmoidback(count, BreezeArrays.of(values), at, BreezeArrays.of(next), at, y, at);
-      return 0;
-    });
+    BatchSize.inPinnedParts(
+        y.length,
+        (at, count) -> {
+          Own.dsigmoidback(count, BreezeArrays.of(values), at, BreezeArrays.of(next), at, y, at);
+          return 0;
+        });
   }
 
-  private static boolean suits(FunctionalLayerModel layer, DenseMatrix<?> one, DenseMatrix<?> other) {
+  private static boolean suits(
+      FunctionalLayerModel layer, DenseMatrix<?> one, DenseMatrix<?> other) {
     return layer.layer().activationFunction().getClass() == SigmoidFunction.class
         && one.rows() == other.rows()
         && one.cols() == other.cols()

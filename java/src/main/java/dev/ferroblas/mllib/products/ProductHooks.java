@@ -27,17 +27,25 @@ final class ProductHooks {
   private ProductHooks() {}
 
   @Around(type = MATRIX, method = "multiply", inLambda = true)
-  static Object multiply(MethodHandle original, Broadcast<double[]> factor, int columns, int features, Iterator<Vector> rows) throws Throwable {
+  static Object multiply(
+      MethodHandle original,
+      Broadcast<double[]> factor,
+      int columns,
+      int features,
+      Iterator<Vector> rows)
+      throws Throwable {
     if (columns == 0 || features == 0) {
       return original.invokeExact(factor, columns, features, rows);
     }
     USES.count();
     MethodHandle sparks = MethodHandles.insertArguments(original, 0, factor, columns, features);
-    return JavaConverters.asScalaIterator(new RowProducts(rows, factor.value(), features, columns, sparks));
+    return JavaConverters.asScalaIterator(
+        new RowProducts(rows, factor.value(), features, columns, sparks));
   }
 
   @Around(type = MATRIX, method = "tallSkinnyQR", inLambda = true)
-  static void copyRow(MethodHandle original, DenseMatrix<?> block, IntRef next, Vector vector) throws Throwable {
+  static void copyRow(MethodHandle original, DenseMatrix<?> block, IntRef next, Vector vector)
+      throws Throwable {
     double[] zeros = BreezeArrays.of(block);
     Entries row = vector == null ? null : Entries.of(vector);
     if (zeros == null || row == null || row.size != block.cols() || !row.isWellFormed()) {
@@ -52,12 +60,15 @@ final class ProductHooks {
 
   /** In the product with the Gramian that ARPACK asks for, up to Spark 3.2. */
   @Around(type = MATRIX, method = "multiplyGramianMatrixBy", inLambda = true, optional = true)
-  static Object addRow(MethodHandle original, Broadcast<?> x, DenseVector<?> sum, Vector row) throws Throwable {
+  static Object addRow(MethodHandle original, Broadcast<?> x, DenseVector<?> sum, Vector row)
+      throws Throwable {
     return addsSparse(x, sum, row) ? sum : original.invokeExact(x, sum, row);
   }
 
   @Around(type = MATRIX, method = "multiplyGramianMatrixBy", inLambda = true, optional = true)
-  static Object addRowOfLength(MethodHandle original, Broadcast<?> x, int length, DenseVector<?> sum, Vector row) throws Throwable {
+  static Object addRowOfLength(
+      MethodHandle original, Broadcast<?> x, int length, DenseVector<?> sum, Vector row)
+      throws Throwable {
     return addsSparse(x, sum, row) ? sum : original.invokeExact(x, length, sum, row);
   }
 
@@ -74,7 +85,8 @@ final class ProductHooks {
     int[] starts = {0, entries.values.length};
     double[] product = {0};
     Own.dgather(1, 1, x.length, starts, 0, entries.indices, 0, entries.values, 0, x, 0, product, 0);
-    Own.dscatter(1, 1, x.length, starts, 0, entries.indices, 0, entries.values, 0, product, 0, y, 0);
+    Own.dscatter(
+        1, 1, x.length, starts, 0, entries.indices, 0, entries.values, 0, product, 0, y, 0);
     USES.count();
     return true;
   }

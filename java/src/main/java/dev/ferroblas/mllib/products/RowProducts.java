@@ -15,7 +15,9 @@ import org.apache.spark.mllib.linalg.Vector;
 import scala.collection.Iterator;
 import scala.collection.JavaConverters;
 
-/** Rows times a matrix, a batch at a time. Batches start small, since a reader may want few rows. */
+/**
+ * Rows times a matrix, a batch at a time. Batches start small, since a reader may want few rows.
+ */
 final class RowProducts implements java.util.Iterator<Vector> {
   private final Iterator<Vector> rows;
   private final double[] factor;
@@ -34,7 +36,8 @@ final class RowProducts implements java.util.Iterator<Vector> {
   private int taken;
   private double[] products = {};
 
-  RowProducts(Iterator<Vector> rows, double[] factor, int features, int columns, MethodHandle sparks) {
+  RowProducts(
+      Iterator<Vector> rows, double[] factor, int features, int columns, MethodHandle sparks) {
     this.rows = rows;
     this.factor = factor;
     this.features = features;
@@ -77,7 +80,8 @@ final class RowProducts implements java.util.Iterator<Vector> {
       }
     }
     try {
-      Iterator<Vector> one = JavaConverters.asScalaIterator(Collections.singleton(vector).iterator());
+      Iterator<Vector> one =
+          JavaConverters.asScalaIterator(Collections.singleton(vector).iterator());
       return (Vector) ((Iterator<?>) sparks.invoke(one)).next();
     } catch (Throwable thrown) {
       throw SparkMembers.<RuntimeException>unchecked(thrown);
@@ -90,7 +94,23 @@ final class RowProducts implements java.util.Iterator<Vector> {
       return;
     }
     products = products.length < columns * count ? new double[columns * count] : products;
-    DoubleProducts.multiply("T", "N", columns, count, features, 1, factor, 0, features, batch.rows(), 0, features, 0, products, 0, columns);
+    DoubleProducts.multiply(
+        "T",
+        "N",
+        columns,
+        count,
+        features,
+        1,
+        factor,
+        0,
+        features,
+        batch.rows(),
+        0,
+        features,
+        0,
+        products,
+        0,
+        columns);
     batch.clear();
     for (int i = 0, at = 0; i < ready.size(); i++) {
       if (ready.get(i) == null) {

@@ -38,7 +38,8 @@ final class RunningBest {
     int first = source * wanted;
     int admitted = 0;
     // One that ties with the last place is admitted, and the aggregate chooses.
-    while (admitted < best.length && top.score(best[admitted]) >= scores[first + wanted - 1 - admitted]) {
+    while (admitted < best.length
+        && top.score(best[admitted]) >= scores[first + wanted - 1 - admitted]) {
       admitted++;
     }
     for (int fresh = admitted - 1, old = first + wanted - 1 - admitted; fresh >= 0; ) {

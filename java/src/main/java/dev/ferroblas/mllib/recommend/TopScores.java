@@ -52,21 +52,57 @@ final class TopScores {
     long bytesOfSource = (long) (isSingle ? Float.BYTES : Double.BYTES) * targetCount;
     int left = Array.getLength(sources) / rank - firstSource;
     int onCpu = BatchSize.within(Math.min(MOST_SOURCES, left), MOST_BYTES, bytesOfSource);
-    sourceCount = isSingle ? BatchSize.forProduct(onCpu, targetCount, rank, targetCount, left) : onCpu;
-    if (scores.getClass() != targets.getClass() || Array.getLength(scores) < sourceCount * targetCount) {
+    sourceCount =
+        isSingle ? BatchSize.forProduct(onCpu, targetCount, rank, targetCount, left) : onCpu;
+    if (scores.getClass() != targets.getClass()
+        || Array.getLength(scores) < sourceCount * targetCount) {
       // Spark's own code has the scores of one source.
       sourceCount = Math.max(1, share.rows(sourceCount, bytesOfSource, 0));
-      if (scores.getClass() != targets.getClass() || Array.getLength(scores) != sourceCount * targetCount) {
-        scores = Array.newInstance(targets.getClass().getComponentType(), sourceCount * targetCount);
+      if (scores.getClass() != targets.getClass()
+          || Array.getLength(scores) != sourceCount * targetCount) {
+        scores =
+            Array.newInstance(targets.getClass().getComponentType(), sourceCount * targetCount);
       }
     }
     int m = targetCount;
     int first = firstSource * rank;
     if (isSingle) {
       BatchSize.keepOnDevice((float[]) targets);
-      FloatProducts.multiply("T", "N", m, sourceCount, rank, 1, (float[]) targets, 0, rank, (float[]) sources, first, rank, 0, (float[]) scores, 0, m);
+      FloatProducts.multiply(
+          "T",
+          "N",
+          m,
+          sourceCount,
+          rank,
+          1,
+          (float[]) targets,
+          0,
+          rank,
+          (float[]) sources,
+          first,
+          rank,
+          0,
+          (float[]) scores,
+          0,
+          m);
     } else {
-      DoubleProducts.multiply("T", "N", m, sourceCount, rank, 1, (double[]) targets, 0, rank, (double[]) sources, first, rank, 0, (double[]) scores, 0, m);
+      DoubleProducts.multiply(
+          "T",
+          "N",
+          m,
+          sourceCount,
+          rank,
+          1,
+          (double[]) targets,
+          0,
+          rank,
+          (double[]) sources,
+          first,
+          rank,
+          0,
+          (double[]) scores,
+          0,
+          m);
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.ferroblas.mllib.rows;
 
 import breeze.linalg.DenseMatrix;
-import breeze.linalg.DenseVector$mcD$sp;
 import breeze.linalg.DenseVector;
+import breeze.linalg.DenseVector$mcD$sp;
 
 /** The arrays behind Breeze's vectors and matrices. */
 public final class BreezeArrays {

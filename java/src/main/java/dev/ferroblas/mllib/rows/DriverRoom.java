@@ -33,7 +33,8 @@ public final class DriverRoom {
                 / HEAP_OVER_BUDGET
                 / context.conf().getInt("spark.executor.cores", USUAL_CORES);
     // The last level of Spark's tree has up to twice the root of the partitions.
-    double results = Math.max(2, Math.min(rows.getNumPartitions(), 2 * Math.sqrt(rows.getNumPartitions())));
+    double results =
+        Math.max(2, Math.min(rows.getNumPartitions(), 2 * Math.sqrt(rows.getNumPartitions())));
     return COPIES * packed <= ofTask && mayReceive(context, results * packed);
   }
 }

@@ -83,7 +83,9 @@ public final class OuterProducts implements PendingSums {
     return sparseBatch.add(row, nonZero, weight, target);
   }
 
-  /** The elements that are not zero; or none, since scaling a block would turn infinity into NaN. */
+  /**
+   * The elements that are not zero; or none, since scaling a block would turn infinity into NaN.
+   */
   private static int countIfFinite(double weight, double[] row) {
     int nonZero = 0;
     for (double element : row) {

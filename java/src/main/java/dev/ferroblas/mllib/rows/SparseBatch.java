@@ -48,7 +48,8 @@ final class SparseBatch {
       indices = Arrays.copyOf(indices, Math.min(capacity, 2 * (at + nonZero)));
       values = Arrays.copyOf(values, indices.length);
     }
-    // Each element is written, and kept only if it is not zero, since a branch would be mispredicted.
+    // Each element is written, and kept only if it is not zero, since a branch would be
+    // mispredicted.
     for (int entry = 0, end = at + nonZero; at < end; entry++) {
       indices[at] = row.index(entry);
       values[at] = row.values[entry];
@@ -64,7 +65,8 @@ final class SparseBatch {
     if (work.length < features + 2 * starts[count]) {
       work = new int[features + 2 * indices.length];
     }
-    Own.dspsprk(features, count, starts, 0, indices, 0, values, 0, weights, 0, triangle, 0, work, 0);
+    Own.dspsprk(
+        features, count, starts, 0, indices, 0, values, 0, weights, 0, triangle, 0, work, 0);
     count = 0;
     operations = 0;
   }

@@ -13,7 +13,9 @@ public final class TopIndices {
   /** Places, with the lowest score at the root. */
   private int[] heap = {};
 
-  /** Best first. Null if there is a tie or a NaN, since only Spark's own code has its order then. */
+  /**
+   * Best first. Null if there is a tie or a NaN, since only Spark's own code has its order then.
+   */
   public int[] best(Object scores, int offset, int count, int wanted) {
     floats = scores instanceof float[] ? (float[]) scores : null;
     doubles = floats == null ? (double[]) scores : null;

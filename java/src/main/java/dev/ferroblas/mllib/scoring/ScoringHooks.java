@@ -23,8 +23,16 @@ import org.apache.spark.ml.linalg.Vector;
  * Linear models' scores of sparse rows, with Spark's bits. A model of hashed text is sparse itself,
  * and Spark then walks along all of it for each row.
  */
-@Replaces(name = "sparse-scoring", estimators = {"ml.classification.LogisticRegression", "ml.classification.NaiveBayes", "ml.regression.LinearRegression"})
-@ReliesOn(type = "ml.linalg.BLAS$", methods = {"gemv", "gemvImpl", "dot"})
+@Replaces(
+    name = "sparse-scoring",
+    estimators = {
+      "ml.classification.LogisticRegression",
+      "ml.classification.NaiveBayes",
+      "ml.regression.LinearRegression"
+    })
+@ReliesOn(
+    type = "ml.linalg.BLAS$",
+    methods = {"gemv", "gemvImpl", "dot"})
 final class ScoringHooks {
   private static final String LOGISTIC = "ml.classification.LogisticRegressionModel";
   private static final String BAYES = "ml.classification.NaiveBayesModel";
@@ -40,21 +48,45 @@ final class ScoringHooks {
   private static final UseCount USES = new UseCount(ScoringHooks.class);
 
   /** By the array of a model's values, which no task changes. */
-  private static final TaskLocal<Map<double[], FeatureTable>> TABLES = new TaskLocal<>(WeakHashMap::new);
+  private static final TaskLocal<Map<double[], FeatureTable>> TABLES =
+      new TaskLocal<>(WeakHashMap::new);
 
   private ScoringHooks() {}
 
   @AtCall(type = LOGISTIC, method = "margins", inLambda = true, call = GEMV)
   @AtCall(type = BAYES, method = "multinomialCalculation", call = GEMV)
   @AtCall(type = BAYES, method = "bernoulliCalculation", call = GEMV)
-  static void margins(MethodHandle original, Object blas, double alpha, Matrix model, Vector row, double beta, DenseVector margins) throws Throwable {
-    boolean suits = row instanceof SparseVector && model.isTransposed() && alpha == 1 && beta == 1 && margins.size() == model.numRows();
+  static void margins(
+      MethodHandle original,
+      Object blas,
+      double alpha,
+      Matrix model,
+      Vector row,
+      double beta,
+      DenseVector margins)
+      throws Throwable {
+    boolean suits =
+        row instanceof SparseVector
+            && model.isTransposed()
+            && alpha == 1
+            && beta == 1
+            && margins.size() == model.numRows();
     double[] product = null;
     if (suits && model instanceof SparseMatrix) {
       SparseMatrix sparse = (SparseMatrix) model;
-      product = times(sparse.values(), row, () -> new FeatureTable(model.numRows(), model.numCols(), sparse.colPtrs(), sparse.rowIndices()));
+      product =
+          times(
+              sparse.values(),
+              row,
+              () ->
+                  new FeatureTable(
+                      model.numRows(), model.numCols(), sparse.colPtrs(), sparse.rowIndices()));
     } else if (suits && model.numRows() >= LEAST_DENSE_ROWS) {
-      product = times(((DenseMatrix) model).values(), row, () -> new FeatureTable(model.numRows(), model.numCols()));
+      product =
+          times(
+              ((DenseMatrix) model).values(),
+              row,
+              () -> new FeatureTable(model.numRows(), model.numCols()));
     }
     if (product == null) {
       original.invokeExact(blas, alpha, model, row, beta, margins);
@@ -65,10 +97,15 @@ final class ScoringHooks {
 
   @AtCall(type = LOGISTIC, method = "margin", inLambda = true, call = DOT)
   @AtCall(type = "ml.regression.LinearRegressionModel", method = "predict", call = DOT)
-  static double margin(MethodHandle original, Object blas, Vector row, Vector model) throws Throwable {
+  static double margin(MethodHandle original, Object blas, Vector row, Vector model)
+      throws Throwable {
     if (row instanceof SparseVector && model instanceof SparseVector) {
       int[] indices = ((SparseVector) model).indices();
-      double[] product = times(((SparseVector) model).values(), row, () -> new FeatureTable(1, model.size(), new int[] {0, indices.length}, indices));
+      double[] product =
+          times(
+              ((SparseVector) model).values(),
+              row,
+              () -> new FeatureTable(1, model.size(), new int[] {0, indices.length}, indices));
       if (product != null) {
         return product[0];
       }
@@ -78,7 +115,10 @@ final class ScoringHooks {
 
   private static double[] times(double[] values, Vector row, Supplier<FeatureTable> create) {
     Map<double[], FeatureTable> tables = values.length < LEAST_VALUES ? null : TABLES.get();
-    double[] product = tables == null ? null : tables.computeIfAbsent(values, first -> create.get()).times(values, Entries.of(row));
+    double[] product =
+        tables == null
+            ? null
+            : tables.computeIfAbsent(values, first -> create.get()).times(values, Entries.of(row));
     if (product != null) {
       USES.count();
     }

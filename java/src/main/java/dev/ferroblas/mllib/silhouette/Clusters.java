@@ -69,7 +69,10 @@ final class Clusters {
     double own = Double.NaN;
     double nearest = Double.POSITIVE_INFINITY;
     for (int i = 0; i < names.length; i++) {
-      double distance = squares == null ? 1 - products[i] / weights[i] : squaredNorm + squares[i] - 2 * products[i] / weights[i];
+      double distance =
+          squares == null
+              ? 1 - products[i] / weights[i]
+              : squaredNorm + squares[i] - 2 * products[i] / weights[i];
       if (names[i] != cluster) {
         nearest = Math.min(nearest, distance);
       } else if (weights[i] == weight) {
@@ -86,13 +89,29 @@ final class Clusters {
     int features = row.size();
     if (table == null && row instanceof DenseVector) {
       long size = (long) features * sums.length;
-      table = new double[size < Integer.MAX_VALUE / 2 && share.holds(Double.BYTES * size) ? (int) size : 0];
+      table =
+          new double
+              [size < Integer.MAX_VALUE / 2 && share.holds(Double.BYTES * size) ? (int) size : 0];
       for (int i = 0; i < sums.length && table.length > 0; i++) {
         Entries.of(sums[i]).copyTo(table, i * features);
       }
     }
     if (row instanceof DenseVector && table.length > 0) {
-      Blas.dgemv("T", features, sums.length, 1, table, 0, features, row.toArray(), 0, 1, 0, products, 0, 1);
+      Blas.dgemv(
+          "T",
+          features,
+          sums.length,
+          1,
+          table,
+          0,
+          features,
+          row.toArray(),
+          0,
+          1,
+          0,
+          products,
+          0,
+          1);
     } else {
       Arrays.setAll(products, i -> BLAS$.MODULE$.dot(row, sums[i]));
     }

@@ -9,7 +9,9 @@ import java.lang.invoke.MethodHandle;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.ml.linalg.Vector;
 
-/** A row's silhouette, of either kind. Spark builds two sets for each, and looks each cluster up. */
+/**
+ * A row's silhouette, of either kind. Spark builds two sets for each, and looks each cluster up.
+ */
 @Replaces(name = "silhouette", estimators = "ml.evaluation.ClusteringEvaluator")
 @ReliesOn(type = "ml.evaluation.Silhouette", methods = "pointSilhouetteCoefficient")
 @ReliesOn(type = "ml.evaluation.SquaredEuclideanSilhouette$", methods = "compute")
@@ -23,18 +25,38 @@ final class SilhouetteHooks {
   private SilhouetteHooks() {}
 
   @Around(type = "ml.evaluation.SquaredEuclideanSilhouette$", method = METHOD)
-  static double euclidean(MethodHandle original, Object kind, Broadcast<?> sums, Vector row, double cluster, double weight, double squaredNorm) throws Throwable {
+  static double euclidean(
+      MethodHandle original,
+      Object kind,
+      Broadcast<?> sums,
+      Vector row,
+      double cluster,
+      double weight,
+      double squaredNorm)
+      throws Throwable {
     double found = find(sums, row, cluster, weight, squaredNorm);
-    return Double.isNaN(found) ? (double) original.invokeExact(kind, sums, row, cluster, weight, squaredNorm) : found;
+    return Double.isNaN(found)
+        ? (double) original.invokeExact(kind, sums, row, cluster, weight, squaredNorm)
+        : found;
   }
 
   @Around(type = "ml.evaluation.CosineSilhouette$", method = METHOD)
-  static double cosine(MethodHandle original, Object kind, Broadcast<?> sums, Vector row, double cluster, double weight) throws Throwable {
+  static double cosine(
+      MethodHandle original,
+      Object kind,
+      Broadcast<?> sums,
+      Vector row,
+      double cluster,
+      double weight)
+      throws Throwable {
     double found = find(sums, row, cluster, weight, 1);
-    return Double.isNaN(found) ? (double) original.invokeExact(kind, sums, row, cluster, weight) : found;
+    return Double.isNaN(found)
+        ? (double) original.invokeExact(kind, sums, row, cluster, weight)
+        : found;
   }
 
-  private static double find(Broadcast<?> sums, Vector row, double cluster, double weight, double squaredNorm) {
+  private static double find(
+      Broadcast<?> sums, Vector row, double cluster, double weight, double squaredNorm) {
     Clusters clusters = CLUSTERS.get();
     if (clusters == null || row == null) {
       return Double.NaN;

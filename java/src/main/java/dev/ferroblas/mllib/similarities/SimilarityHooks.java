@@ -36,7 +36,9 @@ final class SimilarityHooks {
   /** Spark spends about as long on one tuple as we do on so many elements of the Gramian. */
   private static final int ELEMENTS_PER_TUPLE = 2;
 
-  /** Norms from the inverse of this up to it can be squared, since Spark scales first and we last. */
+  /**
+   * Norms from the inverse of this up to it can be squared, since Spark scales first and we last.
+   */
   private static final double LARGEST_NORM = 1e100;
 
   private static final UseCount USES = new UseCount(SimilarityHooks.class);
@@ -47,26 +49,36 @@ final class SimilarityHooks {
   private SimilarityHooks() {}
 
   @AtCall(type = MATRIX, method = "columnSimilarities", call = "mllib.stat.Statistics$.colStats")
-  static Object norms(MethodHandle original, Object statistics, Object rows, Seq<String> metrics) throws Throwable {
-    Object summary = original.invokeExact(statistics, rows, ScalaLists.union(metrics, "count", "numNonZeros", "min"));
+  static Object norms(MethodHandle original, Object statistics, Object rows, Seq<String> metrics)
+      throws Throwable {
+    Object summary =
+        original.invokeExact(
+            statistics, rows, ScalaLists.union(metrics, "count", "numNonZeros", "min"));
     SUMMARY.set((SummarizerBuffer) summary);
     return summary;
   }
 
   @Around(type = MATRIX, method = "columnSimilaritiesDIMSUM")
-  static Object cosines(MethodHandle original, RowMatrix matrix, double[] norms, double oversampling) throws Throwable {
+  static Object cosines(
+      MethodHandle original, RowMatrix matrix, double[] norms, double oversampling)
+      throws Throwable {
     SummarizerBuffer summary = SUMMARY.get();
     SUMMARY.remove();
     boolean isExact = summary != null && oversampling == Double.POSITIVE_INFINITY;
-    List<IndexedRow> cosines = isExact && suits(matrix, norms, summary)
-        ? aboveDiagonal(((DenseMatrix) matrix.computeGramianMatrix()).values(), norms, summary.min().toArray())
-        : null;
+    List<IndexedRow> cosines =
+        isExact && suits(matrix, norms, summary)
+            ? aboveDiagonal(
+                ((DenseMatrix) matrix.computeGramianMatrix()).values(),
+                norms,
+                summary.min().toArray())
+            : null;
     if (cosines == null) {
       return original.invokeExact(matrix, norms, oversampling);
     }
     USES.count();
     int partitions = Math.min(matrix.rows().getNumPartitions(), norms.length);
-    RDD<IndexedRow> rows = new JavaSparkContext(matrix.rows().context()).parallelize(cosines, partitions).rdd();
+    RDD<IndexedRow> rows =
+        new JavaSparkContext(matrix.rows().context()).parallelize(cosines, partitions).rdd();
     return new IndexedRowMatrix(rows, norms.length, norms.length).toCoordinateMatrix();
   }
 
@@ -76,13 +88,14 @@ final class SimilarityHooks {
     return norms.length == matrix.numCols()
         && norms.length <= MOST_COLUMNS
         && ELEMENTS_PER_TUPLE * leastTuples >= (double) norms.length * norms.length
-        && Arrays.stream(norms).allMatch(norm -> norm == 0 || norm >= 1 / LARGEST_NORM && norm <= LARGEST_NORM)
+        && Arrays.stream(norms)
+            .allMatch(norm -> norm == 0 || norm >= 1 / LARGEST_NORM && norm <= LARGEST_NORM)
         && DriverRoom.forGramian(matrix.rows(), norms.length);
   }
 
   /**
-   * Spark lists two columns if they share a row, even if their products cancel. Null if a product of
-   * zero leaves that open.
+   * Spark lists two columns if they share a row, even if their products cancel. Null if a product
+   * of zero leaves that open.
    */
   static List<IndexedRow> aboveDiagonal(double[] gramian, double[] norms, double[] least) {
     int order = norms.length;
@@ -99,7 +112,11 @@ final class SimilarityHooks {
           return null;
         }
       }
-      rows.add(new IndexedRow(i, new SparseVector(order, Arrays.copyOf(indices, count), Arrays.copyOf(cosines, count))));
+      rows.add(
+          new IndexedRow(
+              i,
+              new SparseVector(
+                  order, Arrays.copyOf(indices, count), Arrays.copyOf(cosines, count))));
     }
     return rows;
   }

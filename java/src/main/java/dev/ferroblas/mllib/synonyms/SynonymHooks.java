@@ -13,7 +13,9 @@ import org.apache.spark.mllib.feature.Word2VecModel;
 
 /** Word2Vec's search for the nearest words, which Spark ranks as boxed indices. */
 @Replaces(name = "synonyms", estimators = "ml.feature.Word2Vec", since = "3.2")
-@ReliesOn(type = "mllib.feature.Word2VecModel$$anon$1", methods = {"<init>", "compare"})
+@ReliesOn(
+    type = "mllib.feature.Word2VecModel$$anon$1",
+    methods = {"<init>", "compare"})
 final class SynonymHooks {
   private static final UseCount USES = new UseCount(SynonymHooks.class);
   private static final MethodHandle COSINES =
@@ -21,10 +23,17 @@ final class SynonymHooks {
 
   private SynonymHooks() {}
 
-  @AtCall(type = "mllib.feature.Word2VecModel", method = "findSynonyms", call = "org.sparkproject.guava.collect.Ordering.greatestOf")
-  static Object nearest(MethodHandle original, Object ordering, Object words, int wanted) throws Throwable {
+  @AtCall(
+      type = "mllib.feature.Word2VecModel",
+      method = "findSynonyms",
+      call = "org.sparkproject.guava.collect.Ordering.greatestOf")
+  static Object nearest(MethodHandle original, Object ordering, Object words, int wanted)
+      throws Throwable {
     float[] cosines = (float[]) COSINES.invoke(ordering);
-    int[] best = wanted > 0 && cosines.length > 0 ? new TopIndices().best(cosines, 0, cosines.length, wanted) : null;
+    int[] best =
+        wanted > 0 && cosines.length > 0
+            ? new TopIndices().best(cosines, 0, cosines.length, wanted)
+            : null;
     if (best == null) {
       return original.invokeExact(ordering, words, wanted);
     }

@@ -20,22 +20,35 @@ final class VectorHooks {
   private VectorHooks() {}
 
   /** With Scala 2.13. */
-  @AtCall(type = SPARSE, method = "<init>", call = "scala.collection.ArrayOps$.foreach$extension", optional = true)
-  static void checkIndices(MethodHandle original, Object operations, Object indices, Function1<Object, Object> check) throws Throwable {
+  @AtCall(
+      type = SPARSE,
+      method = "<init>",
+      call = "scala.collection.ArrayOps$.foreach$extension",
+      optional = true)
+  static void checkIndices(
+      MethodHandle original, Object operations, Object indices, Function1<Object, Object> check)
+      throws Throwable {
     if (!checksLast((int[]) indices, check)) {
       original.invokeExact(operations, indices, check);
     }
   }
 
   /** With Scala 2.12. */
-  @AtCall(type = SPARSE, method = "<init>", call = "scala.collection.mutable.ArrayOps$ofInt.foreach", optional = true)
-  static void checkWrappedIndices(MethodHandle original, Object indices, Function1<Object, Object> check) throws Throwable {
+  @AtCall(
+      type = SPARSE,
+      method = "<init>",
+      call = "scala.collection.mutable.ArrayOps$ofInt.foreach",
+      optional = true)
+  static void checkWrappedIndices(
+      MethodHandle original, Object indices, Function1<Object, Object> check) throws Throwable {
     if (!checksLast(((ArrayOps.ofInt) indices).repr(), check)) {
       original.invokeExact(indices, check);
     }
   }
 
-  /** If the indices ascend, Spark's check need see only the last, which it compares with the size. */
+  /**
+   * If the indices ascend, Spark's check need see only the last, which it compares with the size.
+   */
   static boolean checksLast(int[] indices, Function1<Object, Object> check) {
     if (indices.length == 0 || !new Entries(Integer.MAX_VALUE, indices, null).isWellFormed()) {
       return false;

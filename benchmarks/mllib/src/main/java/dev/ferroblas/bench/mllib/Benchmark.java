@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ferroblas.bench.charts.BarChart;
 import dev.ferroblas.examples.jobs.Job;
 import dev.ferroblas.examples.jobs.JobSet;
+import dev.ferroblas.examples.jobs.PipelineWorkloads;
 import dev.ferroblas.examples.jobs.Report;
 import dev.ferroblas.examples.jobs.Size;
 import dev.ferroblas.examples.launch.Provided;
@@ -22,6 +23,8 @@ import java.util.Locale;
  * once in it: a repeat would find the code compiled, as a user's one fit does not.
  */
 public final class Benchmark {
+  private static final int EXECUTOR_MEGABYTES = 2048;
+
   private final Options options;
   private final Path folder;
 
@@ -83,6 +86,10 @@ public final class Benchmark {
       throws IOException {
     System.out.printf("Spark %s, %s, %s%n", version, lowerCase(configuration), step);
     SparkRun run = new SparkRun(version, lowerCase(configuration));
+    run.withPublicData().javaOption("-D" + PipelineWorkloads.COPIES + "=" + options.copies);
+    if (options.onCluster) {
+      run.onTwoExecutors(EXECUTOR_MEGABYTES);
+    }
     configuration.apply(run);
     Report report = run.jobs(options.size, jobs, profile);
     String served =

@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 
 /** The benchmark's command line. */
 final class Options {
-  static final List<JobSet> SETS = Arrays.asList(JobSet.SMALL, JobSet.LARGE);
+  static final List<JobSet> SETS =
+      Arrays.asList(JobSet.PIPELINE, JobSet.LARGE, JobSet.PART, JobSet.SMALL);
 
   private static final String OFFERED_VERSIONS = System.getProperty("examples.versions");
 
@@ -21,10 +22,11 @@ final class Options {
           "  rounds=3                                runs of each configuration, alternated",
           "  spark=" + OFFERED_VERSIONS,
           "  configurations=stock,tuned,ferroblas",
-          "  set=all                                 or small, or large",
+          "  set=all                                 or pipeline, large, part or small",
           "  jobs=...                                instead of a set, some of",
-          "    " + names(JobSet.SMALL),
-          "    " + names(JobSet.LARGE),
+          SETS.stream().map(set -> "    " + names(set)).collect(Collectors.joining("\n")),
+          "  cluster=false                           true runs two executors as JVMs of their own",
+          "  copies=1                                of each pipeline's data",
           "  sklearn=true                            one run of scikit-learn, at full size only",
           "  profile=true                            one more, untimed run of ferroblas",
           "  size=full                               or tiny, to try the benchmark itself",
@@ -38,6 +40,8 @@ final class Options {
   boolean profile = true;
   Size size = Size.FULL;
   boolean keep;
+  boolean onCluster;
+  int copies = 1;
 
   /** Throws {@link IllegalArgumentException} for anything that it does not understand. */
   Options(String... arguments) {
@@ -90,6 +94,12 @@ final class Options {
       case "size":
         size = Size.valueOf(value);
         break;
+      case "cluster":
+        onCluster = truth(name, value);
+        break;
+      case "copies":
+        copies = Integer.parseUnsignedInt(value);
+        break;
       case "keep":
         keep = truth(name, value);
         break;
@@ -105,7 +115,7 @@ final class Options {
             .flatMap(set -> set.jobs().stream())
             .collect(Collectors.toList());
     if (jobs.isEmpty()) {
-      throw new IllegalArgumentException("set must be small, large or all");
+      throw new IllegalArgumentException("set must be pipeline, large, part, small or all");
     }
     return jobs;
   }

@@ -96,7 +96,16 @@ class OwnRoutinesTest {
     calls.put(
         "dspgemm",
         new Object[] {
-          k, m, n, pairs, below(k, 2 * n), reals(2 * n), starts, indices, reals(entries), reals(k * m)
+          k,
+          m,
+          n,
+          pairs,
+          below(k, 2 * n),
+          reals(2 * n),
+          starts,
+          indices,
+          reals(entries),
+          reals(k * m)
         });
     int[] ascending = IntStream.range(0, 2 * n).map(entry -> entry % 2 * (1 + entry / 3)).toArray();
     calls.put(

@@ -11,7 +11,7 @@ import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.function.ForeachFunction;
-import org.apache.spark.ml.Model;
+import org.apache.spark.ml.Transformer;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -64,8 +64,10 @@ public final class CostProbe {
       System.gc();
       tenured().forEach(MemoryPoolMXBean::resetPeakUsage);
       double[] before = counters();
-      Model<?> model = fit.estimator.fit(fit.data);
-      Outputs.withoutInput(model.transform(fit.data)).foreach((ForeachFunction<Row>) row -> {});
+      Transformer model = fit.run(new Outputs());
+      if (model != null) {
+        Outputs.withoutInput(model.transform(fit.data)).foreach((ForeachFunction<Row>) row -> {});
+      }
       double[] after = counters();
       Arrays.setAll(least, i -> Math.min(least[i], after[i] - before[i]));
     }

@@ -51,17 +51,19 @@ public final class Draw {
   /** What the generator cannot learn from an estimator's options and schema. Most have none. */
   public enum Trait {
     /** Its cost grows with the square of the features, or faster. */
-    QUADRATIC("PCA|GaussianMixture|(Generalized)?LinearRegression"),
+    QUADRATIC("PCA|(Row|Block)Matrix|GaussianMixture|(Generalized)?LinearRegression"),
     /** Its features count words. */
     COUNTS("LDA|NaiveBayes"),
     /** It takes labels of 0 and 1 only. */
     BINARY("LinearSVC|FMClassifier"),
+    /** It takes classes, though it is no classifier of the DataFrame API. */
+    CLASSES("ClusteringEvaluator|LogisticRegressionWithLBFGS"),
     /** It computes in single precision. */
     SINGLE("ALS|Word2Vec"),
     /** Stock takes digamma from Commons Math, where it is off by up to 3e-9. Ours is not. */
     COARSE("LDA"),
     /** Its results' signs are arbitrary. */
-    UNSIGNED("PCA");
+    UNSIGNED("PCA|RowMatrix");
 
     private final String estimators;
 

@@ -6,13 +6,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.apache.spark.ml.Estimator;
+import java.util.stream.IntStream;
+import org.apache.spark.ml.evaluation.Evaluator;
+import org.apache.spark.ml.feature.CountVectorizerModel;
 import org.apache.spark.ml.param.BooleanParam;
 import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.Params;
 
-/** Draws an estimator's options from its own {@code Params}, which say what values are legal. */
+/**
+ * Draws the options of an estimator, a transformer or an evaluator from its own {@code Params},
+ * which say what values are legal.
+ */
 final class Options {
   /** These multiply the number of Spark's tasks or jobs, or drop most of the data. */
   private static final String KEPT_SMALL = "maxIter|initSteps|num.*|aggregationDepth|minCount";
@@ -27,12 +33,24 @@ final class Options {
   /** Those that differ from the default. */
   final Map<String, Object> chosen = new TreeMap<>();
 
-  final Estimator<?> estimator;
+  final Params subject;
 
   /** No option that is a size exceeds {@code largest}. */
-  Options(Draw draw, Dice dice, int largest) throws ReflectiveOperationException {
-    estimator = (Estimator<?>) Class.forName(draw.estimator).getConstructor().newInstance();
-    for (Param<?> param : estimator.params()) {
+  Options(Draw draw, Dice dice, int largest, int features, int classes)
+      throws ReflectiveOperationException {
+    Class<?> type = Class.forName(draw.estimator);
+    subject =
+        type == CountVectorizerModel.class
+            ? new CountVectorizerModel(
+                IntStream.range(0, 40).mapToObj(word -> "w" + 2 * word).toArray(String[]::new))
+            : (Params) type.getConstructor().newInstance();
+    offer("inputCol", "features");
+    offer("outputCol", "output");
+    offer("layers", new int[] {features, dice.logUniform(1, 20), classes});
+    if (subject instanceof Evaluator) {
+      offer("predictionCol", "label");
+    }
+    for (Param<?> param : subject.params()) {
       List<Object> legal = candidates(param, largest);
       legal.removeIf(value -> !untyped(param).isValid().apply(value).equals(true));
       if (param.name().equals("seed")) {
@@ -42,17 +60,17 @@ final class Options {
       }
     }
     // Words cannot be nudged, but the rate of learning can.
-    if (draw.nudge != 0 && estimator.hasParam("stepSize")) {
-      Param<Object> step = estimator.getParam("stepSize");
-      double rate = (Double) estimator.getOrDefault(step);
-      estimator.set(step, Dice.nudged(rate, draw.nudge, draw.is(Draw.Trait.SINGLE)));
+    if (draw.nudge != 0 && subject.hasParam("stepSize")) {
+      Param<Object> step = subject.getParam("stepSize");
+      double rate = (Double) subject.getOrDefault(step);
+      subject.set(step, Dice.nudged(rate, draw.nudge, draw.is(Draw.Trait.SINGLE)));
     }
   }
 
-  /** Does nothing if the estimator has no such option. */
-  void offer(String name, String value) {
-    if (estimator.hasParam(name)) {
-      estimator.set(estimator.getParam(name), value);
+  /** Does nothing if the subject has no such option. */
+  private void offer(String name, Object value) {
+    if (subject.hasParam(name)) {
+      subject.set(subject.getParam(name), value);
     }
   }
 
@@ -83,7 +101,7 @@ final class Options {
   }
 
   private void set(Param<?> param, Object value) {
-    estimator.set(untyped(param), value);
+    subject.set(untyped(param), value);
     chosen.put(param.name(), value);
   }
 

@@ -9,9 +9,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.apache.spark.ml.Model;
+import org.apache.spark.ml.Transformer;
+import org.apache.spark.ml.feature.Word2VecModel;
 import org.apache.spark.ml.linalg.Matrix;
+import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.stat.distribution.MultivariateGaussian;
 import org.apache.spark.sql.Dataset;
@@ -32,7 +35,7 @@ final class Outputs {
   /** Each holds numbers of one kind, and so of one scale. */
   final Map<String, List<Double>> groups = new TreeMap<>();
 
-  Outputs(Model<?> model, Dataset<Row> data) throws IllegalAccessException {
+  void addAll(Transformer model, Dataset<Row> data) throws IllegalAccessException {
     for (Method method : model.getClass().getMethods()) {
       boolean recommends = method.getName().startsWith("recommendForAll");
       boolean isAccessor =
@@ -49,11 +52,31 @@ final class Outputs {
         group(method.getName() + " throws " + notForThisModel.getCause().getClass().getName());
       }
     }
+    if (model instanceof Word2VecModel) {
+      Word2VecModel words = (Word2VecModel) model;
+      for (Row word : words.getVectors().sort("word").takeAsList(RECOMMENDED)) {
+        Arrays.stream(words.findSynonymsArray(word.getString(0), RECOMMENDED))
+            .forEach(near -> add("synonyms", near._2()));
+      }
+    }
     add("transform", withoutInput(model.transform(data)), MOST_IN_A_ROW);
   }
 
   static Dataset<Row> withoutInput(Dataset<Row> transformed) {
-    return transformed.drop("features", "label", "weight", "user", "item", "rating");
+    return transformed.drop("features", "label", "weight", "censor", "user", "item", "rating");
+  }
+
+  void add(String name, Object value) {
+    add(name, value, MOST_ELEMENTS);
+  }
+
+  /** Records the kind of failure instead, if there is one. */
+  void addResult(String name, Callable<Object> work) {
+    try {
+      add(name, work.call());
+    } catch (Exception | AssertionError refused) {
+      group(name + " throws " + refused.getClass().getName());
+    }
   }
 
   private void add(String name, Object value, int most) {
@@ -65,6 +88,10 @@ final class Outputs {
       for (int i = 0; i < all.length; i += all.length / most | 1) {
         group(name).add(all[i]);
       }
+    } else if (value instanceof SparseVector && ((Vector) value).size() > MOST_ELEMENTS) {
+      SparseVector wide = (SparseVector) value;
+      add(name + " indices", Arrays.stream(wide.indices()).asDoubleStream().toArray(), most);
+      add(name, wide.values(), most);
     } else if (value instanceof Vector) {
       add(name, ((Vector) value).toArray(), most);
     } else if (value instanceof Matrix) {

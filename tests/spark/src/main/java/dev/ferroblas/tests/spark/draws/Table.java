@@ -45,12 +45,12 @@ final class Table implements Serializable {
   }
 
   final int features;
+  final int classes;
+  final int rows;
   private final Kind kind;
   private final long seed;
   private final int nudge;
   private final boolean areCounts;
-  private final int rows;
-  private final int classes;
   private final Storage storage;
   private final double density;
   private final int distinctRows;
@@ -112,7 +112,8 @@ final class Table implements Serializable {
         return schema
             .add("features", SQLDataTypes.VectorType())
             .add("label", "double")
-            .add("weight", "double");
+            .add("weight", "double")
+            .add("censor", "double");
     }
   }
 
@@ -140,6 +141,9 @@ final class Table implements Serializable {
       return 1 + dice.below(5);
     }
     if (draw.is(Trait.QUADRATIC)) {
+      if (draw.is(Trait.UNSIGNED) && dice.oneIn(3)) {
+        return dice.logUniform(100, 500);
+      }
       return dice.oneIn(12) ? dice.logUniform(64, 160) : dice.logUniform(8, 64);
     }
     return dice.oneIn(6) ? dice.logUniform(VERY_MANY, 20_000) : dice.logUniform(6, 300);
@@ -166,7 +170,11 @@ final class Table implements Serializable {
             kind == Kind.CLASSES ? (cluster + dice.below(classes + 1)) % classes : target;
         double weight = hasZeroWeights && dice.oneIn(4) ? 0 : dice.between(0.2, 3);
         return RowFactory.create(
-            id, vector(dice, cluster), label, Dice.nudged(weight, nudge, false));
+            id,
+            vector(dice, cluster),
+            label,
+            Dice.nudged(weight, nudge, false),
+            id % 4 == 3 ? 0.0 : 1.0);
     }
   }
 

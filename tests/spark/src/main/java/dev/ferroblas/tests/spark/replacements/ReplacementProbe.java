@@ -57,6 +57,9 @@ public final class ReplacementProbe {
     new LinearCases(probe).run(args[2]);
     new AlsCases(probe).run();
     new TextCases(probe).run();
+    new StepCases(probe).run();
+    new MatrixCases(probe).run();
+    new ScoringCases(probe).run();
     new TwinCases(probe).run();
     new SearchCases(probe).run();
     for (String draw : Arrays.copyOfRange(args, 3, args.length)) {
