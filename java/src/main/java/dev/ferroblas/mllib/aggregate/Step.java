@@ -1,5 +1,7 @@
 package dev.ferroblas.mllib.aggregate;
 
+import org.apache.spark.serializer.SerializerInstance;
+import scala.reflect.ClassTag;
 import dev.ferroblas.log.Log;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.rows.DriverRoom;
@@ -80,9 +82,10 @@ final class Step {
         || !DriverRoom.mayReceive(rows.context(), partitions * bytes)) {
       return tree.sum(rows);
     }
-    Object[] sums =
-        (Object[])
-            rows.context().runJob(rows, new SparksFold(zero, add), ClassTag$.MODULE$.AnyRef());
+    ClassTag<Object> any = ClassTag$.MODULE$.AnyRef();
+    SerializerInstance copier = rows.context().env().closureSerializer().newInstance();
+    Object otherZero = copier.deserialize(copier.serialize(zero, any), any);
+    Object[] sums = (Object[]) rows.context().runJob(rows, new SparksFold(zero, add, otherZero, merge), any);
     Object total = sums[0];
     for (int partition = 1; partition < partitions; partition++) {
       total = merge.apply(total, sums[partition]);

@@ -8,6 +8,7 @@ import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BreezeArrays;
 import dev.ferroblas.mllib.rows.DriverRoom;
 import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
 import org.apache.spark.mllib.linalg.DenseMatrix;
 import org.apache.spark.mllib.linalg.DenseVector;
 import org.apache.spark.mllib.linalg.Matrix;
@@ -40,10 +41,16 @@ final class PcaHooks {
   /** Beyond this, the driver's solver and the size of the sums outweigh the passes. */
   private static final int LARGEST_GRAMIAN = 2500;
 
+  /** Of the whole variance. The components of smaller features are more accurate in a whole SVD. */
+  private static final double LEAST_SHARE = 1e-8;
+
   private static final UseCount USES = new UseCount(PcaHooks.class);
 
   /** The matrix whose SVD is under way, if it is to go by its Gramian. */
   private static final ThreadLocal<RowMatrix> BY_GRAMIAN = new ThreadLocal<>();
+
+  /** One that was computed before the work went back to Spark's code. */
+  private static final ThreadLocal<Matrix> COVARIANCE = new ThreadLocal<>();
 
   private PcaHooks() {}
 
@@ -57,12 +64,16 @@ final class PcaHooks {
       return original.invokeExact(rows, count);
     }
     int order = (int) features;
-    double[] covariance = elements(rows.computeCovariance());
-    double total = 0;
-    for (int i = 0; i < order; i++) {
-      total += covariance[i * order + i];
+    Matrix covariance = rows.computeCovariance();
+    double[] variances = new double[order];
+    Arrays.setAll(variances, i -> covariance.apply(i, i));
+    Arrays.sort(variances);
+    double total = Arrays.stream(variances).sum();
+    if (!(variances[order - count] > LEAST_SHARE * total)) {
+      COVARIANCE.set(covariance);
+      return original.invokeExact(rows, count);
     }
-    LeadingPairs pairs = total > 0 ? LeadingPairs.of(covariance, order, count) : null;
+    LeadingPairs pairs = LeadingPairs.of(elements(covariance), order, count);
     if (pairs == null) {
       return original.invokeExact(rows, count);
     }
@@ -73,6 +84,16 @@ final class PcaHooks {
     }
     return new Tuple2<>(
         new DenseMatrix(order, count, pairs.vectors), new DenseVector(pairs.values));
+  }
+
+  @AtCall(
+      type = MATRIX,
+      method = "computePrincipalComponentsAndExplainedVariance",
+      call = MATRIX + ".computeCovariance")
+  static Object covariance(MethodHandle original, RowMatrix rows) throws Throwable {
+    Matrix known = COVARIANCE.get();
+    COVARIANCE.remove();
+    return known != null ? known : original.invokeExact(rows);
   }
 
   /** From 100 columns on, Spark gives ARPACK a pass over the data for each of its products. */

@@ -55,7 +55,7 @@ final class RowProducts implements java.util.Iterator<Vector> {
   @Override
   public Vector next() {
     if (taken == ready.size()) {
-      int count = batch == null ? 1 : Math.min(batch.capacity, 2 * taken + 1);
+      int count = batch == null ? 1 : Math.min(batch.capacity, 2 * taken);
       ready.clear();
       taken = 0;
       do {

@@ -24,6 +24,10 @@ class OuterProductsTest {
     for (int row = 0; row < rows; row++) {
       // Small integers make every sum exact.
       double[] x = random.ints(features, -9, 10).asDoubleStream().toArray();
+      for (int i = 1; row % 2 == 1 && i < features; i++) {
+        x[i] = random.nextInt(12) == 0 ? x[i] : 0;
+      }
+      x[0] = 1 + row % 5;
       int weight = 1 + row % 3;
       assertTrue(OuterProducts.add(weight, new Entries(features, null, x), found));
       for (int j = 0, at = 0; j < features; j++) {

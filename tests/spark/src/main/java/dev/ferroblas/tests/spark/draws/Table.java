@@ -77,7 +77,8 @@ final class Table implements Serializable {
     density = isVeryWide ? 30.0 / features : dice.among(0.05, 0.2, 0.5);
     distinctRows = dice.oneIn(6) ? 1 + rows / dice.among(2, 10) : rows;
     distinctColumns = dice.oneIn(6) ? 1 + features / 2 : features;
-    // A covariance squares it. LAPACK's error is a share of the largest variance, which no nudge shows.
+    // A covariance squares it. LAPACK's error is a share of the largest variance, which no nudge
+    // shows.
     dominance = dice.oneIn(6) ? dice.among(1e2, draw.is(Trait.QUADRATIC) ? 1e3 : 1e6) : 1;
     offset = dice.oneIn(6) && !areCounts ? dice.among(10.0, 1e4, 1e9) : 0;
     scale = dice.oneIn(6) && !areCounts ? dice.among(1e-120, 1e-8, 1e8, 1e120) : 1;
