@@ -206,6 +206,29 @@ routine dspsprk
   @let     entries = starts[m + 1] - starts[1]
   @cost    entries * (1 + entries / max(1, m))
 
+# Welford's update of the sums of weights, the means and the first m sums of squared deviations, by each
+# element of x that is not zero. m is n or zero.
+routine dmoments
+  n        int; >= 0
+  m        int; >= 0
+  weight   double
+  x        double[] in [n]
+  weights  double[] inout [n]
+  means    double[] inout [n]
+  deviations double[] inout [m]
+  @cost    10 * n
+
+# The squared norm of R * x - c for each column x of X. R is upper triangular, with its zeros stored,
+# and c follows it as one more column.
+routine dmahalanobis
+  n        int; >= 0
+  m        int; >= 0
+  r        double[] in matrix(n, n + 1, ldr)
+  ldr      int; >= max(1, n)
+  x        double[] in matrix(n, m, n)
+  squares  double[] out [m]
+  @cost    n * n * m
+
 # The squared Euclidean distance between x and y.
 routine dsqdist
   n        int; >= 0

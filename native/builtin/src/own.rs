@@ -88,6 +88,15 @@ named_entry_points! {
         Own::best().sparse_sprk(size(n), x, w.list(m), packed, work.list(&(n + 2 * x.values.len() as i32)));
     }
 
+    fn dmoments(n: &i32, m: &i32, weight: &f64, x: Array<f64>, weights: Array<f64>, means: Array<f64>,
+                deviations: Array<f64>) {
+        Own::best().moments(*weight, x.list(n), weights.list(n), means.list(n), deviations.list(m));
+    }
+
+    fn dmahalanobis(n: &i32, m: &i32, r: Array<f64>, ldr: &i32, x: Array<f64>, squares: Array<f64>) {
+        Own::best().mahalanobis(r.matrix(n, &(n + 1), ldr), x.matrix(n, m, n), squares.list(m));
+    }
+
     fn dsqdist(n: &i32, x: Array<f64>, y: Array<f64>) -> f64 {
         Own::best().squared_distance(x.list(n), y.list(n))
     }

@@ -85,6 +85,6 @@ unsafe fn add_column<V: Lanes<Real = f64>>(sums: [V; 2], to: *mut f64, len: usiz
 }
 
 #[inline(always)]
-unsafe fn masks<V: Lanes>(len: usize) -> [V::Mask; 2] {
+pub(crate) unsafe fn masks<V: Lanes>(len: usize) -> [V::Mask; 2] {
     [V::first(len.min(V::COUNT)), V::first(len.saturating_sub(V::COUNT).min(V::COUNT))]
 }

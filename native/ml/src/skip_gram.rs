@@ -3,7 +3,7 @@
 
 use crate::strips::{Rows, Strip, add_scaled, dots, in_strips};
 use crate::{Own, column_at, is_list, is_table};
-use ferroblas_kernels::lanes::Lanes;
+use ferroblas_kernels::lanes::{Lanes, prefetch};
 use ferroblas_kernels::{Matrix, Vector, View};
 
 const DEEPEST: usize = 64;
@@ -57,6 +57,13 @@ unsafe fn train<V: Lanes<Real = f32>>(
     for d in 0..depth {
         columns[d] = column_at(nodes, path.nodes.get(d));
     }
+    // The rare words and the deep nodes are in no cache, and this way their misses overlap.
+    for d in depth / 2..depth {
+        prefetch_column(columns[d], nodes.rows());
+    }
+    for c in 0..contexts.len() {
+        prefetch_column(column_at(words, contexts.get(c)), words.rows());
+    }
     let mut products = [0.0; DEEPEST];
     let mut steps = [(nodes.at(0, 0), 0.0); DEEPEST];
     for c in 0..contexts.len() {
@@ -79,6 +86,11 @@ unsafe fn train<V: Lanes<Real = f32>>(
         }
         in_strips::<V>(words.rows(), &mut Step { word, nodes: &steps[..count] });
     }
+}
+
+#[inline(always)]
+fn prefetch_column(column: *const f32, len: usize) {
+    (0..len + 15).step_by(16).for_each(|i| prefetch(column.wrapping_add(i)));
 }
 
 /// Moves a word and its nodes towards each other, each node by its own factor.

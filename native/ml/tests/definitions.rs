@@ -57,6 +57,48 @@ fn sprk_adds_the_upper_triangle_and_nothing_after_it() {
 }
 
 #[test]
+fn mahalanobis_is_the_squared_norm_of_the_whitened_point() {
+    each_size(|own, n, random| {
+        let m = [0, 1, 6, 7, 17][n % 5];
+        let (mut factor, mut points) = (exact(n * (n + 1), random), exact(n * m, random));
+        (0..n).for_each(|j| factor[j * n + j + 1..(j + 1) * n].fill(0.0));
+        let whitened = |j: usize, i: usize| {
+            (0..n).map(|p| factor[p * n + i] * points[j * n + p]).sum::<f64>() - factor[n * n + i]
+        };
+        let expected: Vec<f64> =
+            (0..m).map(|j| (0..n).map(|i| whitened(j, i).powi(2)).sum()).collect();
+        let mut squares = vec![f64::NAN; m];
+        let factor = Matrix::from_slice(&mut factor, n, n + 1);
+        own.mahalanobis(factor, Matrix::from_slice(&mut points, n, m), list(&mut squares));
+        assert_eq!(squares, expected);
+    });
+}
+
+#[test]
+fn moments_are_those_of_the_elements_that_are_not_zero() {
+    each_size(|own, n, random| {
+        let mut rows: Vec<_> = (0..9).map(|_| exact(n, random)).collect();
+        let [mut weights, mut means, mut deviations] = [(); 3].map(|()| vec![0.0; n]);
+        for row in &mut rows {
+            own.moments(
+                0.5,
+                list(row),
+                list(&mut weights),
+                list(&mut means),
+                list(&mut deviations),
+            );
+        }
+        for i in 0..n {
+            let column: Vec<_> = rows.iter().map(|row| row[i]).filter(|&x| x != 0.0).collect();
+            let mean = column.iter().sum::<f64>() / column.len() as f64;
+            let spread = column.iter().map(|x| 0.5 * (x - mean).powi(2)).sum();
+            let expected = [0.5 * column.len() as f64, mean, spread];
+            assert_near(&[weights[i], means[i], deviations[i]], &expected, 1e-14);
+        }
+    });
+}
+
+#[test]
 fn sparse_products_follow_their_indices() {
     each_size(|own, k, random| {
         let (m, n) = (4, 9);

@@ -1,6 +1,5 @@
 package dev.ferroblas.mllib.aggregate;
 
-import scala.runtime.AbstractFunction1;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandleInfo;
@@ -12,11 +11,12 @@ import org.apache.spark.rdd.RDD;
 import scala.Function1;
 import scala.Function2;
 import scala.collection.Iterator;
+import scala.runtime.AbstractFunction1;
 import scala.runtime.AbstractFunction2;
 
 /**
- * A task that folds its partition. It is serialised as lambdas of Spark's and Scala's, so an executor
- * needs none of our classes. Since it is no lambda itself, Spark does not try to clean it.
+ * A task that folds its partition. It is serialised as lambdas of Spark's and Scala's, so an
+ * executor needs none of our classes. Since it is no lambda itself, Spark does not try to clean it.
  */
 @SuppressWarnings("serial")
 @ReliesOn(type = "rdd.RDD", methods = "fold")
@@ -28,8 +28,8 @@ final class SparksFold extends AbstractFunction2<TaskContext, Iterator<Object>, 
   private final Object fold;
 
   /**
-   * As in Spark, the sum is merged with a second zero before it leaves the task, which is when other
-   * replacements add what they have held back.
+   * As in Spark, the sum is merged with a second zero before it leaves the task, which is when
+   * other replacements add what they have held back.
    */
   SparksFold(Object zero, Object add, Object otherZero, Function2<Object, Object, Object> merge) {
     fold = new Adding(zero, add).andThen(merge.curried().apply(otherZero));
@@ -41,12 +41,14 @@ final class SparksFold extends AbstractFunction2<TaskContext, Iterator<Object>, 
   }
 
   private Object writeReplace() {
-    MethodType type = MethodType.methodType(Object.class, Function1.class, TaskContext.class, Iterator.class);
+    MethodType type =
+        MethodType.methodType(Object.class, Function1.class, TaskContext.class, Iterator.class);
     return lambda(SparkContext.class, "$anonfun$runJob$5", type, fold);
   }
 
   /** Stands for Spark's function that adds each row to a zero. */
-  private static final class Adding extends AbstractFunction1<Object, Object> implements Serializable {
+  private static final class Adding extends AbstractFunction1<Object, Object>
+      implements Serializable {
     private final Object zero;
     private final Object add;
 
@@ -61,7 +63,8 @@ final class SparksFold extends AbstractFunction2<TaskContext, Iterator<Object>, 
     }
 
     private Object writeReplace() {
-      MethodType type = MethodType.methodType(Object.class, Object.class, Function2.class, Iterator.class);
+      MethodType type =
+          MethodType.methodType(Object.class, Object.class, Function2.class, Iterator.class);
       return lambda(RDD.class, "$anonfun$fold$2", type, zero, add);
     }
   }

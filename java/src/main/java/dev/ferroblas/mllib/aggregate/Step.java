@@ -1,7 +1,5 @@
 package dev.ferroblas.mllib.aggregate;
 
-import org.apache.spark.serializer.SerializerInstance;
-import scala.reflect.ClassTag;
 import dev.ferroblas.log.Log;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.rows.DriverRoom;
@@ -10,9 +8,11 @@ import java.util.Arrays;
 import org.apache.spark.SparkException;
 import org.apache.spark.rdd.BlockRDD;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.serializer.SerializerInstance;
 import org.apache.spark.storage.BlockId;
 import org.apache.spark.storage.RDDBlockId;
 import scala.Function2;
+import scala.reflect.ClassTag;
 import scala.reflect.ClassTag$;
 
 /**
@@ -85,7 +85,8 @@ final class Step {
     ClassTag<Object> any = ClassTag$.MODULE$.AnyRef();
     SerializerInstance copier = rows.context().env().closureSerializer().newInstance();
     Object otherZero = copier.deserialize(copier.serialize(zero, any), any);
-    Object[] sums = (Object[]) rows.context().runJob(rows, new SparksFold(zero, add, otherZero, merge), any);
+    Object[] sums =
+        (Object[]) rows.context().runJob(rows, new SparksFold(zero, add, otherZero, merge), any);
     Object total = sums[0];
     for (int partition = 1; partition < partitions; partition++) {
       total = merge.apply(total, sums[partition]);

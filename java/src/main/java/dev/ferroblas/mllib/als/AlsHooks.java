@@ -6,6 +6,7 @@ import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
+import dev.ferroblas.mllib.rows.RadixSort;
 import java.lang.invoke.MethodHandle;
 import org.apache.spark.ml.recommendation.ALS.CholeskySolver;
 import org.apache.spark.ml.recommendation.ALS.RatingBlock;
@@ -68,7 +69,7 @@ final class AlsHooks {
       throws Throwable {
     RatingBlock<?> block = keyed._2();
     boolean areInts = block.dstIds() instanceof int[] && Ordering.Int$.MODULE$.equals(ordering);
-    int[] places = areInts ? RatingSort.ranks((int[]) block.dstIds()) : null;
+    int[] places = areInts ? RadixSort.ranks((int[]) block.dstIds()) : null;
     if (places == null) {
       return original.invokeExact(idClass, ordering, keyed);
     }
@@ -81,7 +82,7 @@ final class AlsHooks {
     Object ordering = (Ordering<?>) ORDERING.invokeExact(block);
     boolean areInts = block.srcIds() instanceof int[] && ordering == Ordering.Int$.MODULE$;
     if (!(areInts
-        && RatingSort.sort((int[]) block.srcIds(), block.dstEncodedIndices(), block.ratings()))) {
+        && RadixSort.sort((int[]) block.srcIds(), block.dstEncodedIndices(), block.ratings()))) {
       original.invokeExact(block);
     }
   }

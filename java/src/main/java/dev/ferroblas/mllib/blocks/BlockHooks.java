@@ -126,8 +126,33 @@ final class BlockHooks {
     return new DenseMatrix(m, n, c);
   }
 
-  private static SparseMatrix byColumns(Matrix sparse) {
-    return sparse.isTransposed() ? sparse.toSparseColMajor() : (SparseMatrix) sparse;
+  /** By a counting sort, where Spark's own transposition compares. */
+  private static SparseMatrix byColumns(Matrix matrix) {
+    SparseMatrix sparse = (SparseMatrix) matrix;
+    if (!sparse.isTransposed()) {
+      return sparse;
+    }
+    int[] rowStarts = sparse.colPtrs();
+    int[] columns = sparse.rowIndices();
+    int stored = rowStarts[sparse.numRows()];
+    int[] starts = new int[sparse.numCols() + 1];
+    for (int entry = 0; entry < stored; entry++) {
+      starts[columns[entry] + 1]++;
+    }
+    for (int column = 0; column < sparse.numCols(); column++) {
+      starts[column + 1] += starts[column];
+    }
+    int[] next = starts.clone();
+    int[] rows = new int[stored];
+    double[] values = new double[stored];
+    for (int row = 0; row < sparse.numRows(); row++) {
+      for (int entry = rowStarts[row]; entry < rowStarts[row + 1]; entry++) {
+        int place = next[columns[entry]]++;
+        rows[place] = row;
+        values[place] = sparse.values()[entry];
+      }
+    }
+    return new SparseMatrix(sparse.numRows(), sparse.numCols(), starts, rows, values);
   }
 
   /** Finite, since Spark multiplies by the zeros that we skip; and with its indices in order. */

@@ -5,19 +5,18 @@ import dev.ferroblas.mllib.patch.Around;
 import dev.ferroblas.mllib.patch.AtCall;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.patch.Replaces;
+import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BreezeArrays;
 import dev.ferroblas.mllib.rows.Entries;
 import dev.ferroblas.mllib.rows.OuterProducts;
 import dev.ferroblas.mllib.rows.RowBatch;
-import dev.ferroblas.mllib.rows.ScalaLists;
 import dev.ferroblas.routines.Blas;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.ml.stat.SummarizerBuffer;
 import org.apache.spark.mllib.linalg.Vector;
-import scala.collection.Seq;
 
 /** RowMatrix's Gramian and covariance, by blocks of rows. Every partition's sum ends in a merge. */
 @Replaces(
@@ -33,17 +32,19 @@ final class GramianHooks {
   /** The share of elements that are not zero, from one step of a covariance to the next. */
   private static final ThreadLocal<Double> DENSITY = ThreadLocal.withInitial(() -> 0.0);
 
+  /** Where all rows weigh one, a column's sum of weights counts its elements that are not zero. */
+  private static final MethodHandle NON_ZEROS =
+      SparkMembers.field(SummarizerBuffer.class, "currWeightSum");
+
   private GramianHooks() {}
 
   @AtCall(type = MATRIX, method = "computeCovariance", call = "mllib.stat.Statistics$.colStats")
-  static Object means(MethodHandle original, Object statistics, Object rows, Seq<String> metrics)
+  static Object means(MethodHandle original, Object statistics, Object rows, Object metrics)
       throws Throwable {
-    Object found = original.invokeExact(statistics, rows, ScalaLists.union(metrics, "numNonZeros"));
+    Object found = original.invokeExact(statistics, rows, metrics);
     SummarizerBuffer summary = (SummarizerBuffer) found;
-    DENSITY.set(
-        summary.count() == 0
-            ? 0
-            : Arrays.stream(summary.numNonzeros().toArray()).average().orElse(0) / summary.count());
+    double[] counts = (double[]) NON_ZEROS.invokeExact(summary);
+    DENSITY.set(counts == null ? 0 : Arrays.stream(counts).average().orElse(0) / summary.count());
     return found;
   }
 

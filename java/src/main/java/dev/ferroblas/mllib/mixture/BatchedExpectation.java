@@ -5,6 +5,7 @@ import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.DoubleProducts;
 import dev.ferroblas.mllib.rows.Entries;
+import dev.ferroblas.mllib.rows.HeapShare;
 import dev.ferroblas.mllib.rows.RowBatch;
 import dev.ferroblas.routines.Blas;
 import java.lang.invoke.MethodHandle;
@@ -42,7 +43,7 @@ final class BatchedExpectation extends ExpectationAggregator {
   private final int features;
   private final double[] priors;
   private final RowBatch batch;
-  private final double[] whitened;
+  private final Whitening[] whitenings;
 
   /** A column for each component: first its densities, then its shares of the rows. */
   private final double[] shares;
@@ -61,7 +62,7 @@ final class BatchedExpectation extends ExpectationAggregator {
     this.features = features;
     priors = weights.value();
     this.batch = batch;
-    whitened = new double[batch.capacity * features];
+    whitenings = new Whitening[priors.length];
     shares = new double[batch.capacity * priors.length];
     rowSums = new double[features * priors.length];
   }
@@ -71,8 +72,9 @@ final class BatchedExpectation extends ExpectationAggregator {
       int features,
       Broadcast<double[]> weights,
       Broadcast<Tuple2<DenseVector, DenseVector>[]> gaussians) {
-    RowBatch batch =
-        RowBatch.of(features, Double.BYTES * ((long) features + weights.value().length));
+    int components = weights.value().length;
+    boolean hasRoom = HeapShare.ofTask().holds(components * Whitening.bytes(features));
+    RowBatch batch = hasRoom ? RowBatch.of(features, (long) Double.BYTES * components) : null;
     return batch == null
         ? new ExpectationAggregator(features, weights, gaussians)
         : new BatchedExpectation(batch, features, weights, gaussians);
@@ -172,33 +174,15 @@ final class BatchedExpectation extends ExpectationAggregator {
   private void findDensities(int component) {
     int gathered = batch.count();
     Tuple3<?, ?, ?> constants = constantsOf(component);
-    DenseMatrix whitening = (DenseMatrix) constants._1();
-    double logPeak = (Double) constants._2();
-    double[] centre = ((DenseVector) constants._3()).values();
-    for (int row = 0; row < gathered; row++) {
-      System.arraycopy(centre, 0, whitened, row * features, features);
+    if (whitenings[component] == null) {
+      whitenings[component] =
+          new Whitening((DenseMatrix) constants._1(), ((DenseVector) constants._3()).values());
     }
-    Blas.dgemm(
-        whitening.isTransposed() ? "T" : "N",
-        "N",
-        features,
-        gathered,
-        features,
-        -1,
-        whitening.values(),
-        0,
-        features,
-        batch.rows(),
-        0,
-        features,
-        1,
-        whitened,
-        0,
-        features);
-    for (int row = 0, at = 0; row < gathered; row++, at += features) {
-      double square = Blas.ddot(features, whitened, at, 1, whitened, at, 1);
-      shares[component * gathered + row] =
-          Utils.EPSILON() + priors[component] * Math.exp(logPeak - 0.5 * square);
+    int first = component * gathered;
+    whitenings[component].squaredDistances(batch.rows(), gathered, shares, first);
+    double logPeak = (Double) constants._2();
+    for (int at = first; at < first + gathered; at++) {
+      shares[at] = Utils.EPSILON() + priors[component] * Math.exp(logPeak - 0.5 * shares[at]);
     }
   }
 

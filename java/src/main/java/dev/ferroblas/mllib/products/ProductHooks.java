@@ -74,8 +74,13 @@ final class ProductHooks {
 
   private static boolean addsSparse(Broadcast<?> vector, DenseVector<?> sum, Vector row) {
     double[] y = row instanceof SparseVector ? BreezeArrays.of(sum) : null;
-    double[] x = y == null ? null : BreezeArrays.of(vector.value());
-    if (x == null || x.length != row.size() || y.length != x.length) {
+    if (y == null || !(vector.value() instanceof DenseVector)) {
+      return false;
+    }
+    // It is a slice of ARPACK's workspace.
+    DenseVector<?> x = (DenseVector<?>) vector.value();
+    int n = y.length;
+    if (x.stride() != 1 || x.length() != n || row.size() != n) {
       return false;
     }
     Entries entries = Entries.of(row);
@@ -84,9 +89,21 @@ final class ProductHooks {
     }
     int[] starts = {0, entries.values.length};
     double[] product = {0};
-    Own.dgather(1, 1, x.length, starts, 0, entries.indices, 0, entries.values, 0, x, 0, product, 0);
-    Own.dscatter(
-        1, 1, x.length, starts, 0, entries.indices, 0, entries.values, 0, product, 0, y, 0);
+    Own.dgather(
+        1,
+        1,
+        n,
+        starts,
+        0,
+        entries.indices,
+        0,
+        entries.values,
+        0,
+        (double[]) x.data(),
+        x.offset(),
+        product,
+        0);
+    Own.dscatter(1, 1, n, starts, 0, entries.indices, 0, entries.values, 0, product, 0, y, 0);
     USES.count();
     return true;
   }

@@ -1,5 +1,6 @@
 package dev.ferroblas.mllib.scoring;
 
+import dev.ferroblas.mllib.patch.Around;
 import dev.ferroblas.mllib.patch.AtCall;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.patch.Replaces;
@@ -111,6 +112,20 @@ final class ScoringHooks {
       }
     }
     return (double) original.invokeExact(blas, row, model);
+  }
+
+  /** Spark's check makes a pair of boxes for each element. It is left to say what is wrong. */
+  @Around(type = "ml.classification.NaiveBayes$", method = "requireNonnegativeValues")
+  static void requireCounts(MethodHandle original, Object bayes, Vector row) throws Throwable {
+    boolean areCounts = row != null;
+    if (areCounts) {
+      for (double value : Entries.of(row).values) {
+        areCounts &= value >= 0;
+      }
+    }
+    if (!areCounts) {
+      original.invokeExact(bayes, row);
+    }
   }
 
   private static double[] times(double[] values, Vector row, Supplier<FeatureTable> create) {

@@ -5,7 +5,9 @@ import dev.ferroblas.mllib.patch.AtCall;
 import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
+import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.mllib.rows.Entries;
+import dev.ferroblas.routines.Own;
 import java.lang.invoke.MethodHandle;
 import java.util.Collections;
 import org.apache.spark.ml.linalg.Vector;
@@ -20,6 +22,11 @@ import scala.collection.JavaConverters;
  */
 @Replaces(name = "summarizer", estimators = "ml.feature.StandardScaler")
 final class SummarizerHooks {
+  /** A shorter row does not repay the call, and a longer one would hold its pin for too long. */
+  private static final int KERNEL_FROM = 32;
+
+  private static final int KERNEL_TO = BatchSize.pinned(Integer.MAX_VALUE, 40);
+  private static final double[] NONE = {};
   private static final UseCount USES = new UseCount(SummarizerHooks.class);
   private static final Iterator<Tuple2<Object, Object>> NO_ELEMENTS =
       JavaConverters.asScalaIterator(Collections.emptyIterator());
@@ -87,6 +94,22 @@ final class SummarizerHooks {
   /** Welford's recurrence, over the elements that are not zero. */
   private static void updateMoments(
       Entries row, double weight, double[] weights, double[] means, double[] deviations) {
+    if (row.indices == null && row.size >= KERNEL_FROM && row.size <= KERNEL_TO && means != null) {
+      boolean isSpread = deviations != null;
+      Own.dmoments(
+          row.size,
+          isSpread ? row.size : 0,
+          weight,
+          row.values,
+          0,
+          weights,
+          0,
+          means,
+          0,
+          isSpread ? deviations : NONE,
+          0);
+      return;
+    }
     for (int entry = 0; entry < row.values.length; entry++) {
       double value = row.values[entry];
       if (value != 0) {

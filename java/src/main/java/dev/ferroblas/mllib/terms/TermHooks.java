@@ -4,6 +4,7 @@ import dev.ferroblas.mllib.patch.Around;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.UseCount;
+import dev.ferroblas.mllib.rows.RadixSort;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.function.ToIntFunction;
@@ -16,6 +17,7 @@ import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import scala.Function1;
 import scala.Option;
+import scala.collection.IndexedSeq;
 import scala.collection.Iterator;
 import scala.collection.Map;
 import scala.collection.Seq;
@@ -101,11 +103,11 @@ final class TermHooks {
       Seq<Object> terms, ToIntFunction<Object> indexOf, int size, double least, boolean isBinary) {
     USES.count();
     int[] indices = new int[terms.length()];
-    Iterator<Object> each = terms.iterator();
+    Iterator<Object> each = terms instanceof IndexedSeq ? null : terms.iterator();
     for (int i = 0; i < indices.length; i++) {
-      indices[i] = indexOf.applyAsInt(each.next());
+      indices[i] = indexOf.applyAsInt(each == null ? terms.apply(i) : each.next());
     }
-    Arrays.sort(indices);
+    RadixSort.sort(indices);
     double leastCount = least >= 1 ? least : indices.length * least;
     double[] counts = new double[indices.length];
     int kept = 0;

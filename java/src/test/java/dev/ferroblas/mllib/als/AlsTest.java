@@ -2,16 +2,12 @@ package dev.ferroblas.mllib.als;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.mllib.rows.InTask;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.spark.ml.recommendation.ALS.CholeskySolver;
 import org.apache.spark.ml.recommendation.ALS.NormalEquation;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,23 +36,5 @@ class AlsTest {
       found = new CholeskySolver().solve(batched, 0.1);
     }
     assertArrayEquals(new CholeskySolver().solve(plain, 0.1), found, 1e-5f);
-  }
-
-  @Test
-  void theSortIsStableOverTheWholeRangeOfIds() {
-    int[] choices = {Integer.MIN_VALUE, -5, 0, 2047, 2048, Integer.MAX_VALUE};
-    int[] places = new Random(1).ints(500, 0, choices.length).toArray();
-    int[] ids = Arrays.stream(places).map(place -> choices[place]).toArray();
-    assertArrayEquals(places, RatingSort.ranks(ids));
-
-    int[] partners = IntStream.range(0, ids.length).toArray();
-    assertTrue(RatingSort.sort(ids, partners, new float[ids.length]));
-    assertArrayEquals(
-        IntStream.range(0, ids.length)
-            .boxed()
-            .sorted(Comparator.comparing(i -> places[i]))
-            .mapToInt(i -> i)
-            .toArray(),
-        partners);
   }
 }

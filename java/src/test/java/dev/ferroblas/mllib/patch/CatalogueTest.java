@@ -85,7 +85,7 @@ class CatalogueTest {
     Replacement gramian = Catalogue.ours().named("gramian");
     assertTrue(gramian.reliesOn.get("org/apache/spark/rdd/RDD").contains("treeAggregate"));
     assertTrue(gramian.needsKernels);
-    assertFalse(Catalogue.ours().named("summarizer").needsKernels);
+    assertFalse(Catalogue.ours().named("blocking").needsKernels);
   }
 
   private SiteCheck check() {

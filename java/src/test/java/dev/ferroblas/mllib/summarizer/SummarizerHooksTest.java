@@ -19,7 +19,7 @@ class SummarizerHooksTest {
     Random random = new Random(1);
     for (int i = 0; i < 200; i++) {
       Vector dense =
-          Vectors.dense(random.doubles(9, -1, 1).map(x -> Math.abs(x) < 0.3 ? 0 : x).toArray());
+          Vectors.dense(random.doubles(43, -1, 1).map(x -> Math.abs(x) < 0.3 ? 0 : x).toArray());
       Vector row = i % 2 == 0 ? dense : dense.toSparse();
       SummarizerHooks.add(null, found, row, i % 5 * 0.3);
       expected.add(row, i % 5 * 0.3);

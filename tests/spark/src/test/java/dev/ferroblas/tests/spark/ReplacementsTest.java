@@ -137,10 +137,10 @@ class ReplacementsTest {
   @Test
   void withoutNativeCodeOnlyTheLoopsInJavaAreReplaced() throws IOException {
     SparkRun run = Sparks.withJarCopied(Sparks.NEWEST, "no-kernels");
-    Report report = probe(run.conf("spark.ferroblas.backend", "java"), FEW + "|summarizer/of a.*");
+    Report report = probe(run.conf("spark.ferroblas.backend", "java"), FEW + "|blocking/LinearSVC");
     for (String name : report.get("cases").split(";")) {
       assertTrue(report.has(name + ".result"), name);
-      assertEquals(name.startsWith("summarizer"), wasReplaced(report, name), name);
+      assertEquals(name.startsWith("blocking"), wasReplaced(report, name), name);
     }
   }
 

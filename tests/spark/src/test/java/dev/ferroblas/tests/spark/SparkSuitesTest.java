@@ -87,6 +87,43 @@ class SparkSuitesTest {
     assertReplaced(report, "logistic", "blocking", "fm");
   }
 
+  @Test
+  @Tag("long")
+  void pipelineSuites() throws IOException {
+    Report report =
+        assertPass(
+            "pipeline-suites",
+            "ml.feature.HashingTFSuite",
+            "ml.feature.CountVectorizerSuite",
+            "ml.feature.IDFSuite",
+            "ml.feature.MinHashLSHSuite",
+            "ml.evaluation.ClusteringEvaluatorSuite",
+            "ml.clustering.BisectingKMeansSuite",
+            "mllib.clustering.BisectingKMeansSuite",
+            "ml.classification.NaiveBayesSuite",
+            "ml.classification.MultilayerPerceptronClassifierSuite",
+            "ml.ann.ANNSuite",
+            "ml.ann.GradientSuite",
+            "ml.optim.loss.RDDLossFunctionSuite",
+            "ml.optim.loss.DifferentiableRegularizationSuite",
+            "ml.regression.AFTSurvivalRegressionSuite",
+            "mllib.optimization.LBFGSSuite",
+            "mllib.optimization.GradientDescentSuite",
+            "mllib.classification.LogisticRegressionSuite",
+            "mllib.recommendation.MatrixFactorizationModelSuite");
+    assertReplaced(
+        report,
+        "terms",
+        "minhash",
+        "silhouette",
+        "bisecting",
+        "perceptron",
+        "aggregate",
+        "penalties",
+        "rdd-logistic",
+        "passes");
+  }
+
   private static void assertReplaced(Report report, String... replacements) {
     for (String name : replacements) {
       assertTrue(report.calls("suites", "mllib-" + name, "JAVA") > 0, name + " never ran");

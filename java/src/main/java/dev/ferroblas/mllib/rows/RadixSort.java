@@ -1,26 +1,33 @@
-package dev.ferroblas.mllib.als;
+package dev.ferroblas.mllib.rows;
 
-import dev.ferroblas.mllib.rows.HeapShare;
 import java.util.Arrays;
 
-/** A radix sort of ratings by id. It is stable, as Spark's is, so the order is the same. */
-final class RatingSort {
+/**
+ * Sorts ids, alone or with their ratings. It is stable, as Spark's sort is, so the order is the
+ * same.
+ */
+public final class RadixSort {
   private static final long RATING_BYTES = 2 * Integer.BYTES + Float.BYTES;
-  private static final int DIGIT_BITS = 11;
-  private static final int DIGITS = 1 << DIGIT_BITS;
+  private static final int MOST_DIGIT_BITS = 11;
+
+  /** Fewer ids are sorted sooner by comparing them. */
+  private static final int LEAST_IDS = 32;
 
   private final int[] ids;
+
+  /** These two are null if the ids are alone. */
   private final int[] partners;
+
   private final float[] ratings;
 
-  private RatingSort(int[] ids, int[] partners, float[] ratings) {
+  private RadixSort(int[] ids, int[] partners, float[] ratings) {
     this.ids = ids;
     this.partners = partners;
     this.ratings = ratings;
   }
 
   /** For each id, how many distinct ones are smaller. Null if the heap has no room. */
-  static int[] ranks(int[] ids) {
+  public static int[] ranks(int[] ids) {
     try (HeapShare share = new HeapShare()) {
       if (!share.holds(2 * RATING_BYTES * ids.length)) {
         return null;
@@ -39,13 +46,22 @@ final class RatingSort {
   }
 
   /** False, with nothing changed, if the heap has no room. */
-  static boolean sort(int[] ids, int[] partners, float[] ratings) {
+  public static boolean sort(int[] ids, int[] partners, float[] ratings) {
     try (HeapShare share = new HeapShare()) {
       boolean hasRoom = share.holds(RATING_BYTES * ids.length);
       if (hasRoom) {
         sortThroughCopy(ids, partners, ratings);
       }
       return hasRoom;
+    }
+  }
+
+  /** For a document's worth of ids, whose copy needs no share of the heap. */
+  public static void sort(int[] ids) {
+    if (ids.length < LEAST_IDS) {
+      Arrays.sort(ids);
+    } else {
+      sortThroughCopy(ids, null, null);
     }
   }
 
@@ -62,35 +78,45 @@ final class RatingSort {
     if (isSorted) {
       return;
     }
-    RatingSort from = new RatingSort(ids, partners, ratings);
-    RatingSort to = new RatingSort(new int[length], new int[length], new float[length]);
+    RadixSort from = new RadixSort(ids, partners, ratings);
+    RadixSort to =
+        partners == null
+            ? new RadixSort(new int[length], null, null)
+            : new RadixSort(new int[length], new int[length], new float[length]);
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(most - least);
-    for (int shift = 0; shift < bits; shift += DIGIT_BITS) {
-      from.deal(to, least, shift);
-      RatingSort dealt = to;
+    // A pass costs as much for each value of a digit as for each id.
+    int digitBits =
+        Math.min(MOST_DIGIT_BITS, Integer.SIZE + 1 - Integer.numberOfLeadingZeros(length));
+    for (int shift = 0; shift < bits; shift += digitBits) {
+      from.deal(to, least, shift, 1 << digitBits);
+      RadixSort dealt = to;
       to = from;
       from = dealt;
     }
     if (from.ids != ids) {
       System.arraycopy(from.ids, 0, ids, 0, length);
+    }
+    if (from.partners != partners) {
       System.arraycopy(from.partners, 0, partners, 0, length);
       System.arraycopy(from.ratings, 0, ratings, 0, length);
     }
   }
 
-  private void deal(RatingSort to, int least, int shift) {
-    int[] places = new int[DIGITS + 1];
+  private void deal(RadixSort to, int least, int shift, int digits) {
+    int[] places = new int[digits + 1];
     for (int id : ids) {
-      places[((id - least) >>> shift & DIGITS - 1) + 1]++;
+      places[((id - least) >>> shift & digits - 1) + 1]++;
     }
-    for (int digit = 0; digit < DIGITS; digit++) {
+    for (int digit = 0; digit < digits; digit++) {
       places[digit + 1] += places[digit];
     }
     for (int i = 0; i < ids.length; i++) {
-      int place = places[(ids[i] - least) >>> shift & DIGITS - 1]++;
+      int place = places[(ids[i] - least) >>> shift & digits - 1]++;
       to.ids[place] = ids[i];
-      to.partners[place] = partners[i];
-      to.ratings[place] = ratings[i];
+      if (partners != null) {
+        to.partners[place] = partners[i];
+        to.ratings[place] = ratings[i];
+      }
     }
   }
 }
