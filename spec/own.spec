@@ -229,14 +229,6 @@ routine dmahalanobis
   squares  double[] out [m]
   @cost    n * n * m
 
-# The squared Euclidean distance between x and y.
-routine dsqdist
-  n        int; >= 0
-  x        double[] in [n]
-  y        double[] in [n]
-  @returns double
-  @cost    3 * n
-
 # g = alpha * x / divisors, and the sum of x * x / divisors. Where a divisor is negative, g is zero
 # and the sum gets nothing.
 routine dridge

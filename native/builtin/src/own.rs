@@ -97,10 +97,6 @@ named_entry_points! {
         Own::best().mahalanobis(r.matrix(n, &(n + 1), ldr), x.matrix(n, m, n), squares.list(m));
     }
 
-    fn dsqdist(n: &i32, x: Array<f64>, y: Array<f64>) -> f64 {
-        Own::best().squared_distance(x.list(n), y.list(n))
-    }
-
     fn dminhash(k: &i32, entries: &i32, prime: &i32, indices: Array<i32>, a: Array<i32>, b: Array<i32>,
                 least: Array<f64>) {
         Own::best().min_hash(*prime, indices.list(entries), a.list(k), b.list(k), least.list(k));

@@ -34,10 +34,10 @@ macro_rules! compiled {
 
 mod activations;
 mod dirichlet;
-mod distances;
 mod elementary;
 mod losses;
 mod mahalanobis;
+mod min_hash;
 mod mixture;
 mod moments;
 mod packed_update;

@@ -415,10 +415,6 @@ fn elementwise_loops_follow_their_formulas() {
         let each = |term: &dyn Fn(usize) -> f64| (0..n).map(term).collect::<Vec<_>>();
         let total = |term: &dyn Fn(usize) -> f64| (0..n).map(term).sum::<f64>();
 
-        assert_eq!(
-            own.squared_distance(list(&mut x), list(&mut d)),
-            total(&|i| (x[i] - d[i]).powi(2))
-        );
         own.sigmoid_back(list(&mut x), list(&mut d), list(&mut y));
         assert_eq!(y, each(&|i| (x[i] - x[i] * x[i]) * d[i]));
         own.downhill(list(&mut d), list(&mut g), list(&mut y));

@@ -115,7 +115,6 @@ class OwnRoutinesTest {
         });
     calls.put("dmoments", new Object[] {m, m, 20.0, reals(m), reals(m), reals(m), reals(m)});
     calls.put("dmahalanobis", new Object[] {k, m, reals(k * (k + 1)), k, reals(k * m), reals(m)});
-    calls.put("dsqdist", new Object[] {m, reals(m), reals(m)});
     calls.put("dminhash", new Object[] {m, k, n, below(n, k), below(n, m), below(n, m), reals(m)});
     calls.put("dridge", new Object[] {m, 0.5, reals(m), reals(m), reals(m)});
     calls.put("dlasso", new Object[] {m, reals(m), reals(m), reals(m), reals(m)});

@@ -116,7 +116,6 @@ class SparkSuitesTest {
         "terms",
         "minhash",
         "silhouette",
-        "bisecting",
         "perceptron",
         "aggregate",
         "penalties",

@@ -72,7 +72,7 @@ final class MatrixCases {
         1e-10,
         () -> unsigned(elements(matrix(mixed(blobs(200, 12, 0), 3)).tallSkinnyQR(true).Q())));
     probe.run(
-        "row-products/under ARPACK",
+        "aggregate/under ARPACK",
         1e-8,
         () -> matrix(words(200, 1200)).computeSVD(1, false, 1e-9).s().toArray());
 

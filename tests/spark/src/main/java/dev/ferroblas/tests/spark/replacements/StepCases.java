@@ -100,7 +100,7 @@ final class StepCases {
           return new double[] {new KMeans().fit(probe.frame(spoilt)).summary().trainingCost()};
         });
     probe.run(
-        "bisecting/ties",
+        "passes/BisectingKMeans with ties",
         1e-12,
         () ->
             Arrays.stream(

@@ -1,17 +1,9 @@
-//! Distances between vectors, and the hashes that stand in for them.
+//! MinHash, whose collisions estimate how much two sets share.
 
-use crate::{Own, is_list, lists, sum_of};
+use crate::{Own, is_list};
 use ferroblas_kernels::Vector;
 
 impl Own {
-    pub fn squared_distance(self, x: Vector<f64>, y: Vector<f64>) -> f64 {
-        let (n, [x, y]) = lists([x, y]);
-        compiled!(self, V: Double, sum_of(n, #[inline(always)] |i| {
-            let difference = *x.add(i) - *y.add(i);
-            difference * difference
-        }))
-    }
-
     /// The least of `((1 + i) * a + b) mod prime` over the indices, for each `a` and `b` below the prime.
     pub fn min_hash(
         self,
