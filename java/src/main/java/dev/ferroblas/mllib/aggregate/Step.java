@@ -60,8 +60,8 @@ final class Step {
       try {
         return sum(blocks);
       } catch (SparkException failure) {
-        // The alternative is that the job was cancelled.
-        if (!String.valueOf(failure.getMessage()).startsWith("Job aborted")) {
+        // Releases differ in the words and the wrapping, but all name the block that is gone.
+        if (!String.valueOf(failure.getMessage()).contains("rdd_" + rows.id() + "_")) {
           throw failure;
         }
         Log.info("a step on cached blocks has failed, and is repeated with their lineage");

@@ -20,6 +20,9 @@ final class MultinomialHooks {
   /** Beyond this, the chance of a class could round to zero, and its loss to infinity. */
   private static final double LARGEST_MARGIN = 300;
 
+  /** A sparse row costs two calls for each class, which fewer entries do not repay. */
+  private static final int LEAST_ENTRIES = 12;
+
   private static final UseCount USES = new UseCount(MultinomialHooks.class);
   private static final MethodHandle CLASSES =
       SparkMembers.field(LogisticGradient.class, "numClasses");
@@ -43,7 +46,7 @@ final class MultinomialHooks {
             && label >= 0
             && label < classes
             && label == (int) label
-            && row.size() > 0
+            && row.numActives() >= (row instanceof DenseVector ? 1 : LEAST_ENTRIES)
             && weights.size() == (classes - 1L) * row.size()
             && sum.size() == weights.size()
             && Entries.of(row).isWellFormed();

@@ -1,15 +1,23 @@
 package dev.ferroblas.mllib.vectors;
 
+import dev.ferroblas.mllib.patch.Around;
 import dev.ferroblas.mllib.patch.AtCall;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.Entries;
 import java.lang.invoke.MethodHandle;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.linalg.Vector;
 import scala.Function1;
+import scala.collection.Iterator;
+import scala.collection.LinearSeq;
+import scala.collection.Seq;
 import scala.collection.mutable.ArrayOps;
 
-/** The check that a sparse vector's indices ascend, which runs whenever one is decoded. */
+/**
+ * The making of vectors: from a column of arrays, and the check that a sparse one's indices ascend.
+ */
 @Replaces(name = "vectors", estimators = "ml.feature.IDF")
 @ReliesOn(type = "ml.linalg.SparseVector", methods = "new")
 final class VectorHooks {
@@ -18,6 +26,23 @@ final class VectorHooks {
   private static final UseCount USES = new UseCount(VectorHooks.class);
 
   private VectorHooks() {}
+
+  /** With Scala 2.13 an array may come as a linked list, into which Spark indexes. */
+  @Around(type = "ml.util.DatasetUtils$", method = "columnToVector", inLambda = true)
+  static Vector fromArray(MethodHandle original, Seq<Number> elements) throws Throwable {
+    if (!(elements instanceof LinearSeq)) {
+      return (Vector) original.invokeExact(elements);
+    }
+    double[] values = new double[elements.length()];
+    Iterator<Number> each = elements.iterator();
+    for (int i = 0; i < values.length; i++) {
+      Number element = each.next();
+      // Scala unboxes null as zero.
+      values[i] = element == null ? 0 : element.doubleValue();
+    }
+    USES.count();
+    return new DenseVector(values);
+  }
 
   /** With Scala 2.13. */
   @AtCall(

@@ -16,11 +16,11 @@ class MultinomialHooksTest {
   void denseAndSparseRowsOfEachClassAgree() throws Throwable {
     Random random = new Random(1);
     LogisticGradient gradient = new LogisticGradient(4);
-    Vector weights = new DenseVector(random.doubles(3 * 11, -2, 2).toArray());
+    Vector weights = new DenseVector(random.doubles(3 * 41, -2, 2).toArray());
     Vector expected = Vectors.zeros(weights.size());
     Vector found = expected.copy();
     for (int i = 0; i < 8; i++) {
-      Vector row = new DenseVector(random.doubles(11, -1, 1).map(x -> Math.max(x, 0)).toArray());
+      Vector row = new DenseVector(random.doubles(41, -1, 1).map(x -> Math.max(x, 0)).toArray());
       row = i < 4 ? row : row.toSparse();
       assertEquals(
           gradient.compute(row, i % 4, weights, expected),
