@@ -4,6 +4,9 @@ use fastrand::Rng;
 use ferroblas_kernels::{InstructionSet, Matrix, Triangle, Uplo, Vector};
 use ferroblas_ml::{Own, Path, Sigmoid, Sparse};
 
+/// The starts, the indices and the values of a sparse matrix.
+type Compressed = (Vec<i32>, Vec<i32>, Vec<f64>);
+
 /// Every tail of every strip, and more than one strip.
 fn each_size(property: impl Fn(Own, usize, &mut Rng)) {
     for own in InstructionSet::ALL.into_iter().filter_map(Own::on) {
@@ -323,7 +326,7 @@ fn skip_gram_takes_one_gradient_step_for_each_context() {
 }
 
 /// Compressed columns with ascending indices, and the same matrix in full.
-fn thin(rows: usize, cols: usize, random: &mut Rng) -> ((Vec<i32>, Vec<i32>, Vec<f64>), Vec<f64>) {
+fn thin(rows: usize, cols: usize, random: &mut Rng) -> (Compressed, Vec<f64>) {
     let mut full = exact(rows * cols, random);
     let (mut starts, mut indices, mut values) = (vec![0], vec![], vec![]);
     for j in 0..cols {

@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+/** Beside the JDK's sorts. */
 class RadixSortTest {
   @Test
   void theSortIsStableOverTheWholeRangeOfIds() {

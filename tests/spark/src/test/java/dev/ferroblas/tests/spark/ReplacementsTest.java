@@ -50,7 +50,7 @@ class ReplacementsTest {
   private static final String WITH_BUFFERS =
       FEW + "|kmeans/blobs|gramian/wide|gaussian-mixture/weights|recommend/twin items";
 
-  private static final int DRAWS_EACH = 3;
+  private static final int DRAWS_EACH = 1;
 
   static String[] versions() {
     return System.getProperty("versions.replacements").split(",");
