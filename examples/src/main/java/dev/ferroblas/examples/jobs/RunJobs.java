@@ -18,6 +18,9 @@ public final class RunJobs {
   /** Starts each line that is meant for the person watching. */
   public static final String PROGRESS = "progress: ";
 
+  /** The local property that tells the timed part from its preparation in an event log. */
+  private static final String TIMED = "examples.timed";
+
   private RunJobs() {}
 
   /** See the class's comment for the arguments. */
@@ -36,7 +39,9 @@ public final class RunJobs {
         prepare(job, data, Size.TINY).get();
       }
       Supplier<double[]> work = prepare(job, data, size);
+      spark.sparkContext().setLocalProperty(TIMED, job.name());
       measure(job, work, profile, report);
+      spark.sparkContext().setLocalProperty(TIMED, null);
       System.out.printf("%s%-52s %6.2f s%n", PROGRESS, job.title, report.seconds(job));
       data.clear();
     }

@@ -90,6 +90,12 @@ public final class Benchmark {
     if (options.onCluster) {
       run.onTwoExecutors(EXECUTOR_MEGABYTES);
     }
+    if (options.keepsLogs) {
+      String name = String.join("-", version, configuration.name(), jobs.get(0).name());
+      Path logs = folder.resolve("logs").resolve(name.toLowerCase(Locale.ROOT));
+      run.conf("spark.eventLog.enabled", true)
+          .conf("spark.eventLog.dir", Files.createDirectories(logs).toUri());
+    }
     configuration.apply(run);
     Report report = run.jobs(options.size, jobs, profile);
     String served =

@@ -27,6 +27,7 @@ final class Options {
           SETS.stream().map(set -> "    " + names(set)).collect(Collectors.joining("\n")),
           "  cluster=false                           true runs two executors as JVMs of their own",
           "  copies=1                                of each pipeline's data",
+          "  logs=false                              true keeps each run's event log",
           "  sklearn=true                            one run of scikit-learn, at full size only",
           "  profile=true                            one more, untimed run of ferroblas",
           "  size=full                               or tiny, to try the benchmark itself",
@@ -41,6 +42,7 @@ final class Options {
   Size size = Size.FULL;
   boolean keep;
   boolean onCluster;
+  boolean keepsLogs;
   int copies = 1;
 
   /** Throws {@link IllegalArgumentException} for anything that it does not understand. */
@@ -96,6 +98,9 @@ final class Options {
         break;
       case "cluster":
         onCluster = truth(name, value);
+        break;
+      case "logs":
+        keepsLogs = truth(name, value);
         break;
       case "copies":
         copies = Integer.parseUnsignedInt(value);

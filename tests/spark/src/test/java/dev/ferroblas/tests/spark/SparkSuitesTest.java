@@ -136,6 +136,9 @@ class SparkSuitesTest {
     for (String jar : System.getProperty("suites.jars").split(File.pathSeparator)) {
       run.home().add(Paths.get(jar));
     }
+    if (System.getProperty("suites.files") != null) {
+      run.options("--driver-class-path", System.getProperty("suites.files"));
+    }
     Report report =
         run.options("--driver-memory", "3g")
             .conf("spark.test.home", run.folder().resolve("spark"))
