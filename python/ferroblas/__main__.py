@@ -1,4 +1,4 @@
-"""`python -m ferroblas`: manages the jar in a Spark installation."""
+"""`python -m ferroblas`: manages the jar in a Spark installation, and reads its logs."""
 
 from __future__ import annotations
 
@@ -45,14 +45,19 @@ def doctor(home: str | None) -> int:
         print(f"{folder} has no ferroblas jar: use ferroblas.enable, or install.")
     if len(jars) > 1:
         print("Only one of them is used. `python -m ferroblas install` leaves one.")
-    java_home = os.environ.get("JAVA_HOME")
-    java = str(Path(java_home, "bin", "java")) if java_home else "java"
-    command = [java, "-jar", str(jars[0] if jars else jar_path()), "doctor"]
+    command = [_java(), "-jar", str(jars[0] if jars else jar_path()), "doctor"]
     print(flush=True)
     machine = subprocess.call(command)
     print("\nMLlib's loops in this Spark:", flush=True)
     spark = subprocess.call([*command, "--spark", str(folder)])
     return machine or spark or int(len(jars) > 1)
+
+
+def report(home: str | None, log: str, json: bool) -> int:
+    """say what an event log's job would gain, or what ferroblas did in it"""
+    spark = ["--spark", str(_installation.jars_folder(home))]
+    command = [_java(), "-jar", str(jar_path()), "report", *spark]
+    return subprocess.call([*command, *["--json"] * json, "--", log])
 
 
 def path(home: str | None) -> int:
@@ -61,19 +66,29 @@ def path(home: str | None) -> int:
     return 0
 
 
+def _java() -> str:
+    home = os.environ.get("JAVA_HOME")
+    return str(Path(home, "bin", "java")) if home else "java"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m ferroblas")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for run in (install, uninstall, doctor, path):
+    for run in (install, uninstall, doctor, report, path):
         command = commands.add_parser(run.__name__, help=run.__doc__)
-        command.set_defaults(run=run, spark_home=None)
+        command.set_defaults(run=run, home=None)
         if run is not path:
             command.add_argument(
-                "--spark-home", help="by default SPARK_HOME, else this Python's PySpark"
+                "--spark-home",
+                dest="home",
+                help="by default SPARK_HOME, else this Python's PySpark",
             )
-    arguments = parser.parse_args()
+        if run is report:
+            command.add_argument("log", help="a file, or a rolling log's folder")
+            command.add_argument("--json", action="store_true", help="print JSON")
+    arguments = vars(parser.parse_args())
     try:
-        return int(arguments.run(arguments.spark_home))
+        return int(arguments.pop("run")(**arguments))
     except OSError as error:
         print(f"ferroblas: {error}", file=sys.stderr)
         return 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Sequence
 
 from ferroblas import _reports
 from ferroblas._table import Table
@@ -16,7 +16,7 @@ _ROWS_SHOWN = 30
 
 @dataclass(frozen=True)
 class Calls:
-    """The sums for one routine and tier, since that JVM started."""
+    """The sums for one routine and tier, since that JVM or a block started."""
 
     jvm: str
     routine: str
@@ -41,8 +41,36 @@ class Statistics(Table):
         return [f"{more} more are in .rows."] * (more > 0) + self.notes
 
 
-def statistics(spark: SparkSession) -> Statistics:
-    """Calls, time and speed by JVM, routine and tier. It runs a small job."""
+class _SoFar(Statistics):
+    """The calls up to now, which can also be the start of a block."""
+
+    def __init__(self, spark: SparkSession) -> None:
+        so_far = _gather(spark)
+        super().__init__(so_far.rows, so_far.notes)
+        self._spark = spark
+        self._block = Statistics([], ["The block has not ended."])
+
+    def __enter__(self) -> Statistics:
+        return self._block
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        # The session may be what has failed, and the block's own error matters more.
+        if kind is None:
+            after = _gather(self._spark, less=self.rows)
+            self._block.rows[:] = after.rows
+            self._block.notes[:] = after.notes
+
+
+def statistics(spark: SparkSession) -> _SoFar:
+    """Calls, time and speed by JVM, routine and tier. It runs a small job.
+
+    After `with ferroblas.statistics(spark) as calls:`, `calls` has those of the block,
+    whichever thread has made them.
+    """
+    return _SoFar(spark)
+
+
+def _gather(spark: SparkSession, less: Sequence[Calls] = ()) -> Statistics:
     try:
         driver = _reports.of_driver(spark, "statistics")
     except _reports.Refused as refusal:
@@ -50,7 +78,7 @@ def statistics(spark: SparkSession) -> Statistics:
     if driver is None:
         return Statistics([], [_reports.advice_without_jar()])
     executors, notes = _reports.of_executors(spark, "statistics", driver)
-    rows = [row for report in [driver, *executors] for row in _sums(report)]
+    rows = [row for report in [driver, *executors] for row in _sums(report, less)]
     if not rows:
         notes.append(
             "No call has been seen; ferroblas.status(spark) says if one would."
@@ -63,8 +91,9 @@ def statistics(spark: SparkSession) -> Statistics:
     return Statistics(sorted(rows, key=lambda row: -row.seconds), notes)
 
 
-def _sums(report: _reports.Report) -> list[Calls]:
-    """Adds up the size classes."""
+def _sums(report: _reports.Report, less: Sequence[Calls]) -> list[Calls]:
+    """Adds up the size classes, and takes away the calls that were made earlier."""
+    earlier = {(row.routine, row.tier): row for row in less if row.jvm == report["jvm"]}
     kinds: dict[tuple[str, str], list[_reports.Report]] = {}
     for entry in report["calls"]:
         kinds.setdefault((entry["routine"], entry["tier"]), []).append(entry)
@@ -73,7 +102,16 @@ def _sums(report: _reports.Report) -> list[Calls]:
         calls, nanos, flops = (
             sum(entry[key] for entry in entries) for key in ("calls", "nanos", "flops")
         )
-        sums.append(Calls(report["jvm"], routine, tier, calls, nanos / 1e9, flops))
+        seconds = nanos / 1e9
+        if (routine, tier) in earlier:
+            old = earlier[routine, tier]
+            calls, seconds, flops = (
+                calls - old.calls,
+                seconds - old.seconds,
+                flops - old.flops,
+            )
+        if calls > 0:
+            sums.append(Calls(report["jvm"], routine, tier, calls, seconds, flops))
     return sums
 
 

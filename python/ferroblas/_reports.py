@@ -54,6 +54,12 @@ def is_classic(spark: SparkSession) -> bool:
     return "_jsc" in getattr(spark, "__dict__", ())
 
 
+def has_jar() -> bool:
+    """Whether this process's JVM has our classes."""
+    loader = local_jvm().Thread.currentThread().getContextClassLoader()
+    return loader.getResource(CLASS_FILE) is not None
+
+
 def cause(error: Exception) -> str:
     """Its first line, as Spark's errors go on with a plan and a stack."""
     return str(error).strip().partition("\n")[0].rstrip(".;") or type(error).__name__
@@ -69,10 +75,8 @@ def of_driver(spark: SparkSession, subject: str) -> Report | None:
     from pyspark.sql.utils import AnalysisException  # type: ignore[attr-defined]
 
     # To ask in SQL would fill the notebook with Spark's log of the error.
-    if is_classic(spark):
-        loader = local_jvm().Thread.currentThread().getContextClassLoader()
-        if loader.getResource(CLASS_FILE) is None:
-            return None
+    if is_classic(spark) and not has_jar():
+        return None
     try:
         # Spark works out a query over literal rows on the driver.
         rows = spark.sql(f"SELECT {_call(subject)} FROM VALUES (0)").collect()

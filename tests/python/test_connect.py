@@ -18,6 +18,7 @@ def test_connect_is_served_locally_and_from_afar(runner):
     facts = runner.scene("connect", "fit")
     assert_served(facts, jvms=1)
     assert facts["remote"]["served"]
+    assert "cannot be disabled over Spark Connect" in facts["compare"]
     assert_no_client_complains(facts["remote"])
 
 

@@ -1,5 +1,6 @@
 """The installed package, on real Spark."""
 
+import json
 import re
 import shlex
 import shutil
@@ -8,6 +9,8 @@ import zipfile
 
 import pyspark
 from conftest import SPARK_HOME, assert_served
+from history import history_server
+from scenes import pages
 
 import ferroblas
 
@@ -31,7 +34,9 @@ def test_a_notebook_is_served_on_driver_and_executors(runner):
     runner.environment["SPARK_SCALA_VERSION"] = "any"
     runner.own_spark_home()
 
-    facts = runner.scene("notebook", runner.folder / "users.jar")
+    logs = runner.folder / "logs"
+    logs.mkdir()
+    facts = runner.scene("notebook", runner.folder / "users.jar", logs)
     assert_served(facts, jvms=3)
     assert facts["users_plugin"] == "started"
     assert facts["same_session"]
@@ -39,10 +44,19 @@ def test_a_notebook_is_served_on_driver_and_executors(runner):
     page = facts["page"]
     for executor in "01":
         assert re.search(f"<td>{executor}</td><td>openblas</td><td>[^<]*kmeans", page)
-    times = re.findall(r"sgemm \((?:kernel|library)\): ([\d.]+) m?s, ([\d.]+)%", page)
-    assert any(float(time) > 0 and 0 < float(share) < 100 for time, share in times)
     assert "Customers &lt;b&gt;by&lt;/b&gt; region" in page
-    assert "<b>by</b>" not in page
+    assert "<b>by</b>" not in page and "anonfun" not in page
+    rows = pages.fits(page)
+    assert [row[1].split("  ")[0] for row in rows] == [
+        "KMeans",
+        "PCA",
+        "KMeans",
+        "RandomForestClassifier",
+        "KMeansModel, RandomForestClassificationModel transform",
+    ]
+    assert "kmeans" in rows[0][5] and any("sgemm (" in cell for cell in rows[0])
+    assert "gramian" in rows[1][5] and "pca: there are fewer than 128" in rows[1][6]
+    assert "kmeans: there are fewer than 6" in rows[2][6]
 
     late = "spark.ferroblas.backend=off came too late"
     assert runner.output.count(late) == 1
@@ -50,6 +64,26 @@ def test_a_notebook_is_served_on_driver_and_executors(runner):
         "after a job that is no query"
     )
     assert late in facts["later"]
+    assert_history_agrees(runner, logs, facts["application"], rows)
+
+
+def assert_history_agrees(runner, logs, application, rows):
+    (log,) = logs.glob(f"[!.]*{application[1:]}*")
+    report = (sys.executable, "-m", "ferroblas", "report", log)
+    record = json.loads(runner.command(*report, "--json").splitlines()[-1])["record"]
+    assert [str(fit["job"]) for fit in record["fits"]] == [row[0] for row in rows]
+    assert record["fits"][0]["replacements"]["kmeans"] > 0
+    assert any(stage["ferroblas_seconds"] > 0 for stage in record["fits"][0]["stages"])
+    assert {jvm["name"] for jvm in record["jvms"]} == {"driver", "0", "1"}
+
+    with history_server(runner, logs, application, jar=None) as url:
+        jobs = pages.fetch(f"{url}/jobs/")
+        assert "Completed Jobs" in jobs and f"{application}/ferroblas" not in jobs
+    assert (
+        "Drop unrecognized event" not in runner.output and "ERROR" not in runner.output
+    )
+    with history_server(runner, logs, application, ferroblas.jar_path()) as url:
+        assert pages.fits(pages.open_tab(f"{url}/ferroblas/")) == rows
 
 
 def test_a_submitted_script_is_served_and_has_each_gauge_once(runner):

@@ -23,7 +23,12 @@ builder = builder.config(map=dict(setting.split("=") for setting in sys.argv[3:]
 if sys.argv[2] != "stock":
     ferroblas.enable(builder)
 observe = work.fit_and_observe if sys.argv[2] == "fit" else work.observe
-facts = observe(builder.getOrCreate())
+spark = builder.getOrCreate()
+facts = observe(spark)
+try:
+    ferroblas.compare(work.KMeans(), spark.range(1))
+except RuntimeError as refusal:
+    facts["compare"] = str(refusal)
 clients = Path(__file__).with_name("clients.py")
 subprocess.run([sys.executable, clients, "remote.json", "sc://localhost"], check=True)
 work.write({**facts, "remote": json.loads(Path("remote.json").read_text())})

@@ -16,6 +16,7 @@ pub fn classes(spec: &Spec, family: Family) -> Vec<(String, String)> {
         routines.iter().map(|routine| method(routine)).collect::<Vec<_>>().join("\n")
     };
     let base = format!("dev.ferroblas.routines.{title}Methods");
+    let fommil = format!("com.github.fommil.netlib.{upper}");
     let statics = class(
         &format!("dev.ferroblas.routines.{title}"),
         &format!("The family `{lower}` as static methods, with no netlib interface needed."),
@@ -34,7 +35,9 @@ pub fn classes(spec: &Spec, family: Family) -> Vec<(String, String)> {
             "abstract class",
             "",
             &format!(
-                "protected {title}Methods() {{}}\n{}",
+                "private final Class<?> asked;\n{}\n\
+                 protected {title}Methods(Class<?> asked) {{\nthis.asked = asked;\n}}\n{}",
+                stock(&base, &format!("behind({base}.class, asked)")),
                 each(&all, &|routine| overloads(routine, 0))
             ),
         ),
@@ -42,9 +45,11 @@ pub fn classes(spec: &Spec, family: Family) -> Vec<(String, String)> {
             &format!("dev.ferroblas.fommil.Ferro{upper}"),
             &format!("netlib-java's {upper}."),
             "class",
-            &format!(" extends com.github.fommil.netlib.{upper}"),
+            &format!(" extends {fommil}"),
             &format!(
-                "public Ferro{upper}() {{\ndev.ferroblas.register.NetlibJava.refuseIfOff();\n}}\n{}",
+                "{}\n{}\n{}",
+                stock(&fommil, &format!("instance({fommil}.class)")),
+                constructors(&upper, &fommil, "dev.ferroblas.register.NetlibJava.refuseIfOff();"),
                 each(&in_f2j, &|routine| overloads(routine, 1))
             ),
         ),
@@ -57,7 +62,7 @@ pub fn classes(spec: &Spec, family: Family) -> Vec<(String, String)> {
             &format!("The {upper} of dev.ludovic.netlib {major}."),
             "final class",
             &format!(" extends {base} implements {api}.Native{upper}, {api}.Java{upper}"),
-            &format!("public Ferro{upper}() {{}}"),
+            &constructors(&upper, &format!("{api}.{upper}"), "super(asked);"),
         ));
     }
     if family != Family::Blas {
@@ -84,22 +89,43 @@ fn class(name: &str, summary: &str, kind: &str, parents: &str, body: &str) -> (S
     (name.into(), out.finish())
 }
 
+/// `asked` is the type whose `getInstance()` was called; by default the API's general one.
+fn constructors(library: &str, general: &str, body: &str) -> String {
+    format!(
+        "public Ferro{library}() {{\nthis({general}.class);\n}}\n\n\
+         public Ferro{library}(Class<?> asked) {{\n{body}\n}}"
+    )
+}
+
+/// The field and the method that give netlib's own choice, found when it is first needed.
+fn stock(class: &str, finder: &str) -> String {
+    format!(
+        "private volatile Object stock;\n\nprivate {class} stock() {{\nif (stock == null) {{\n\
+         stock = dev.ferroblas.register.StockNetlib.{finder};\n}}\nreturn ({class}) stock;\n}}\n"
+    )
+}
+
 fn method(modifiers: &str, routine: &Routine, form: Form, call: &str) -> String {
     format!("\n{modifiers} {} {{\n{}\n}}", method_head(routine, form), forward(routine, call))
 }
 
-fn checked_call(routine: &Routine, form: Form) -> String {
+/// What a method of that form passes to one that takes offsets.
+fn with_offsets(routine: &Routine, form: Form) -> String {
     let mut passed = parameters(routine, Form::Offsets);
     for (_, name) in &mut passed {
         if form == Form::Plain && name.ends_with("Offset") {
             *name = "0".into();
         }
     }
-    format!("{}.call({})", routine_class(routine), pass(&passed))
+    pass(&passed)
+}
+
+fn checked_call(routine: &Routine) -> String {
+    format!("{}.call({})", routine_class(routine), with_offsets(routine, Form::Offsets))
 }
 
 fn static_method(routine: &Routine) -> String {
-    method("public static", routine, Form::Offsets, &checked_call(routine, Form::Offsets))
+    method("public static", routine, Form::Offsets, &checked_call(routine))
 }
 
 fn f2j_call(routine: &Routine) -> String {
@@ -111,9 +137,15 @@ fn f2j_call(routine: &Routine) -> String {
 fn overloads(routine: &Routine, first_index: u8) -> String {
     let is_index = routine.family == Family::Blas && routine.returns == Some(Scalar::Int);
     let shift = if is_index && first_index == 0 { " - 1" } else { "" };
-    let has_arrays = routine.arrays().next().is_some();
-    let forms = [Form::Offsets].into_iter().chain(has_arrays.then_some(Form::Plain));
-    let overload =
-        |form| method("public final", routine, form, &(checked_call(routine, form) + shift));
-    forms.map(overload).collect::<Vec<_>>().join("\n")
+    let own_call = |form| format!("{}({})", routine.name, with_offsets(routine, form));
+    let served = format!(
+        "\npublic {} {{\nif (dev.ferroblas.route.Bypass.applies()) {{\n{}\n}} else {{\n{}\n}}\n}}",
+        method_head(routine, Form::Offsets),
+        forward(routine, &format!("stock().{}", own_call(Form::Offsets))),
+        forward(routine, &(checked_call(routine) + shift)),
+    );
+    if routine.arrays().next().is_none() {
+        return served;
+    }
+    served + "\n" + &method("public final", routine, Form::Plain, &own_call(Form::Plain))
 }

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** The jar's command line: {@code java -jar ferroblas.jar doctor}. */
+/** The jar's command line: {@code java -jar ferroblas.jar doctor}, and {@code report}. */
 public final class Doctor {
   private static final int UNHEALTHY = 1;
   private static final int BAD_USAGE = 2;
@@ -22,11 +22,14 @@ public final class Doctor {
           "  doctor                show what loads, what does not and why; check and time it",
           "  doctor --json         the same as one JSON object",
           "  doctor --spark HOME   show which of MLlib's loops are replaced in that Spark",
+          "  report LOG            say what the job in a Spark event log would gain, or what",
+          "                        ferroblas did in it. It takes --json, and --spark HOME",
+          "                        in place of SPARK_HOME",
           "  --version             print the version",
           "  --help                print this text",
           "",
           "The exit status is 1 if the backend asked for cannot be had or computes wrongly,",
-          "and 2 for a mistake on the command line.");
+          "or if the log cannot be read; and 2 for a mistake on the command line.");
 
   private Doctor() {}
 
@@ -46,6 +49,9 @@ public final class Doctor {
       System.out.println("ferroblas " + BuildInfo.version());
       return 0;
     }
+    if (args.indexOf("report") == 0) {
+      return report(args.subList(1, args.size()));
+    }
     List<String> words = new ArrayList<>(args);
     boolean json = words.remove("--json");
     if (words.size() == 3 && words.subList(0, 2).equals(Arrays.asList("doctor", "--spark"))) {
@@ -63,6 +69,18 @@ public final class Doctor {
     Findings findings = new Findings();
     System.out.println(json ? JsonReport.of(findings) : TextReport.of(findings));
     return findings.isHealthy() ? 0 : UNHEALTHY;
+  }
+
+  private static int report(List<String> args) {
+    try {
+      System.out.println(new ReportCommand(args).run());
+      return 0;
+    } catch (IllegalArgumentException mistake) {
+      return badUsage(mistake.getMessage());
+    } catch (IOException unreadable) {
+      System.err.println("ferroblas: " + unreadable.getMessage());
+      return UNHEALTHY;
+    }
   }
 
   private static int examineSpark(File home, boolean json) {

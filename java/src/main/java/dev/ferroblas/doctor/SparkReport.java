@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,16 +21,7 @@ final class SparkReport {
 
   /** For each replacement, its state and the reason. */
   static Map<String, String> of(File home) throws IOException {
-    File folder = new File(home, "jars").isDirectory() ? new File(home, "jars") : home;
-    File[] jars =
-        folder.listFiles((parent, name) -> name.startsWith("spark-") && name.endsWith(".jar"));
-    if (jars == null || jars.length == 0) {
-      throw new FileNotFoundException("there are no jars of Spark's in " + folder);
-    }
-    List<URL> classpath = new ArrayList<>();
-    for (File jar : jars) {
-      classpath.add(jar.toURI().toURL());
-    }
+    List<URL> classpath = jars(home);
     Map<String, String> states = new LinkedHashMap<>();
     try (URLClassLoader spark = new URLClassLoader(classpath.toArray(new URL[0]), null)) {
       SparkCode code = new SparkCode(spark);
@@ -38,6 +30,21 @@ final class SparkReport {
       }
     }
     return states;
+  }
+
+  /** Takes a Spark's home, or its folder of jars. Any ferroblas there is left out. */
+  static List<URL> jars(File home) throws IOException {
+    File folder = new File(home, "jars").isDirectory() ? new File(home, "jars") : home;
+    File[] jars =
+        folder.listFiles((parent, name) -> name.endsWith(".jar") && !name.startsWith("ferroblas"));
+    if (jars == null || Arrays.stream(jars).noneMatch(jar -> jar.getName().startsWith("spark-"))) {
+      throw new FileNotFoundException("there are no jars of Spark's in " + folder);
+    }
+    List<URL> classpath = new ArrayList<>();
+    for (File jar : jars) {
+      classpath.add(jar.toURI().toURL());
+    }
+    return classpath;
   }
 
   private static String state(Replacement replacement, SparkCode code) {

@@ -21,8 +21,8 @@ public final class Instances {
     try {
       ClassLoader adapters = Loaders.serving(type.getClassLoader());
       return Class.forName(Api.of(type).adapterName(), true, adapters)
-          .getConstructor()
-          .newInstance();
+          .getConstructor(Class.class)
+          .newInstance(type);
     } catch (ReflectiveOperationException | LinkageError e) {
       JarContents.warnOfMissing(e instanceof InvocationTargetException ? e.getCause() : e);
       return null;

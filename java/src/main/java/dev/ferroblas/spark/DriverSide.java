@@ -3,6 +3,8 @@ package dev.ferroblas.spark;
 import dev.ferroblas.config.LateSettings;
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.log.Log;
+import dev.ferroblas.spark.activity.Recorder;
+import dev.ferroblas.spark.activity.UiTab;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.spark.SparkContext;
@@ -14,8 +16,10 @@ public final class DriverSide implements DriverPlugin {
   private final Runnable register;
   private final Runnable awaitMllib;
   private final ExecutorBackends executorBackends = new ExecutorBackends(Log::info, Log::warn);
-  private final Activity activity = new Activity();
   private SparkContext spark;
+
+  /** Null without a UI or an event log. */
+  private volatile Recorder recorder;
 
   /**
    * Takes the step that registers ferroblas once the settings are in place, and one that ends it.
@@ -31,6 +35,15 @@ public final class DriverSide implements DriverPlugin {
     SparkSettings.apply(context.conf());
     SparkGpus.apply(context);
     register.run();
+    try {
+      if (JvmState.isWatched(context.conf())) {
+        recorder = new Recorder(spark, () -> note(JvmState.of("driver")));
+        recorder.start();
+      }
+    } catch (LinkageError | RuntimeException unknownSpark) {
+      recorder = null;
+      Log.warn("this Spark's UI and event log will not show ferroblas: " + unknownSpark);
+    }
     return Collections.emptyMap();
   }
 
@@ -42,18 +55,21 @@ public final class DriverSide implements DriverPlugin {
     }
     try {
       LateSettings.watch(spark);
-      if (spark.ui().isDefined()) {
-        spark.addSparkListener(activity);
-        UiTab.attach(spark.ui().get(), this::page);
+      if (spark.ui().isDefined() && recorder != null) {
+        UiTab.attach(spark.ui().get(), recorder::page);
       }
     } catch (LinkageError | RuntimeException unknownSpark) {
       Log.warn("this Spark's UI gets no ferroblas tab: " + unknownSpark);
     }
   }
 
-  private String page() {
-    activity.noteExecutor("driver", JvmState.backend(), JvmState.replacementsInUse());
-    return ActivityHtml.of(activity);
+  private void note(String[] state) {
+    if (recorder != null) {
+      // The bundled OpenBLAS is the only backend whose loading is put off.
+      boolean isPending = state[1].equals(ExecutorBackends.NO_LARGE_CALL);
+      String backend = isPending ? "openblas (no call was large enough to load it)" : state[1];
+      recorder.noteJvm(state[0], state[3], backend, state[2]);
+    }
   }
 
   /** Takes what {@link ExecutorSide} sends: Java's own types, as Spark may not see our classes. */
@@ -63,10 +79,10 @@ public final class DriverSide implements DriverPlugin {
     if (message instanceof String[]) {
       String[] state = (String[]) message;
       executorBackends.record(state[0], state[1]);
-      activity.noteExecutor(state[0], state[1], state[2]);
-    } else {
+      note(state);
+    } else if (recorder != null) {
       Object[] task = (Object[]) message;
-      activity.noteCalls((Integer) task[0], (Map<String, long[]>) task[1]);
+      recorder.noteTask((Integer) task[0], (Map<String, Long>) task[1]);
     }
     return null;
   }

@@ -2,9 +2,11 @@ package dev.ferroblas.spark;
 
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.log.Log;
-import dev.ferroblas.stats.TaskTimes;
+import dev.ferroblas.spark.activity.Activity;
+import dev.ferroblas.stats.Ledger;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskFailedReason;
@@ -18,7 +20,7 @@ public final class ExecutorSide implements ExecutorPlugin {
   private PluginContext context;
   private CallMetrics metrics;
   private String[] reported;
-  private boolean hasUi;
+  private boolean isWatched;
   private final ThreadLocal<Integer> stage = new ThreadLocal<>();
 
   /**
@@ -35,7 +37,7 @@ public final class ExecutorSide implements ExecutorPlugin {
     SparkSettings.apply(context.conf());
     SparkGpus.apply(context);
     register.run();
-    hasUi = context.conf().getBoolean("spark.ui.enabled", true);
+    isWatched = JvmState.isWatched(context.conf());
     // In local mode this is the driver's JVM, whose gauges the other side publishes.
     if (Settings.wantsStats() && !context.executorID().equals("driver")) {
       metrics = new CallMetrics(context.metricRegistry());
@@ -47,9 +49,12 @@ public final class ExecutorSide implements ExecutorPlugin {
   @Override
   public void onTaskStart() {
     awaitMllib.run();
-    if (hasUi) {
+    if (TaskContext.get().getLocalProperty(Activity.DISABLED) != null) {
+      new DisabledJobs().call();
+    }
+    if (isWatched) {
       stage.set(TaskContext.get().stageId());
-      TaskTimes.begin();
+      Ledger.beginTask();
     }
   }
 
@@ -65,7 +70,8 @@ public final class ExecutorSide implements ExecutorPlugin {
 
   /** Spark calls each of these on the task's own thread. */
   private void endTask() {
-    Map<String, long[]> times = TaskTimes.end();
+    Map<String, Long> times = new HashMap<>();
+    Ledger.endTask().forEach(entry -> times.put(entry.key, entry.nanos));
     if (!times.isEmpty()) {
       send(new Object[] {stage.get(), times});
     }
@@ -76,7 +82,7 @@ public final class ExecutorSide implements ExecutorPlugin {
     if (metrics != null) {
       metrics.publishNewRows();
     }
-    String[] state = {context.executorID(), JvmState.backend(), JvmState.replacementsInUse()};
+    String[] state = JvmState.of(context.executorID());
     if (!Arrays.equals(state, reported) && send(state)) {
       reported = state;
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -52,6 +53,11 @@ public final class Reports {
     return Json.encode(report);
   }
 
+  static int executors(SparkContext context) {
+    // The driver is among them.
+    return Math.max(0, context.statusTracker().getExecutorInfos().length - 1);
+  }
+
   private static boolean isDriver() {
     return SparkEnv.get().executorId().equals("driver") && TaskContext.get() == null;
   }
@@ -60,10 +66,9 @@ public final class Reports {
     Map<String, Object> report = new LinkedHashMap<>();
     report.put("jvm", SparkEnv.get().executorId());
     if (isDriver()) {
-      // The driver is among them.
-      int jvms = SparkContext$.MODULE$.getActive().get().statusTracker().getExecutorInfos().length;
-      report.put("executors", Math.max(0, jvms - 1));
-      report.put("local", SparkContext$.MODULE$.getActive().get().isLocal());
+      SparkContext context = SparkContext$.MODULE$.getActive().get();
+      report.put("executors", executors(context));
+      report.put("local", context.isLocal());
     }
     return report;
   }

@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.LongAdder;
 /** The running sums of one routine. Threads add to them without contending. */
 public final class Counters {
   private final String routine;
+  private final String[] keys = new String[Tier.values().length];
   private final Cell[][] cells = new Cell[SizeClass.values().length][Tier.values().length];
 
   Counters(String routine) {
@@ -15,6 +16,9 @@ public final class Counters {
       for (int tier = 0; tier < row.length; tier++) {
         row[tier] = new Cell();
       }
+    }
+    for (Tier tier : Tier.values()) {
+      keys[tier.ordinal()] = Usage.routineKey(routine, tier);
     }
   }
 
@@ -25,7 +29,7 @@ public final class Counters {
     cell.calls.add(calls);
     cell.nanos.add(nanos);
     cell.flops.add((double) flops * calls);
-    TaskTimes.add(routine, tier, nanos);
+    Ledger.addCall(keys[tier.ordinal()], nanos, calls == 1);
   }
 
   /** Counts something that is no call, and has no time of its own. */

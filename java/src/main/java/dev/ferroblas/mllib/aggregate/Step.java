@@ -2,6 +2,7 @@ package dev.ferroblas.mllib.aggregate;
 
 import dev.ferroblas.log.Log;
 import dev.ferroblas.mllib.patch.ReliesOn;
+import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.DriverRoom;
 import dev.ferroblas.mllib.rows.Lineage;
 import java.util.Arrays;
@@ -34,6 +35,10 @@ final class Step {
 
   /** What a serialised sum takes beside its doubles, at most. */
   private static final int ENVELOPE = 4096;
+
+  private static final Runnable TOO_LARGE =
+      new UseCount(AggregateHooks.class)
+          .declining("the partitions' sums are too many or too large to go straight to the driver");
 
   /** Spark's own way. */
   interface Tree {
@@ -80,6 +85,7 @@ final class Step {
     if (partitions == 0
         || !isFlatFaster(partitions, bytes)
         || !DriverRoom.mayReceive(rows.context(), partitions * bytes)) {
+      TOO_LARGE.run();
       return tree.sum(rows);
     }
     ClassTag<Object> any = ClassTag$.MODULE$.AnyRef();

@@ -27,6 +27,7 @@ final class AlsHooks {
   private static final String ALS = "ml.recommendation.ALS$";
 
   private static final UseCount USES = new UseCount(AlsHooks.class);
+  private static final Runnable NO_ROOM = USES.declining("the heap has no room for its buffers");
   private static final MethodHandle ORDERING = SparkMembers.field(UncompressedInBlock.class, "ord");
 
   private AlsHooks() {}
@@ -50,11 +51,17 @@ final class AlsHooks {
     if (equation instanceof BatchedEquation) {
       USES.count();
       BatchedEquation batched = (BatchedEquation) equation;
+      USES.enter(batched.cost());
       float[] solution = solver instanceof CholeskySolver ? batched.solveDual(lambda) : null;
+      if (solution == null) {
+        batched.flush();
+      }
+      USES.leave();
       if (solution != null) {
         return solution;
       }
-      batched.flush();
+    } else {
+      NO_ROOM.run();
     }
     return (float[]) original.invokeExact(solver, equation, lambda);
   }

@@ -78,6 +78,11 @@ final class BatchedEquation extends NormalEquation {
     batch.clear();
   }
 
+  /** Of {@link #flush}, in operations. */
+  long cost() {
+    return (long) rank * rank * (batch.count() + 1);
+  }
+
   /** Adds the gathered ratings to the sums that a solver reads. */
   void flush() {
     batch.addOuterProducts(batch.weights, 0, ata());

@@ -51,9 +51,11 @@ final class BlockingHooks {
     }
     USES.count();
     long sparseBytes = matrices.getSparseSize(starts[rows.length], starts.length);
-    return matrices.getDenseSize(rows[0].size, rows.length) < sparseBytes
-        ? dense(rows)
-        : sparse(rows, starts);
+    USES.enter(4L * starts[rows.length]);
+    boolean isDense = matrices.getDenseSize(rows[0].size, rows.length) < sparseBytes;
+    Object block = isDense ? dense(rows) : sparse(rows, starts);
+    USES.leave();
+    return block;
   }
 
   private static DenseMatrix dense(Entries[] rows) {

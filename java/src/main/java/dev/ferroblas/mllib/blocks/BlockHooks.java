@@ -30,6 +30,8 @@ final class BlockHooks {
   private static final int SPARSE_FROM = 12;
 
   private static final UseCount USES = new UseCount(BlockHooks.class);
+  private static final Runnable NOT_FINITE =
+      USES.declining("a block has NaN, infinity or indices out of order");
 
   private BlockHooks() {}
 
@@ -40,7 +42,9 @@ final class BlockHooks {
       int row,
       Tuple3<?, ?, org.apache.spark.mllib.linalg.Matrix> right)
       throws Throwable {
+    USES.enter(Long.MAX_VALUE);
     DenseMatrix product = product(left.asML(), right._3().asML());
+    USES.leave();
     if (product == null) {
       return original.invokeExact(left, row, right);
     }
@@ -74,9 +78,11 @@ final class BlockHooks {
         || !gains
         || k != right.numRows()
         || m == 0
-        || (long) m * n > Integer.MAX_VALUE
-        || !isPlain(left)
-        || !isPlain(right)) {
+        || (long) m * n > Integer.MAX_VALUE) {
+      return null;
+    }
+    if (!isPlain(left) || !isPlain(right)) {
+      NOT_FINITE.run();
       return null;
     }
     SparseMatrix b = byColumns(right);

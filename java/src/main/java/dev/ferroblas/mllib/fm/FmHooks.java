@@ -30,6 +30,7 @@ import scala.Tuple2;
     methods = {"getRawPrediction", "getRawGradient"})
 final class FmHooks {
   private static final UseCount USES = new UseCount(FmHooks.class);
+  private static final Runnable NOT_FINITE = USES.declining("a row's prediction is not finite");
 
   private static final Class<?> GRADIENT = BaseFactorizationMachinesGradient.class;
   private static final MethodHandle FACTORS = SparkMembers.field(GRADIENT, "factorSize");
@@ -60,6 +61,7 @@ final class FmHooks {
     boolean hasIntercept = (boolean) HAS_INTERCEPT.invokeExact(model);
     Entries entries = Entries.of(row);
     double[] x = entries.values;
+    USES.enter(8L * (factors + 2) * x.length);
     int[] indices = entries.indices == null ? upTo(features) : entries.indices;
     double[] w = weights.toArray();
     int linear = factors * features;
@@ -72,6 +74,8 @@ final class FmHooks {
     prediction += Own.dpairsum(factors, features, x.length, indices, 0, x, 0, w, 0, factorSums, 0);
     double slope = model.getMultiplier(prediction, label);
     if (!Double.isFinite(prediction * slope)) {
+      USES.leave();
+      NOT_FINITE.run();
       // Spark's own code decides how far NaN spreads.
       return (double) original.invokeExact(model, row, label, weights, sums);
     }
@@ -85,6 +89,7 @@ final class FmHooks {
     if (hasIntercept) {
       gradient[w.length - 1] += slope;
     }
+    USES.leave();
     USES.count();
     return model.getLoss(prediction, label);
   }
@@ -103,7 +108,9 @@ final class FmHooks {
     if (!(rate > 0 && gradient.size() == weights.size() && adam.m().length() == weights.size())) {
       return original.invokeExact(adam, weights, gradient, rate, iteration, decay);
     }
+    USES.enter(8L * weights.size());
     double[] moved = AdamStep.take(adam, weights.toArray(), gradient.toArray(), rate, decay);
+    USES.leave();
     return new Tuple2<>(
         new DenseVector(moved), 0.5 * decay * Blas.ddot(moved.length, moved, 0, 1, moved, 0, 1));
   }

@@ -8,8 +8,8 @@ import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BreezeArrays;
+import dev.ferroblas.mllib.rows.CountedProducts;
 import dev.ferroblas.mllib.rows.Entries;
-import dev.ferroblas.mllib.rows.OuterProducts;
 import dev.ferroblas.mllib.rows.RowBatch;
 import dev.ferroblas.routines.Blas;
 import java.lang.invoke.MethodHandle;
@@ -27,7 +27,8 @@ import org.apache.spark.mllib.linalg.Vector;
 final class GramianHooks {
   private static final String MATRIX = "mllib.linalg.distributed.RowMatrix";
 
-  private static final UseCount USES = new UseCount(GramianHooks.class);
+  private static final CountedProducts PRODUCTS =
+      new CountedProducts(new UseCount(GramianHooks.class));
 
   /** The share of elements that are not zero, from one step of a covariance to the next. */
   private static final ThreadLocal<Double> DENSITY = ThreadLocal.withInitial(() -> 0.0);
@@ -75,8 +76,7 @@ final class GramianHooks {
       double[] centred = new double[centre.length];
       Entries.of(row).copyTo(centred, 0);
       Blas.daxpy(centre.length, -1, centre, 0, 1, centred, 0, 1);
-      if (OuterProducts.add(1, new Entries(centre.length, null, centred), triangle)) {
-        USES.count();
+      if (PRODUCTS.add(1, new Entries(centre.length, null, centred), triangle)) {
         return sums;
       }
     }
@@ -95,9 +95,7 @@ final class GramianHooks {
       call = "mllib.linalg.BLAS$.spr")
   static void addRow(MethodHandle original, Object blas, double weight, Vector row, double[] sums)
       throws Throwable {
-    if (row != null && OuterProducts.add(weight, Entries.of(row), sums)) {
-      USES.count();
-    } else {
+    if (row == null || !PRODUCTS.add(weight, Entries.of(row), sums)) {
       original.invokeExact(blas, weight, row, sums);
     }
   }
@@ -116,7 +114,7 @@ final class GramianHooks {
   @Around(type = MATRIX, method = "computeDenseVectorCovariance", inLambda = true)
   static Object merge(MethodHandle original, DenseVector<?> sums, DenseVector<?> more)
       throws Throwable {
-    OuterProducts.flush();
+    PRODUCTS.flush();
     return original.invokeExact(sums, more);
   }
 }

@@ -32,6 +32,8 @@ final class KeptRowsHooks {
   private static final int GROWTH = 3;
 
   private static final UseCount USES = new UseCount(KeptRowsHooks.class);
+  private static final Runnable NO_ROOM =
+      USES.declining("the cache has no room for the decoded rows");
 
   private KeptRowsHooks() {}
 
@@ -49,10 +51,11 @@ final class KeptRowsHooks {
   @AtCall(type = "ml.regression.FMRegressor", method = "train", inLambda = true, call = LEVEL)
   static StorageLevel level(MethodHandle original, Dataset<?> input) throws Throwable {
     StorageLevel level = (StorageLevel) original.invokeExact(input);
-    if (!level.useMemory()
-        || level.useOffHeap()
-        || !fillsCache(input)
-        || !hasRoom(input.sparkSession().sparkContext())) {
+    if (!level.useMemory() || level.useOffHeap() || !fillsCache(input)) {
+      return level;
+    }
+    if (!hasRoom(input.sparkSession().sparkContext())) {
+      NO_ROOM.run();
       return level;
     }
     USES.count();

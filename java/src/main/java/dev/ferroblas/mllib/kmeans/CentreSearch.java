@@ -19,6 +19,12 @@ final class CentreSearch {
   private static final int TIMED_ROWS = 16;
 
   private static final UseCount USES = new UseCount(KMeansHooks.class);
+  private static final Runnable FEW_CENTRES =
+      USES.declining("there are fewer than " + LEAST_CENTRES + " centres");
+  private static final Runnable LARGE_CENTRES =
+      USES.declining("the centres have too many coordinates");
+  private static final Runnable NO_GAIN =
+      USES.declining("a task had too few rows, or Spark's search was faster on them");
 
   final SharedCentres shared;
   private final CentreRanking ranking;
@@ -44,7 +50,11 @@ final class CentreSearch {
   }
 
   static boolean suits(VectorWithNorm[] centres) {
-    return centres.length >= LEAST_CENTRES && CentreTable.isSmallEnough(centres);
+    boolean suits = centres.length >= LEAST_CENTRES && CentreTable.isSmallEnough(centres);
+    if (!suits) {
+      (centres.length < LEAST_CENTRES ? FEW_CENTRES : LARGE_CENTRES).run();
+    }
+    return suits;
   }
 
   /**
@@ -65,7 +75,7 @@ final class CentreSearch {
     if (!isOurTurn || !prunesSoundly(statistics)) {
       return null;
     }
-    int nearest = point == rankedPoint ? rankedNearest : ranking.nearest(table, point);
+    int nearest = point == rankedPoint ? rankedNearest : rankAlone(centres.length, point);
     if (nearest < 0) {
       return null;
     }
@@ -93,7 +103,9 @@ final class CentreSearch {
   /** Ranks the block that was begun, which then makes up the turn. */
   void rank(VectorWithNorm[] block, int rows, int[] nearest) {
     long began = System.nanoTime();
+    USES.enter(Long.MAX_VALUE);
     ranking.nearest(table, block, rows, nearest);
+    USES.leave();
     blockNanos = System.nanoTime() - began;
     turnRows = rows;
   }
@@ -109,10 +121,19 @@ final class CentreSearch {
    */
   synchronized void close() {
     endTurn();
-    if (table != null && !isClosed) {
+    if (table == null) {
+      NO_GAIN.run();
+    } else if (!isClosed) {
       shared.release();
     }
     isClosed = true;
+  }
+
+  private int rankAlone(int centres, VectorWithNorm point) {
+    USES.enter((long) centres * point.vector().numActives());
+    int nearest = ranking.nearest(table, point);
+    USES.leave();
+    return nearest;
   }
 
   private synchronized void beginTurn(

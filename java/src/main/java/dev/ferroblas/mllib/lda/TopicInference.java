@@ -27,8 +27,11 @@ final class TopicInference {
   private static final double MOST_WORDS = 1e11;
 
   private static final int DIGAMMA_OPERATIONS = 120;
+  private static final int USUAL_STEPS = 50;
   private static final int MOST_ELEMENTS = 1 << 21;
   private static final UseCount USES = new UseCount(LdaHooks.class);
+  private static final Runnable UNSUITED =
+      USES.declining("a document is very long, or has negative counts");
 
   /** Spark seeds a generator afresh for each document, so all of a partition's start alike. */
   private double[] start = {};
@@ -66,8 +69,12 @@ final class TopicInference {
         || Blas.dasum(wordCount, words.values, 0, 1) > MOST_WORDS
         || !areFiniteFrom(0, words.values)
         || !areFiniteFrom(Double.MIN_NORMAL, prior)) {
+      if (wordCount > 0) {
+        UNSUITED.run();
+      }
       return false;
     }
+    USES.enter(USUAL_STEPS * (long) topicCount * (wordCount + DIGAMMA_OPERATIONS));
     prepare(shape, seed);
     for (int entry = 0; entry < wordCount; entry++) {
       copyRow(topics, words.index(entry), table, entry * topicCount);
@@ -84,6 +91,7 @@ final class TopicInference {
       }
       weigh(words.values);
     } while (change / topicCount > TOLERANCE);
+    USES.leave();
     USES.count();
     return true;
   }

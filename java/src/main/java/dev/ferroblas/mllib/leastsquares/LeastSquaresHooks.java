@@ -5,8 +5,8 @@ import dev.ferroblas.mllib.patch.AtCall;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.UseCount;
+import dev.ferroblas.mllib.rows.CountedProducts;
 import dev.ferroblas.mllib.rows.Entries;
-import dev.ferroblas.mllib.rows.OuterProducts;
 import java.lang.invoke.MethodHandle;
 import org.apache.spark.ml.linalg.DenseVector;
 import org.apache.spark.ml.linalg.Vector;
@@ -20,7 +20,8 @@ import org.apache.spark.ml.linalg.Vector;
 final class LeastSquaresHooks {
   private static final String SUMS = "ml.optim.WeightedLeastSquares$Aggregator";
 
-  private static final UseCount USES = new UseCount(LeastSquaresHooks.class);
+  private static final CountedProducts PRODUCTS =
+      new CountedProducts(new UseCount(LeastSquaresHooks.class));
 
   private LeastSquaresHooks() {}
 
@@ -28,16 +29,14 @@ final class LeastSquaresHooks {
   static void addRow(
       MethodHandle original, Object blas, double weight, Vector row, DenseVector sums)
       throws Throwable {
-    if (OuterProducts.add(weight, Entries.of(row), sums.values())) {
-      USES.count();
-    } else {
+    if (!PRODUCTS.add(weight, Entries.of(row), sums.values())) {
       original.invokeExact(blas, weight, row, sums);
     }
   }
 
   @Around(type = SUMS, method = "merge")
   static Object merge(MethodHandle original, Object sums, Object more) throws Throwable {
-    OuterProducts.flush();
+    PRODUCTS.flush();
     return original.invokeExact(sums, more);
   }
 }

@@ -4,6 +4,7 @@ import dev.ferroblas.mllib.patch.Around;
 import dev.ferroblas.mllib.patch.ReliesOn;
 import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.SparkMembers;
+import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.TaskLocal;
 import java.lang.invoke.MethodHandle;
 import org.apache.spark.broadcast.Broadcast;
@@ -46,6 +47,9 @@ final class LogisticHooks {
 
   private static final TaskLocal<LogisticLoss> LOSS = new TaskLocal<>(LogisticLoss::new);
 
+  private static final Runnable ZERO_INTERCEPT =
+      new UseCount(LogisticHooks.class).declining("at some step a class's intercept was zero");
+
   private LogisticHooks() {}
 
   @Around(type = "ml.optim.aggregator.BinaryLogisticBlockAggregator", method = "add")
@@ -85,6 +89,7 @@ final class LogisticHooks {
     // Where an offset is zero, most releases from 3.4 to 4.2 reuse the last block's margins. Their
     // models depend on that, so Spark's code takes the step.
     if (offsets != null && offsets.numNonzeros() < classes) {
+      ZERO_INTERCEPT.run();
       return original.invokeExact(sums, block);
     }
     double[] means = isCentred ? (double[]) ((Broadcast<?>) MEANS.invokeExact(sums)).value() : null;

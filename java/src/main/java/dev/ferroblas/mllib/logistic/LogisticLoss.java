@@ -77,6 +77,7 @@ final class LogisticLoss implements PendingSums {
       double[] means,
       DifferentiableLossAggregator<?, ?> sums) {
     USES.count();
+    USES.enter(2L * height * block.matrix().numActives());
     if (gradient != sums.gradientSumArray()) {
       centre();
     }
@@ -126,6 +127,7 @@ final class LogisticLoss implements PendingSums {
     if (isDense) {
       centre();
     }
+    USES.leave();
   }
 
   @Override

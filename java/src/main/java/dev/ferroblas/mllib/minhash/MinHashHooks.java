@@ -40,6 +40,7 @@ final class MinHashHooks {
       return (Vector[]) original.invokeExact(model, row);
     }
     USES.count();
+    USES.enter(4L * functions.length * (members.length + 8));
     double[] least = new double[functions.length];
     int atOnce = BatchSize.pinned(least.length, 8L * members.length);
     for (int j = 0; j < least.length; j += atOnce) {
@@ -58,6 +59,7 @@ final class MinHashHooks {
     }
     Vector[] hashes = new Vector[least.length];
     Arrays.setAll(hashes, j -> new DenseVector(new double[] {least[j]}));
+    USES.leave();
     return hashes;
   }
 

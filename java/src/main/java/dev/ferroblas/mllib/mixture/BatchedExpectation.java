@@ -33,6 +33,8 @@ import scala.Tuple3;
 @ReliesOn(type = "ml.linalg.BLAS$", methods = "spr")
 final class BatchedExpectation extends ExpectationAggregator {
   private static final UseCount USES = new UseCount(MixtureHooks.class);
+  private static final Runnable NO_ROOM = USES.declining("the heap has no room for its buffers");
+  private static final Runnable SPARSE = USES.declining("rows are mostly zero");
   private static final MethodHandle GAUSSIANS =
       SparkMembers.method(ExpectationAggregator.class, "gaussians");
 
@@ -75,9 +77,11 @@ final class BatchedExpectation extends ExpectationAggregator {
     int components = weights.value().length;
     boolean hasRoom = HeapShare.ofTask().holds(components * Whitening.bytes(features));
     RowBatch batch = hasRoom ? RowBatch.of(features, (long) Double.BYTES * components) : null;
-    return batch == null
-        ? new ExpectationAggregator(features, weights, gaussians)
-        : new BatchedExpectation(batch, features, weights, gaussians);
+    if (batch == null) {
+      NO_ROOM.run();
+      return new ExpectationAggregator(features, weights, gaussians);
+    }
+    return new BatchedExpectation(batch, features, weights, gaussians);
   }
 
   @Override
@@ -86,6 +90,7 @@ final class BatchedExpectation extends ExpectationAggregator {
     if (row == null
         || row.size() != features
         || row.numActives() <= features / RowBatch.SPARSE_FROM) {
+      SPARSE.run();
       return super.add(instance);
     }
     batch.add(Entries.of(row), instance._2$mcD$sp());
@@ -131,6 +136,7 @@ final class BatchedExpectation extends ExpectationAggregator {
       return;
     }
     USES.count();
+    USES.enter(Long.MAX_VALUE);
     for (int component = 0; component < priors.length; component++) {
       findDensities(component);
     }
@@ -169,6 +175,7 @@ final class BatchedExpectation extends ExpectationAggregator {
     }
     count += gathered;
     batch.clear();
+    USES.leave();
   }
 
   private void findDensities(int component) {

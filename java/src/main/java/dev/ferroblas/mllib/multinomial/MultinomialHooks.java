@@ -24,6 +24,8 @@ final class MultinomialHooks {
   private static final int LEAST_ENTRIES = 12;
 
   private static final UseCount USES = new UseCount(MultinomialHooks.class);
+  private static final Runnable UNSUITED =
+      USES.declining("there are two classes, or a sparse row has few entries");
   private static final MethodHandle CLASSES =
       SparkMembers.field(LogisticGradient.class, "numClasses");
 
@@ -50,8 +52,14 @@ final class MultinomialHooks {
             && weights.size() == (classes - 1L) * row.size()
             && sum.size() == weights.size()
             && Entries.of(row).isWellFormed();
-    double[] margins = suits ? margins(Entries.of(row), weights.toArray(), classes) : null;
+    if (!suits) {
+      UNSUITED.run();
+      return (double) original.invokeExact(gradient, row, label, weights, sum);
+    }
+    USES.enter(4L * classes * row.numActives());
+    double[] margins = margins(Entries.of(row), weights.toArray(), classes);
     if (margins == null) {
+      USES.leave();
       return (double) original.invokeExact(gradient, row, label, weights, sum);
     }
     USES.count();
@@ -78,6 +86,7 @@ final class MultinomialHooks {
             (k - 1) * x.size);
       }
     }
+    USES.leave();
     return loss;
   }
 

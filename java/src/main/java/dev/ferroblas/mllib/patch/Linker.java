@@ -4,13 +4,16 @@ import dev.ferroblas.bytecode.HookLink;
 import dev.ferroblas.config.MllibSettings;
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.log.Log;
+import dev.ferroblas.route.Bypass;
+import dev.ferroblas.stats.Ledger;
+import dev.ferroblas.stats.Usage;
 import dev.ferroblas.status.Part;
 import java.io.IOException;
 import java.lang.invoke.CallSite;
-import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.MutableCallSite;
 import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,6 +24,12 @@ final class Linker {
   /** Settled once for each replacement: one hook may buffer what another must flush. */
   private static final Map<String, Class<?>> HOOKS = new HashMap<>();
 
+  /** Each site with Spark's own code for it, until a program first asks for a bypass. */
+  private static final Map<MutableCallSite, MethodHandle> UNGUARDED = new HashMap<>();
+
+  /** {@link Bypass#applies}, from then on. */
+  private static MethodHandle isBypassed;
+
   private Linker() {}
 
   /** Where hooks share a place, each gets the one before it as its original code. */
@@ -29,12 +38,46 @@ final class Linker {
     MethodHandle code = original.asType(site);
     for (String name : names.split(HookLink.SEPARATOR)) {
       int dot = name.indexOf('.');
-      Class<?> hooks = hooksOf(name.substring(0, dot));
-      if (hooks != null) {
-        code = bind(hooks, name.substring(dot + 1), code);
+      String replacement = name.substring(0, dot);
+      Class<?> hooks = hooksOf(replacement);
+      code =
+          hooks != null ? bind(hooks, name.substring(dot + 1), code) : declining(replacement, code);
+    }
+    MutableCallSite linked = new MutableCallSite(code);
+    synchronized (UNGUARDED) {
+      UNGUARDED.put(linked, original.asType(site));
+      if (isBypassed != null) {
+        guardSites();
       }
     }
-    return new ConstantCallSite(code);
+    return linked;
+  }
+
+  /** Makes every site, now and later, ask whether its thread bypasses us. */
+  static void guardSites() {
+    synchronized (UNGUARDED) {
+      if (isBypassed == null) {
+        isBypassed = SparkMembers.method(Bypass.class, "applies");
+      }
+      UNGUARDED.forEach(
+          (site, sparks) ->
+              site.setTarget(MethodHandles.guardWithTest(isBypassed, sparks, site.getTarget())));
+      MutableCallSite.syncAll(UNGUARDED.keySet().toArray(new MutableCallSite[0]));
+      UNGUARDED.clear();
+    }
+  }
+
+  /** Spark's code, after a note that says why. Only a Spark that shows such notes pays for one. */
+  private static MethodHandle declining(String replacement, MethodHandle code)
+      throws ReflectiveOperationException {
+    if (!Ledger.isKept()) {
+      return code;
+    }
+    String key = Usage.declinedKey(replacement, ServedLoops.stateOf(replacement));
+    MethodHandle mark =
+        MethodHandles.lookup()
+            .findStatic(Ledger.class, "mark", MethodType.methodType(void.class, String.class));
+    return MethodHandles.foldArguments(code, mark.bindTo(key));
   }
 
   static MethodHandle bind(Class<?> hooks, String name, MethodHandle original)

@@ -56,6 +56,11 @@ public final class Mllib implements Runnable {
     }
   }
 
+  /** From now on, a thread that bypasses us runs Spark's own loops. */
+  public static void allowBypass() {
+    Linker.guardSites();
+  }
+
   @Override
   public void run() {
     try {

@@ -54,6 +54,10 @@ public final class ServedLoops {
     return parts;
   }
 
+  static String stateOf(String name) {
+    return examine(Catalogue.ours().named(name), Settings.mllibNow()).state();
+  }
+
   private static Part examine(Replacement replacement, MllibSettings settings) {
     String name = replacement.name;
     Part fault = FAULTS.get(name);

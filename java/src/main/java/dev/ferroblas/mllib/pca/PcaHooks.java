@@ -45,6 +45,12 @@ final class PcaHooks {
   private static final double LEAST_SHARE = 1e-8;
 
   private static final UseCount USES = new UseCount(PcaHooks.class);
+  private static final Runnable SMALL =
+      USES.declining("there are fewer than " + LEAST_FEATURES + " features");
+  private static final Runnable LARGE = USES.declining("there are too many features");
+  private static final Runnable MANY =
+      USES.declining("more than half of the components are wanted");
+  private static final Runnable GRADED = USES.declining("the features have very different scales");
 
   /** The matrix whose SVD is under way, if it is to go by its Gramian. */
   private static final ThreadLocal<RowMatrix> BY_GRAMIAN = new ThreadLocal<>();
@@ -61,6 +67,7 @@ final class PcaHooks {
         || features > MOST_FEATURES
         || count < 1
         || count > features / 2) {
+      (features < LEAST_FEATURES ? SMALL : features > MOST_FEATURES ? LARGE : MANY).run();
       return original.invokeExact(rows, count);
     }
     int order = (int) features;
@@ -70,6 +77,7 @@ final class PcaHooks {
     Arrays.sort(variances);
     double total = Arrays.stream(variances).sum();
     if (!(variances[order - count] > LEAST_SHARE * total)) {
+      GRADED.run();
       COVARIANCE.set(covariance);
       return original.invokeExact(rows, count);
     }
@@ -115,6 +123,8 @@ final class PcaHooks {
         && order <= Math.min(LARGEST_GRAMIAN, COLUMNS_PER_PASS * passes)
         && DriverRoom.forGramian(rows.rows(), order)) {
       BY_GRAMIAN.set(rows);
+    } else if (mode.equals("auto")) {
+      (order < LEAST_FEATURES ? SMALL : LARGE).run();
     }
     try {
       return original.invokeExact(rows, count, withU, cutOff, steps, tolerance, mode);

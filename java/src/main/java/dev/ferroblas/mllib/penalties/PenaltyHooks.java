@@ -65,6 +65,7 @@ final class PenaltyHooks {
     Function1<?, ?> applies = (Function1<?, ?>) APPLIES.invokeExact(penalty);
     Option<?> deviations = (Option<?>) DEVIATIONS.invokeExact(penalty);
     double[] x = coefficients.toArray();
+    USES.enter(8L * x.length);
     double[] divisors =
         table(penalty, x.length, i -> applies.apply$mcZI$sp(i) ? divisor(deviations, i) : EXEMPT);
     double[] gradient = new double[x.length];
@@ -73,6 +74,7 @@ final class PenaltyHooks {
         BatchSize.inPinnedParts(
             x.length,
             (at, count) -> Own.dridge(count, strength, divisors, at, x, at, gradient, at));
+    USES.leave();
     USES.count();
     return new Tuple2<>(0.5 * sum * strength, new DenseVector(gradient));
   }
@@ -88,11 +90,13 @@ final class PenaltyHooks {
       return original.invokeExact(optimiser, point, gradient, loss);
     }
     double[] y = arrays[2];
+    USES.enter(8L * y.length);
     double[] table = table(optimiser, y.length, i -> atLeastZero(weights.apply$mcDI$sp(i)));
     double sum =
         BatchSize.inPinnedParts(
             y.length,
             (at, count) -> Own.dlasso(count, table, at, arrays[0], at, arrays[1], at, y, at));
+    USES.leave();
     if (Double.isNaN(sum)) {
       return original.invokeExact(optimiser, point, gradient, loss);
     }

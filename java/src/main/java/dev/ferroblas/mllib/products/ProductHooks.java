@@ -19,7 +19,7 @@ import scala.runtime.IntRef;
 final class ProductHooks {
   private static final String MATRIX = "mllib.linalg.distributed.RowMatrix";
 
-  private static final UseCount USES = new UseCount(ProductHooks.class);
+  static final UseCount USES = new UseCount(ProductHooks.class);
 
   private ProductHooks() {}
 

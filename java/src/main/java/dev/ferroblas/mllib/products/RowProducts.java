@@ -94,6 +94,7 @@ final class RowProducts implements java.util.Iterator<Vector> {
       return;
     }
     products = products.length < columns * count ? new double[columns * count] : products;
+    ProductHooks.USES.enter(2L * count * features * columns);
     DoubleProducts.multiply(
         "T",
         "N",
@@ -118,5 +119,6 @@ final class RowProducts implements java.util.Iterator<Vector> {
         at += columns;
       }
     }
+    ProductHooks.USES.leave();
   }
 }

@@ -64,7 +64,9 @@ final class RecommendHooks {
           targetIds,
           source);
     }
+    USES.enter(2L * targets.length);
     int[] best = scores.best(sources, source, targets, targetCount, wanted);
+    USES.leave();
     List<Object> rows = new ArrayList<>();
     for (int target :
         chosen(
@@ -107,7 +109,9 @@ final class RecommendHooks {
           targetIds,
           source);
     }
+    USES.enter(2L * targets.length);
     int[] best = scores.best(sources, source, targets, targetCount, wanted);
+    USES.leave();
     List<Object> rows = new ArrayList<>();
     for (int target :
         chosen(
@@ -124,6 +128,7 @@ final class RecommendHooks {
   static float predict(MethodHandle original, ALSModel model, Seq<Float> user, Seq<Float> item)
       throws Throwable {
     if (user instanceof LinearSeq && item instanceof LinearSeq) {
+      USES.enter(8L * model.rank());
       Iterator<Float> users = user.iterator();
       Iterator<Float> items = item.iterator();
       float product = 0;
@@ -131,6 +136,7 @@ final class RecommendHooks {
       for (; left > 0 && users.hasNext() && items.hasNext(); left--) {
         product += users.next() * items.next();
       }
+      USES.leave();
       if (left == 0) {
         USES.count();
         return product;

@@ -14,7 +14,7 @@ import dev.ferroblas.mllib.patch.ReliesOn;
     methods = {"treeAggregate", "fold"})
 public final class OuterProducts implements PendingSums {
   /** With fewer features, a row at a time is as fast. */
-  private static final int LEAST_FEATURES = 16;
+  static final int LEAST_FEATURES = 16;
 
   /** A smaller triangle stays in the cache, where Spark's loop over a sparse vector is as fast. */
   private static final int LEAST_SPARSE_FEATURES = 400;

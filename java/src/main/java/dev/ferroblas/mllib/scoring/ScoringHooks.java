@@ -130,10 +130,13 @@ final class ScoringHooks {
 
   private static double[] times(double[] values, Vector row, Supplier<FeatureTable> create) {
     Map<double[], FeatureTable> tables = values.length < LEAST_VALUES ? null : TABLES.get();
+    if (tables == null) {
+      return null;
+    }
+    USES.enter(64L * row.numActives());
     double[] product =
-        tables == null
-            ? null
-            : tables.computeIfAbsent(values, first -> create.get()).times(values, Entries.of(row));
+        tables.computeIfAbsent(values, first -> create.get()).times(values, Entries.of(row));
+    USES.leave();
     if (product != null) {
       USES.count();
     }

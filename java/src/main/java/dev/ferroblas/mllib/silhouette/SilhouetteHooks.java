@@ -62,6 +62,9 @@ final class SilhouetteHooks {
       return Double.NaN;
     }
     USES.count();
-    return clusters.of(sums).silhouette(row, cluster, weight, squaredNorm);
+    USES.enter(256L * row.numActives());
+    double found = clusters.of(sums).silhouette(row, cluster, weight, squaredNorm);
+    USES.leave();
+    return found;
   }
 }

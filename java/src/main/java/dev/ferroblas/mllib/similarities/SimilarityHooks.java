@@ -42,6 +42,8 @@ final class SimilarityHooks {
   private static final double LARGEST_NORM = 1e100;
 
   private static final UseCount USES = new UseCount(SimilarityHooks.class);
+  private static final Runnable UNSUITED =
+      USES.declining("there is a threshold, or the matrix is very wide or very sparse");
 
   /** From one step of a call to the next. */
   private static final ThreadLocal<SummarizerBuffer> SUMMARY = new ThreadLocal<>();
@@ -73,6 +75,7 @@ final class SimilarityHooks {
                 summary.min().toArray())
             : null;
     if (cosines == null) {
+      UNSUITED.run();
       return original.invokeExact(matrix, norms, oversampling);
     }
     USES.count();

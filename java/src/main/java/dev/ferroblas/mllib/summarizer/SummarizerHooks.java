@@ -77,6 +77,7 @@ final class SummarizerHooks {
     buffer.add(NO_ELEMENTS, row.size, weight);
     if (weight != 0) {
       USES.count();
+      USES.enter(8L * row.values.length);
       double[] weights = (double[]) WEIGHTS.invokeExact(buffer);
       if (weights != null) {
         updateMoments(
@@ -87,6 +88,7 @@ final class SummarizerHooks {
             (double[]) DEVIATIONS.invokeExact(buffer));
       }
       updateOthers(row, weight, buffer);
+      USES.leave();
     }
     return buffer;
   }

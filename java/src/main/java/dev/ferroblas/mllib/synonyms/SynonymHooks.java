@@ -30,10 +30,12 @@ final class SynonymHooks {
   static Object nearest(MethodHandle original, Object ordering, Object words, int wanted)
       throws Throwable {
     float[] cosines = (float[]) COSINES.invoke(ordering);
+    USES.enter(cosines.length);
     int[] best =
         wanted > 0 && cosines.length > 0
             ? new TopIndices().best(cosines, 0, cosines.length, wanted)
             : null;
+    USES.leave();
     if (best == null) {
       return original.invokeExact(ordering, words, wanted);
     }

@@ -103,6 +103,7 @@ final class TermHooks {
       Seq<Object> terms, ToIntFunction<Object> indexOf, int size, double least, boolean isBinary) {
     USES.count();
     int[] indices = new int[terms.length()];
+    USES.enter(32L * indices.length);
     Iterator<Object> each = terms instanceof IndexedSeq ? null : terms.iterator();
     for (int i = 0; i < indices.length; i++) {
       indices[i] = indexOf.applyAsInt(each == null ? terms.apply(i) : each.next());
@@ -120,6 +121,7 @@ final class TermHooks {
         counts[kept++] = isBinary ? 1 : end - first;
       }
     }
+    USES.leave();
     return new SparseVector(size, Arrays.copyOf(indices, kept), Arrays.copyOf(counts, kept));
   }
 }

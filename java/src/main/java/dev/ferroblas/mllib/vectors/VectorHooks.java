@@ -34,12 +34,14 @@ final class VectorHooks {
       return (Vector) original.invokeExact(elements);
     }
     double[] values = new double[elements.length()];
+    USES.enter(8L * values.length);
     Iterator<Number> each = elements.iterator();
     for (int i = 0; i < values.length; i++) {
       Number element = each.next();
       // Scala unboxes null as zero.
       values[i] = element == null ? 0 : element.doubleValue();
     }
+    USES.leave();
     USES.count();
     return new DenseVector(values);
   }

@@ -70,6 +70,7 @@ final class Word2VecHooks {
     // Rounded down before it is halved, as in Spark.
     double steps = table.length / limit / 2.0;
     int[] contexts = new int[(int) Math.min(2L * window, sentence.length)];
+    USES.enter(64L * size * window * sentence.length);
     for (int centre = 0; centre < sentence.length; centre++) {
       int reach = Math.min(window - random.nextInt(window), sentence.length);
       int count = 0;
@@ -109,6 +110,7 @@ final class Word2VecHooks {
             0);
       }
     }
+    USES.leave();
     USES.count();
     return new Tuple4<>(words, nodes, state._3(), (Long) state._4() + sentence.length);
   }

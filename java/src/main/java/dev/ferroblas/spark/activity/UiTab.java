@@ -1,4 +1,4 @@
-package dev.ferroblas.spark;
+package dev.ferroblas.spark.activity;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -12,14 +12,14 @@ import scala.xml.Node;
 import scala.xml.Unparsed;
 
 /** Our tab in Spark's UI, for either servlet API and either Scala. */
-final class UiTab extends SparkUITab {
+public final class UiTab extends SparkUITab {
   private static final String NAME = "ferroblas";
 
   private UiTab(SparkUI ui) {
     super(ui, NAME);
   }
 
-  static void attach(SparkUI ui, Supplier<String> html) {
+  public static void attach(SparkUI ui, Supplier<String> html) {
     UiTab tab = new UiTab(ui);
     tab.attachPage(new Page(tab, html));
     ui.attachTab(tab);
