@@ -51,7 +51,8 @@ final class CentreSearch {
 
   static boolean suits(VectorWithNorm[] centres) {
     boolean suits = centres.length >= LEAST_CENTRES && CentreTable.isSmallEnough(centres);
-    if (!suits) {
+    // Every initialisation begins with one centre, whatever k is.
+    if (!suits && centres.length > 1) {
       (centres.length < LEAST_CENTRES ? FEW_CENTRES : LARGE_CENTRES).run();
     }
     return suits;

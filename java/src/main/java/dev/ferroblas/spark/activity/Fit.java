@@ -48,6 +48,10 @@ public final class Fit {
   String openingFrames = "";
 
   String openingSubject = "";
+  int openingRdd;
+
+  /** Whether a job with another stack has followed. */
+  boolean hasMovedOn;
 
   Fit(int id, long start, boolean isDisabled, String description) {
     this.id = id;

@@ -19,7 +19,7 @@ final class Fits {
 
   private final Map<Integer, Fit> others;
   private final Map<String, Fit> bySubject = new Recent<>(Recent.USUAL);
-  private final Map<String, Fit> byOpeningSubject = new Recent<>(Recent.USUAL);
+  private final Map<String, Fit> byOpeningQuery = new Recent<>(Recent.USUAL);
   private final Map<Integer, Fit> lastUserOfRdd = new Recent<>(MOST_RDDS);
   private final Map<Integer, Job> running = new Recent<>(Recent.USUAL);
   private Fit lastOfMllib;
@@ -111,7 +111,7 @@ final class Fits {
   }
 
   private Fit fitOf(Job job) {
-    Fit fit = byOpeningSubject.getOrDefault(job.subject, ownerOfNewestRdd(job));
+    Fit fit = byOpeningQuery.getOrDefault(job.subject, ownerOfNewestRdd(job));
     if (!continues(fit, job)) {
       fit = lastOfMllib;
     }
@@ -119,11 +119,15 @@ final class Fits {
       fit = new Fit(job.id, job.time, job.isDisabled, job.description);
       fit.openingFrames = job.site.frames;
       fit.openingSubject = job.subject;
-      byOpeningSubject.put(job.subject, fit);
+      fit.openingRdd = job.rdds.isEmpty() ? -1 : job.rdds.last();
+      if (job.query != null) {
+        byOpeningQuery.put(job.subject, fit);
+      }
       name(fit, job.site.name == null ? "MLlib" : job.site.name);
       fit.lastFitted = lastFitted;
       lastFitted = fit.isEvaluation() || fit.name.endsWith("Model") ? lastFitted : fit.name;
     }
+    fit.hasMovedOn |= !job.site.frames.equals(fit.openingFrames);
     for (int rdd : job.rdds) {
       lastUserOfRdd.put(rdd, fit);
     }
@@ -149,10 +153,15 @@ final class Fits {
   }
 
   private static boolean opensAgain(Fit fit, Job job) {
+    // One call may run several jobs, as a query does, and as take and takeSample do.
+    boolean isSameCall =
+        job.query != null
+            ? job.subject.equals(fit.openingSubject)
+            : !fit.hasMovedOn && job.rdds.contains(fit.openingRdd);
     return job.site.name != null
         && !job.site.isIteration
         && job.site.frames.equals(fit.openingFrames)
-        && !job.subject.equals(fit.openingSubject);
+        && !isSameCall;
   }
 
   private Fit queryOf(Job job) {

@@ -21,6 +21,12 @@ final class Estimate {
   /** A smaller gain is lost in the noise between two runs. */
   private static final double WORTHWHILE = 1.2;
 
+  /** The share of a gain's logarithm by which it may be off. */
+  private static final double NOISE = 0.35;
+
+  /** A range whose ends are this far apart has room for that already. */
+  private static final double WIDE = 1.9;
+
   /**
    * The work of one estimator, or of the whole run: as it was, and with us at worst and at best.
    */
@@ -43,6 +49,16 @@ final class Estimate {
       return shortest > 0 ? millis / shortest : 1;
     }
 
+    /**
+     * Two runs of one job differ, and a log does not show how much of a fit was the making of its
+     * input. So a narrow range is widened, in the logarithms of its ends.
+     */
+    void allowForNoise() {
+      double room = Math.max(0, Math.log(WIDE * leastGain() / mostGain())) / 2;
+      longest *= Math.exp(Math.min(room, NOISE * Math.log(leastGain())));
+      shortest /= Math.exp(Math.min(room, NOISE * Math.log(mostGain())));
+    }
+
     String range() {
       String range = String.format(Locale.ROOT, "%.1f to %.1f", leastGain(), mostGain());
       return range.equals("1.0 to 1.0") ? "none" : range;
@@ -50,10 +66,12 @@ final class Estimate {
   }
 
   private final Map<String, Work> byName = new HashMap<>();
+  private Gain upstream;
   private double unknownFunctionMillis;
 
   void add(Fit fit) {
-    Gain gain = Gain.of(fit);
+    Gain gain = Gain.of(fit) == null && fit.name != null ? upstream : Gain.of(fit);
+    upstream = Gain.after(fit) == null ? upstream : Gain.after(fit);
     double millis = Gain.millisOf(fit);
     if (fit.name == null && gain == null) {
       unknownFunctionMillis += fit.hasFunction && fit.lastFitted == null ? millis : 0;
@@ -73,6 +91,7 @@ final class Estimate {
     whole.millis = activity.millis();
     whole.longest = whole.millis - all.stream().mapToDouble(w -> w.millis - w.longest).sum();
     whole.shortest = whole.millis - all.stream().mapToDouble(w -> w.millis - w.shortest).sum();
+    whole.allowForNoise();
     List<String> verdict = verdict(whole, activity.hidesStacks());
     if (mayBeServed) {
       verdict.add(

@@ -53,6 +53,11 @@ final class Gain {
     return fitting == null ? null : named(fitting.scoring);
   }
 
+  /** For work that has no gain of its own, but follows that fit; or null. */
+  static Gain after(Fit fit) {
+    return named("after " + fit.name);
+  }
+
   static double millisOf(Fit fit) {
     return fit.jobMillis + fit.driverMillis;
   }

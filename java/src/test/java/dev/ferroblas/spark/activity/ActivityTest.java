@@ -33,6 +33,15 @@ class ActivityTest {
   }
 
   @Test
+  void aFirstCallMayRunTwoJobsAndASecondFitMayStartOnTheSameRdd() {
+    String sample = "rdd.RDD.takeSample ml.clustering.KMeans.fit";
+    for (int fit = 0; fit < 2; fit++) {
+      events.job(1, sample, 1).job(1, sample, 1, 2 + fit).job(1, "ml.clustering.KMeans.fit", 1);
+    }
+    assertEquals("KMeans 3 3, KMeans 3 3", fits());
+  }
+
+  @Test
   void concurrentFitsKeepTheirOwnStepsAndShareTheTime() {
     int first = events.start(SUMMARY, 1, 2, 3);
     int second = events.start(SUMMARY, 1, 4, 5);

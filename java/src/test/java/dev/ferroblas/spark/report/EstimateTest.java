@@ -20,11 +20,11 @@ class EstimateTest {
   private final Events events = new Events(activity);
 
   @Test
-  void aJobGainsNoMoreThanItsShareOfMllibAllows() {
+  void aJobThatIsHalfMllibGainsAboutTwiceAtMost() {
     events.job(60_000, KMEANS, 1).job(60_000, "sql.Dataset.count", 2);
     Findings findings = finish();
-    assertTrue((double) findings.facts().get("least_gain") > 1.4, findings.text());
-    assertTrue((double) findings.facts().get("most_gain") < 2, findings.text());
+    assertTrue((double) findings.facts().get("least_gain") > 1.3, findings.text());
+    assertTrue((double) findings.facts().get("most_gain") < 2.5, findings.text());
     assertTrue(
         findings.text().matches("(?s).*KMeans +1 +60.0 s +50%.*estimate.*"), findings.text());
     assertFalse(findings.text().contains(LITTLE));
