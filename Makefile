@@ -48,7 +48,7 @@ example-yarn: ## The same on YARN
 quick: ## The linters and the tests that most changes need
 	$(GRADLE) --continue lint checkDocs :java:test :tests:core:quickTest
 
-test: ## Every linter and test
+test: ## The linters, and all tests but the slow suites
 	@rm -f build/test-summary.txt
 	$(GRADLE) --continue check testSummary; status=$$?; cat build/test-summary.txt; exit $$status
 

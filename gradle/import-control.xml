@@ -41,7 +41,7 @@
     <allow class="dev\.ferroblas\.mllib\.\w+\.\w+\.\w+" regex="true"/>
     <subpackage name="patch">
       <disallow pkg="dev.ferroblas.mllib.rows"/>
-      <allow pkg="dev\.ferroblas\.(bytecode|config|environment|load|log|status)" regex="true"/>
+      <allow pkg="dev\.ferroblas\.(bytecode|config|environment|load|log|stats|status)" regex="true"/>
     </subpackage>
     <subpackage name="rows">
       <allow pkg="dev\.ferroblas\.(backend|bridge)" regex="true"/>
@@ -54,8 +54,12 @@
     <allow pkg="dev\.ferroblas\.(backend|config|load|log|mllib|register|stats|status)" regex="true"/>
   </file>
   <subpackage name="spark">
-    <allow pkg="dev\.ferroblas\.(backend|config|environment|load|log|mllib|register|stats|status)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.(backend|config|environment|load|log|mllib|register|route|stats|status)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.spark\.(activity|compare)" regex="true" local-only="true"/>
     <allow class="dev.ferroblas.Ferroblas"/>
+    <subpackage name="report">
+      <allow pkg="dev.ferroblas.spark.activity"/>
+    </subpackage>
   </subpackage>
   <subpackage name="doctor">
     <allow pkg="dev\.ferroblas\.(backend|config|load|mllib|routines|status)" regex="true"/>

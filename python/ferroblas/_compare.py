@@ -159,7 +159,8 @@ def _ask(spark: Any, method: str, *arguments: object) -> Any:  # noqa: ANN401
 
     if not _reports.has_jar():
         raise RuntimeError(_reports.ENABLE_FIRST)
-    if not isinstance(spark.sparkContext._gateway, ClientServer):
+    pins_threads = isinstance(spark.sparkContext._gateway, ClientServer)
+    if not pins_threads:
         raise RuntimeError(_UNPINNED)
     entry = getattr(spark._jvm.dev.ferroblas.spark.FerroblasSpark, method)
     try:

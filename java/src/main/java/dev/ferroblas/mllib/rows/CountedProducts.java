@@ -1,7 +1,6 @@
 package dev.ferroblas.mllib.rows;
 
 import dev.ferroblas.mllib.patch.UseCount;
-import dev.ferroblas.stats.Ledger;
 
 /** {@link OuterProducts} on behalf of one replacement, whose uses and time they count as. */
 public final class CountedProducts {
@@ -23,8 +22,10 @@ public final class CountedProducts {
     uses.leave();
     if (isAdded) {
       uses.count();
-    } else if (weight != 0 && Ledger.isKept() && row.countNonZero() > 0) {
-      (row.size < OuterProducts.LEAST_FEATURES ? tooNarrow : unsuited).run();
+    } else if (row.size < OuterProducts.LEAST_FEATURES) {
+      tooNarrow.run();
+    } else if (weight != 0 && row.countNonZero() > 0) {
+      unsuited.run();
     }
     return isAdded;
   }

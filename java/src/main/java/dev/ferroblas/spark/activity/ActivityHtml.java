@@ -1,5 +1,6 @@
 package dev.ferroblas.spark.activity;
 
+import dev.ferroblas.status.Units;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

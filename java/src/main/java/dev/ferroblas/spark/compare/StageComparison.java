@@ -1,6 +1,6 @@
 package dev.ferroblas.spark.compare;
 
-import dev.ferroblas.spark.activity.Units;
+import dev.ferroblas.status.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.ferroblas.spark.report;
 
 import dev.ferroblas.spark.activity.Activity;
 import dev.ferroblas.spark.activity.Fit;
-import dev.ferroblas.spark.activity.Units;
+import dev.ferroblas.status.Units;
 import dev.ferroblas.status.TextTable;
 import java.util.ArrayList;
 import java.util.Arrays;

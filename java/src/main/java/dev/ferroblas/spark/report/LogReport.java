@@ -1,7 +1,7 @@
 package dev.ferroblas.spark.report;
 
 import dev.ferroblas.spark.activity.Activity;
-import dev.ferroblas.spark.activity.Units;
+import dev.ferroblas.status.Units;
 import dev.ferroblas.status.Json;
 import dev.ferroblas.status.TextTable;
 import java.io.IOException;

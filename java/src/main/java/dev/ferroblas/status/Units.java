@@ -1,4 +1,4 @@
-package dev.ferroblas.spark.activity;
+package dev.ferroblas.status;
 
 import java.util.Locale;
 
