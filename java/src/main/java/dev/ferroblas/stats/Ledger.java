@@ -28,6 +28,11 @@ public final class Ledger {
       this.key = key;
       this.origin = origin;
     }
+
+    /** When its first call began, if that was its only one; else earlier. */
+    public long startMillis() {
+      return millis - nanos / 1_000_000;
+    }
   }
 
   /** A driver may start threads without end, and run no job that would have them read. */

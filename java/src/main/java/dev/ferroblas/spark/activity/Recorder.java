@@ -137,7 +137,7 @@ public final class Recorder extends SparkListener {
         if (fit != null) {
           usage.computeIfAbsent(fit, first -> new Usage()).add(entry.key, entry.nanos);
           // An entry is made as its first call ends, so this covers a solve after the last job.
-          if (fit.distanceTo(entry.millis - entry.nanos / 1_000_000) < NEAR_MILLIS) {
+          if (fit.distanceTo(entry.startMillis()) < NEAR_MILLIS) {
             fit.end = Math.max(fit.end, entry.millis);
           }
         }
@@ -159,11 +159,11 @@ public final class Recorder extends SparkListener {
     if (name == null) {
       return null;
     }
-    Fit named = activity.fits.nearest(name, entry.millis);
-    Fit request = activity.hidesStacks() ? activity.fits.nearest(null, entry.millis) : null;
+    Fit named = activity.fits.nearest(name, entry.startMillis());
+    Fit request = activity.hidesStacks() ? activity.fits.nearest(null, entry.startMillis()) : null;
     long nearest =
-        Math.min(NEAR_MILLIS, named == null ? NEAR_MILLIS : named.distanceTo(entry.millis));
-    if (request == null || request.distanceTo(entry.millis) >= nearest) {
+        Math.min(NEAR_MILLIS, named == null ? NEAR_MILLIS : named.distanceTo(entry.startMillis()));
+    if (request == null || request.distanceTo(entry.startMillis()) >= nearest) {
       return named;
     }
     // Spark Connect's jobs have no stacks, so only the driver's work can name them.

@@ -2,8 +2,8 @@ package dev.ferroblas.spark.report;
 
 import dev.ferroblas.spark.activity.Activity;
 import dev.ferroblas.spark.activity.Fit;
-import dev.ferroblas.status.Units;
 import dev.ferroblas.status.TextTable;
+import dev.ferroblas.status.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,9 +1,9 @@
 package dev.ferroblas.spark.report;
 
 import dev.ferroblas.spark.activity.Activity;
-import dev.ferroblas.status.Units;
 import dev.ferroblas.status.Json;
 import dev.ferroblas.status.TextTable;
+import dev.ferroblas.status.Units;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;

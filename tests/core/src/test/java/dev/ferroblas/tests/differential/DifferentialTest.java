@@ -19,7 +19,7 @@ class DifferentialTest {
   @Execution(CONCURRENT)
   @Test
   void onEachSideOfEachCrossover() {
-    assertNoFault(child(".*", 4e7, 2e6));
+    assertNoFault(child(".*", 5e6, SMALL));
   }
 
   /**

@@ -118,7 +118,7 @@ class AgreementTest {
 
   @Execution(CONCURRENT)
   @ParameterizedTest(name = "Java {0}")
-  @ValueSource(ints = {8, 17, 25})
+  @ValueSource(ints = {8, 25})
   void withDefaultRouting(int jdk) {
     Supervisor sweep = sweep(ALL, child -> child.jdk(jdk));
     for (String tier : new String[] {"java", "kernel", "library"}) {

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The Breeze and Hadoop examples, on the CPU and on a real OpenCL driver. */
@@ -55,6 +56,7 @@ class ExamplesTest {
     assertProductServed(blockProduct(LOCAL_RUNNER, ON_OPENCL).run(), "opencl", "gpu");
   }
 
+  @Tag("long")
   @Test
   void hadoopOnOpenClInYarnContainers() throws IOException, InterruptedException {
     assumeOpenCl();

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +32,7 @@ class GpuAlgorithmsTest {
 
   @TempDir Path folder;
 
+  @Tag("several-versions")
   @Test
   void onTheStandInForCuda() throws IOException {
     Sparks.require("standins");

@@ -14,10 +14,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A PySpark job runs natively on every JVM, as the plugin's metrics show through a real sink. */
 class PySparkTest {
+  @Tag("several-versions")
   @Test
   void metricsShowNativeCallsEverywhere()
       throws IOException, InterruptedException, ExecutionException {
