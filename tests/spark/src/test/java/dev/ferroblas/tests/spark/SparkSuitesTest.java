@@ -4,9 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.examples.jobs.Report;
+import dev.ferroblas.examples.launch.Provided;
 import dev.ferroblas.examples.launch.SparkRun;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.stream.Collectors;
@@ -138,6 +141,11 @@ class SparkSuitesTest {
     }
     if (System.getProperty("suites.files") != null) {
       run.options("--driver-class-path", System.getProperty("suites.files"));
+      // Some suites read the distribution's samples from there.
+      Path samples = run.folder().resolveSibling("data");
+      Files.deleteIfExists(samples);
+      Files.createSymbolicLink(
+          samples, Provided.path("spark." + System.getProperty("versions.suites")).resolve("data"));
     }
     Report report =
         run.options("--driver-memory", "3g")
