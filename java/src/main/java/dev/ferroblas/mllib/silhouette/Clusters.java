@@ -62,7 +62,8 @@ final class Clusters {
 
   /** NaN if Spark's own code is to decide. */
   double silhouette(Vector row, double cluster, double weight, double squaredNorm) {
-    if (names.length < 2 || row.size() != sums[0].size()) {
+    // With two clusters, Spark's own code is the faster.
+    if (names.length < 3 || row.size() != sums[0].size()) {
       return Double.NaN;
     }
     multiply(row);
