@@ -40,10 +40,6 @@ public final class Usage {
     sums.merge(key, nanos, Long::sum);
   }
 
-  public void add(Usage more) {
-    more.sums.forEach(this::add);
-  }
-
   public Map<String, Long> byKey() {
     return Collections.unmodifiableMap(sums);
   }

@@ -45,7 +45,6 @@ final class Fits {
     Job ended = running.remove(job);
     if (ended != null) {
       lastEnded = ended.fit;
-      lastEnded.end = Math.max(lastEnded.end, time);
     }
   }
 

@@ -70,8 +70,10 @@ final class Estimate {
   private double unknownFunctionMillis;
 
   void add(Fit fit) {
-    Gain gain = Gain.of(fit) == null && fit.name != null ? upstream : Gain.of(fit);
-    upstream = Gain.after(fit) == null ? upstream : Gain.after(fit);
+    Gain own = Gain.of(fit);
+    Gain gain = own == null && fit.name != null ? upstream : own;
+    Gain after = Gain.after(fit);
+    upstream = after == null ? upstream : after;
     double millis = Gain.millisOf(fit);
     if (fit.name == null && gain == null) {
       unknownFunctionMillis += fit.hasFunction && fit.lastFitted == null ? millis : 0;
