@@ -12,7 +12,7 @@
     <allow pkg="dev\.ferroblas\.(environment|log)" regex="true"/>
   </subpackage>
   <subpackage name="load">
-    <allow pkg="dev\.ferroblas\.(log)" regex="true"/>
+    <allow pkg="dev\.ferroblas\.(layout|log)" regex="true"/>
   </subpackage>
   <subpackage name="stats">
     <allow pkg="dev\.ferroblas\.(log)" regex="true"/>

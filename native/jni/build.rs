@@ -1,4 +1,5 @@
-//! Generates the JNI entries that `src/direct.rs` includes, and the constants of `src/layout.rs`.
+//! Generates the JNI entries that `src/direct.rs` includes, and the constants of `src/layout.rs`
+//! and `src/codes.rs`.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -10,5 +11,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let spec = ferroblas_codegen::read::folder(folder)?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("layout.rs"), ferroblas_codegen::slot_layout::rust(&spec)?)?;
+    fs::write(out.join("codes.rs"), ferroblas_codegen::codes::rust())?;
     Ok(fs::write(out.join("entries.rs"), ferroblas_codegen::rust_entries::source(&spec)?)?)
 }

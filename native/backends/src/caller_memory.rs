@@ -89,8 +89,11 @@ impl CallerMemory {
     }
 
     /// May wait, so call it before pinning and never while holding a place.
-    pub fn take(&self) -> Place<'_> {
-        Place { memory: self, index: self.take_vacant().unwrap_or_else(|| self.open_or_wait()) }
+    pub fn take(&self) -> CallerSlot<'_> {
+        CallerSlot {
+            memory: self,
+            index: self.take_vacant().unwrap_or_else(|| self.open_or_wait()),
+        }
     }
 
     /// After a call on wide matrices, counts the memory that it has left resident in the library's
@@ -213,12 +216,12 @@ impl idle::Holder for CallerMemory {
 }
 
 /// One caller's share.
-pub struct Place<'memory> {
+pub struct CallerSlot<'memory> {
     memory: &'memory CallerMemory,
     index: usize,
 }
 
-impl Place<'_> {
+impl CallerSlot<'_> {
     /// Runs `f` on this place's stack.
     pub fn run<R>(&mut self, f: impl FnOnce() -> R) -> R {
         // SAFETY: the place is ours until it is dropped.
@@ -227,7 +230,7 @@ impl Place<'_> {
     }
 }
 
-impl Drop for Place<'_> {
+impl Drop for CallerSlot<'_> {
     fn drop(&mut self) {
         let memory = self.memory;
         let before = memory.vacant.fetch_or(1 << self.index | USED, SeqCst);

@@ -1,6 +1,5 @@
 //! Checks a file for the faults that the system's loader reports badly or does not survive.
 
-use crate::Refusal;
 use elf::abi;
 use elf::endian::LittleEndian;
 use elf::file::{Class, FileHeader, parse_ident};
@@ -20,7 +19,7 @@ const ELF_MACHINES: [(u16, &str); 7] = [
 ];
 
 /// The path without symlinks, since MKL looks for its parts beside the name it was loaded by.
-pub(crate) fn resolve(path: &Path) -> Result<PathBuf, Refusal> {
+pub(crate) fn resolve(path: &Path) -> Result<PathBuf, String> {
     let real = path.canonicalize().map_err(|error| error.to_string())?;
     let metadata = real.metadata().map_err(|error| error.to_string())?;
     if !metadata.is_file() {
@@ -35,7 +34,7 @@ pub(crate) fn resolve(path: &Path) -> Result<PathBuf, Refusal> {
 }
 
 /// glibc says "No such file" of a library for another CPU, and dies of SIGBUS on a truncated one.
-fn check_elf(header: &[u8; ELF_HEADER_BYTES], file_bytes: u64) -> Result<(), Refusal> {
+fn check_elf(header: &[u8; ELF_HEADER_BYTES], file_bytes: u64) -> Result<(), String> {
     let (identity, rest) = header.split_at(abi::EI_NIDENT);
     let parsed = parse_ident::<LittleEndian>(identity)
         .and_then(|identity| FileHeader::parse_tail(identity, rest));

@@ -89,6 +89,9 @@ impl Objects {
 }
 
 fn each_object(mut visit: &mut dyn FnMut(&dl_phdr_info)) {
+    /// # Safety
+    /// `object` is the loader's description, and `visit` the pointer that was given to
+    /// `dl_iterate_phdr`.
     unsafe extern "C" fn step(object: *mut dl_phdr_info, _: usize, visit: *mut c_void) -> c_int {
         // SAFETY: the loader gives a valid description, and our own pointer back.
         unsafe { (*visit.cast::<&mut dyn FnMut(&dl_phdr_info)>())(&*object) };
@@ -98,11 +101,15 @@ fn each_object(mut visit: &mut dyn FnMut(&dl_phdr_info)) {
     unsafe { libc::dl_iterate_phdr(Some(step), (&raw mut visit).cast()) };
 }
 
+/// # Safety
+/// The description is the loader's, of an object that is still loaded.
 unsafe fn headers(object: &dl_phdr_info) -> &[libc::Elf64_Phdr] {
     // SAFETY: the loader gives that many headers.
     unsafe { slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) }
 }
 
+/// # Safety
+/// The object is loaded, and `replacement` has that symbol's type and stays loaded.
 unsafe fn redirect(object: &dl_phdr_info, name: &CStr, replacement: usize) -> Option<usize> {
     // SAFETY: the object is loaded.
     let (base, headers) = (object.dlpi_addr as usize, unsafe { headers(object) });
@@ -140,12 +147,17 @@ unsafe fn redirect(object: &dl_phdr_info, name: &CStr, replacement: usize) -> Op
     before
 }
 
+/// # Safety
+/// The range is mapped and readable for `'a`.
 unsafe fn bytes<'a>(addresses: Range<usize>) -> &'a [u8] {
     // SAFETY: the caller's promise that the range is mapped.
     unsafe { slice::from_raw_parts(addresses.start as *const u8, addresses.len()) }
 }
 
 /// The loader has made the pages of `sealed` read-only, but for a last one that it fills in part.
+///
+/// # Safety
+/// `word` is an entry of a loaded object's offset table, and `value` may stand there.
 unsafe fn overwrite(word: usize, value: usize, sealed: Option<Range<usize>>) -> Option<usize> {
     // SAFETY: the page is the library's data, and keeps at least its present access throughout.
     unsafe {

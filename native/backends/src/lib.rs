@@ -26,6 +26,7 @@ mod interpose;
 mod library;
 mod object;
 mod probe;
+mod refusal;
 pub mod search;
 mod shared;
 pub mod stack;
@@ -33,15 +34,13 @@ mod threads;
 mod vendor;
 pub mod xerbla;
 
-pub use caller_memory::{BYTES_PER_CALLER, CallerMemory, Place};
+pub use caller_memory::{BYTES_PER_CALLER, CallerMemory, CallerSlot};
 pub use exit::ExitGuard;
 pub use library::{Library, Permit, unload_bundled};
 pub use object::{Object, stay_loaded};
 pub use probe::LapackVersion;
+pub use refusal::{Refusal, RefusalKind};
 pub use vendor::{Identity, Vendor};
-
-/// Why a library is not used, in words for the user.
-pub type Refusal = String;
 
 /// One routine with the Fortran ABI, and what a call to it needs.
 pub struct Binding {

@@ -1,6 +1,6 @@
 //! A library that has passed every probe.
 
-use crate::caller_memory::{CallerMemory, Place};
+use crate::caller_memory::{CallerMemory, CallerSlot};
 use crate::gate::Gate;
 use crate::object::{self, Object};
 use crate::probe::{self, FloatReturn, IntegerWidth, LapackVersion, Symbols};
@@ -38,6 +38,7 @@ impl Library {
 
     /// Opens the jar's OpenBLAS, which has a hook for `xerbla` and never binds threads to CPUs.
     pub fn open_bundled(path: &Path) -> Result<&'static Self, Refusal> {
+        vendor::check_forced_core()?;
         // It maps a buffer as it loads, and ends the process if it cannot.
         let bytes = path.metadata().map_or(0, |file| file.len() as usize);
         address_space::check(bytes + vendor::BUNDLED_BUFFER_BYTES).map_err(no_address_space)?;
@@ -167,7 +168,7 @@ pub unsafe fn unload_bundled() {
 }
 
 fn no_address_space(cause: std::io::Error) -> Refusal {
-    format!("too little address space is left for its buffers: {cause}")
+    format!("too little address space is left for its buffers: {cause}").into()
 }
 
 /// Only LAPACK's matters: BLAS complains only of LAPACK's own mistakes, as our checks come first.
@@ -198,7 +199,7 @@ fn full_path(symbols: &Symbols) -> PathBuf {
 #[must_use]
 pub struct Permit<'library> {
     library: &'library Library,
-    pub place: Place<'library>,
+    pub place: CallerSlot<'library>,
     threads_before: Option<i32>,
     /// Some libraries keep their thread count for each calling thread.
     on_this_thread: PhantomData<*const ()>,

@@ -23,17 +23,9 @@ impl Object {
         let handle = load(&path).map_err(|error| {
             let message = error.source().unwrap_or(&error).to_string();
             let own_name = format!("{}: ", path.display());
-            message.strip_prefix(&own_name).unwrap_or(&message).to_owned()
+            Refusal::by_loader(message.strip_prefix(&own_name).unwrap_or(&message))
         })?;
         Ok(Self { handle: ManuallyDrop::new(handle), path })
-    }
-
-    /// Whether `open` refused a bare name because there is no such file, and not because the file or
-    /// one that it needs is at fault. It knows the untranslated words of glibc and musl.
-    pub fn is_missing(refusal: &str) -> bool {
-        refusal.starts_with("cannot open shared object file: No such file")
-            || refusal.starts_with("Error loading shared library")
-                && refusal.ends_with("No such file or directory")
     }
 
     /// The global scope: the program and all that was loaded with `RTLD_GLOBAL`.

@@ -28,17 +28,17 @@ pub fn find(vendors: &[Vendor]) -> Result<&'static Library, Refusal> {
             let cause = match Library::open(&path) {
                 Ok(library) if vendors.contains(&library.identity.vendor) => return Ok(library),
                 Ok(library) => format!("it is a {} library", library.identity.vendor.name()),
-                Err(cause) => cause,
+                Err(refusal) => refusal.cause,
             };
             failures.push(format!("{}: {cause}", path.display()));
         }
     }
-    Err(account(failures, &directories))
+    Err(account(failures, &directories).into())
 }
 
 /// Why a search gave no library.
 pub struct NotFound {
-    pub cause: Refusal,
+    pub cause: String,
     /// Whether there was a file, which was then of no use.
     pub is_installed: bool,
 }
@@ -61,7 +61,7 @@ pub fn find_object(stem: &str, loader_name: &str) -> Result<Object, NotFound> {
         match Object::open(&path) {
             Ok(object) => return Ok(object),
             Err(cause) => {
-                is_installed |= !Object::is_missing(&cause);
+                is_installed |= !cause.is_missing();
                 failures.push(format!("{}: {cause}", path.display()));
             }
         }
@@ -69,7 +69,7 @@ pub fn find_object(stem: &str, loader_name: &str) -> Result<Object, NotFound> {
     Err(NotFound { cause: account(failures, &directories), is_installed })
 }
 
-fn account(mut failures: Vec<String>, directories: &[PathBuf]) -> Refusal {
+fn account(mut failures: Vec<String>, directories: &[PathBuf]) -> String {
     let searched: Vec<_> = directories.iter().map(|path| path.display().to_string()).collect();
     failures.push(format!("searched {}", searched.join(", ")));
     failures.join("; ")

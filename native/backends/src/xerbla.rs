@@ -78,6 +78,9 @@ pub(crate) fn install(replace: impl FnOnce(Handler) -> Option<Handler>) -> bool 
     true
 }
 
+/// # Safety
+/// The arguments follow Fortran's convention: `routine` has `length` letters, and `position` points
+/// to an integer.
 unsafe extern "C" fn handle<const INDEX: usize>(
     routine: *const c_char,
     position: *const i32,
@@ -124,6 +127,8 @@ mod tests {
     #[test]
     fn a_complaint_is_ours_only_during_our_call_on_this_thread() {
         static PASSED_ON: AtomicI32 = AtomicI32::new(0);
+        /// # Safety
+        /// None: it reads no argument, and is unsafe only to have `xerbla`'s type.
         unsafe extern "C" fn original(_: *const c_char, _: *const i32, _: usize) {
             PASSED_ON.fetch_add(1, SeqCst);
         }

@@ -7,7 +7,14 @@ use ferroblas_kernels::{HasKernels, Matrix, Uplo, View};
 /// the formatter, which would give every argument a line.
 macro_rules! entry_points {
     ($(fn $name:ident($($argument:tt)*) $(-> $result:ty)? $body:block)*) => {
-        $(pub(crate) unsafe extern "C-unwind" fn $name<T: HasKernels>($($argument)*) $(-> $result)? $body)*
+        $(
+            /// # Safety
+            /// The arguments are legal, and each array covers the shape that they give it.
+            pub(crate) unsafe extern "C-unwind" fn $name<T: HasKernels>($($argument)*) $(-> $result)? {
+                // SAFETY: by the caller's promise, since each body views its arrays in those shapes.
+                unsafe { $body }
+            }
+        )*
     };
 }
 pub(crate) use entry_points;
@@ -120,36 +127,39 @@ entry_points! {
             b: Array<T>, ldb: &i32, beta: &T, c: Array<T>, ldc: &i32, _: Length, _: Length) {
         let order = if side.right() { n } else { m };
         let [b, c] = [b.matrix(m, n, ldb), c.matrix(m, n, ldc)].map(|both| both.transposed_if(side.right()));
-        T::kernels().symm(*alpha, a.matrix(order, order, lda), uplo.half(), b, *beta, c);
+        T::kernels().symm(*alpha, a.matrix(order, order, lda), uplo.as_uplo(), b, *beta, c);
     }
 
     fn syrk(uplo: Flag, trans: Flag, n: &i32, k: &i32, alpha: &T, a: Array<T>, lda: &i32,
             beta: &T, c: Array<T>, ldc: &i32, _: Length, _: Length) {
-        T::kernels().syrk(uplo.half(), *alpha, a.operand(trans, n, k, lda), *beta, c.matrix(n, n, ldc));
+        T::kernels().syrk(uplo.as_uplo(), *alpha, a.operand(trans, n, k, lda), *beta, c.matrix(n, n, ldc));
     }
 
     fn syr2k(uplo: Flag, trans: Flag, n: &i32, k: &i32, alpha: &T, a: Array<T>, lda: &i32,
              b: Array<T>, ldb: &i32, beta: &T, c: Array<T>, ldc: &i32, _: Length, _: Length) {
         let (a, b) = (a.operand(trans, n, k, lda), b.operand(trans, n, k, ldb));
-        T::kernels().syr2k(uplo.half(), *alpha, a, b, *beta, c.matrix(n, n, ldc));
+        T::kernels().syr2k(uplo.as_uplo(), *alpha, a, b, *beta, c.matrix(n, n, ldc));
     }
 
     fn trsm(side: Flag, uplo: Flag, transa: Flag, diag: Flag, m: &i32, n: &i32, alpha: &T,
             a: Array<T>, lda: &i32, b: Array<T>, ldb: &i32, _: Length, _: Length, _: Length, _: Length) {
-        let (a, half) = on_the_left(side, uplo, transa, m, n, &a, lda);
-        T::kernels().trsm(*alpha, a, half, diag.diagonal(), b.matrix(m, n, ldb).transposed_if(side.right()));
+        let (a, stored) = on_the_left(side, uplo, transa, m, n, &a, lda);
+        T::kernels().trsm(*alpha, a, stored, diag.diagonal(), b.matrix(m, n, ldb).transposed_if(side.right()));
     }
 
     fn trmm(side: Flag, uplo: Flag, transa: Flag, diag: Flag, m: &i32, n: &i32, alpha: &T,
             a: Array<T>, lda: &i32, b: Array<T>, ldb: &i32, _: Length, _: Length, _: Length, _: Length) {
-        let (a, half) = on_the_left(side, uplo, transa, m, n, &a, lda);
-        T::kernels().trmm(*alpha, a, half, diag.diagonal(), b.matrix(m, n, ldb).transposed_if(side.right()));
+        let (a, stored) = on_the_left(side, uplo, transa, m, n, &a, lda);
+        T::kernels().trmm(*alpha, a, stored, diag.diagonal(), b.matrix(m, n, ldb).transposed_if(side.right()));
     }
 }
 
 /// The triangular operand, once an operation from the right has been transposed into one from the
 /// left.
-fn on_the_left<'a, T: HasKernels>(
+///
+/// # Safety
+/// `a` covers the square matrix that the other arguments describe.
+unsafe fn on_the_left<'a, T: HasKernels>(
     side: Flag,
     uplo: Flag,
     trans: Flag,
@@ -159,10 +169,11 @@ fn on_the_left<'a, T: HasKernels>(
     lda: &i32,
 ) -> (Matrix<'a, T>, Uplo) {
     let order = if side.right() { n } else { m };
-    let a = a.matrix(order, order, lda);
+    // SAFETY: by the caller's promise.
+    let a = unsafe { a.matrix(order, order, lda) };
     if trans.transposed() == side.right() {
-        (a, uplo.half())
+        (a, uplo.as_uplo())
     } else {
-        (a.transposed(), uplo.half().flipped())
+        (a.transposed(), uplo.as_uplo().flipped())
     }
 }

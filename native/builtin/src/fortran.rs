@@ -1,7 +1,4 @@
 //! Fortran arguments to views.
-//!
-//! An [`Array`] or [`Flag`] has no constructor. One exists only as an argument of an entry point,
-//! whose caller vouches that the array covers the shape which the other arguments give it.
 
 use ferroblas_kernels::{Band, Diagonal, Failure, Matrix, Triangle, Uplo, Vector, View};
 
@@ -41,7 +38,7 @@ impl Flag<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn half(self) -> Uplo {
+    pub(crate) fn as_uplo(self) -> Uplo {
         if self.is(b'U') { Uplo::Upper } else { Uplo::Lower }
     }
 
@@ -57,48 +54,76 @@ pub(crate) struct Array<T>(*mut T);
 
 impl<T: Copy> Array<T> {
     /// With a negative increment, the first element is the last in memory.
+    ///
+    /// # Safety
+    /// The array has `n` elements, `inc` apart.
     #[inline(always)]
-    pub(crate) fn vector(&self, n: &i32, inc: &i32) -> Vector<'_, T> {
+    pub(crate) unsafe fn vector(&self, n: &i32, inc: &i32) -> Vector<'_, T> {
         let (len, stride) = (size(n), *inc as isize);
         let first = if stride < 0 { (1 - len as isize) * stride } else { 0 };
-        // SAFETY: see the module's documentation.
+        // SAFETY: by the caller's promise.
         unsafe { Vector::new(self.0.wrapping_offset(first), len, stride) }
     }
 
     /// For the routines that do nothing unless the increment is positive.
+    ///
+    /// # Safety
+    /// The array has `n` elements, `inc` apart.
     #[inline(always)]
-    pub(crate) fn forward_vector(&self, n: &i32, inc: &i32) -> Vector<'_, T> {
-        self.vector(if *inc > 0 { n } else { &0 }, inc)
+    pub(crate) unsafe fn forward_vector(&self, n: &i32, inc: &i32) -> Vector<'_, T> {
+        // SAFETY: by the caller's promise.
+        unsafe { self.vector(if *inc > 0 { n } else { &0 }, inc) }
     }
 
+    /// # Safety
+    /// The array has `n` elements.
     #[inline(always)]
-    pub(crate) fn list(&self, n: &i32) -> Vector<'_, T> {
-        self.vector(n, &1)
+    pub(crate) unsafe fn list(&self, n: &i32) -> Vector<'_, T> {
+        // SAFETY: by the caller's promise.
+        unsafe { self.vector(n, &1) }
     }
 
+    /// # Safety
+    /// The array covers a matrix of that shape, whose columns start `ld` apart.
     #[inline(always)]
-    pub(crate) fn matrix(&self, rows: &i32, cols: &i32, ld: &i32) -> Matrix<'_, T> {
-        // SAFETY: see the module's documentation.
+    pub(crate) unsafe fn matrix(&self, rows: &i32, cols: &i32, ld: &i32) -> Matrix<'_, T> {
+        // SAFETY: by the caller's promise.
         unsafe { Matrix::new(self.0, size(rows), size(cols), size(ld)) }
     }
 
     /// The matrix that has this shape after `trans` is applied to it.
+    ///
+    /// # Safety
+    /// The array covers a matrix of that shape, whose columns start `ld` apart.
     #[inline(always)]
-    pub(crate) fn operand(&self, trans: Flag, rows: &i32, cols: &i32, ld: &i32) -> Matrix<'_, T> {
+    pub(crate) unsafe fn operand(
+        &self,
+        trans: Flag,
+        rows: &i32,
+        cols: &i32,
+        ld: &i32,
+    ) -> Matrix<'_, T> {
         if trans.transposed() {
-            self.matrix(cols, rows, ld).transposed()
+            // SAFETY: by the caller's promise.
+            unsafe { self.matrix(cols, rows, ld) }.transposed()
         } else {
-            self.matrix(rows, cols, ld)
+            // SAFETY: by the caller's promise.
+            unsafe { self.matrix(rows, cols, ld) }
         }
     }
 
+    /// # Safety
+    /// The array covers a matrix of that shape, whose columns start `ld` apart.
     #[inline(always)]
-    pub(crate) fn triangle(&self, uplo: Flag, n: &i32, ld: &i32) -> Triangle<'_, T> {
-        self.matrix(n, n, ld).triangle(uplo.half())
+    pub(crate) unsafe fn triangle(&self, uplo: Flag, n: &i32, ld: &i32) -> Triangle<'_, T> {
+        // SAFETY: by the caller's promise.
+        unsafe { self.matrix(n, n, ld) }.triangle(uplo.as_uplo())
     }
 
+    /// # Safety
+    /// The array covers that band, in LAPACK's band storage with columns `ld` apart.
     #[inline(always)]
-    pub(crate) fn band(
+    pub(crate) unsafe fn band(
         &self,
         rows: &i32,
         cols: &i32,
@@ -106,27 +131,42 @@ impl<T: Copy> Array<T> {
         above: &i32,
         ld: &i32,
     ) -> Band<'_, T> {
-        // SAFETY: see the module's documentation.
+        // SAFETY: by the caller's promise.
         unsafe { Band::new(self.0, (size(rows), size(cols)), (size(below), size(above)), size(ld)) }
     }
 
+    /// # Safety
+    /// The array covers that band, in LAPACK's band storage with columns `ld` apart.
     #[inline(always)]
-    pub(crate) fn half_band(&self, uplo: Flag, n: &i32, diagonals: &i32, ld: &i32) -> Band<'_, T> {
+    pub(crate) unsafe fn half_band(
+        &self,
+        uplo: Flag,
+        n: &i32,
+        diagonals: &i32,
+        ld: &i32,
+    ) -> Band<'_, T> {
         if uplo.is(b'U') {
-            self.band(n, n, &0, diagonals, ld)
+            // SAFETY: by the caller's promise.
+            unsafe { self.band(n, n, &0, diagonals, ld) }
         } else {
-            self.band(n, n, diagonals, &0, ld)
+            // SAFETY: by the caller's promise.
+            unsafe { self.band(n, n, diagonals, &0, ld) }
         }
     }
 
+    /// # Safety
+    /// The array has `n * (n + 1) / 2` elements.
     #[inline(always)]
-    pub(crate) fn packed_upper(&self, n: &i32) -> Triangle<'_, T> {
-        self.packed(Flag(&b'U'), n)
+    pub(crate) unsafe fn packed_upper(&self, n: &i32) -> Triangle<'_, T> {
+        // SAFETY: by the caller's promise.
+        unsafe { self.packed(Flag(&b'U'), n) }
     }
 
+    /// # Safety
+    /// The array has `n * (n + 1) / 2` elements.
     #[inline(always)]
-    pub(crate) fn packed(&self, uplo: Flag, n: &i32) -> Triangle<'_, T> {
-        // SAFETY: see the module's documentation.
-        unsafe { Triangle::packed(self.0, size(n), uplo.half()) }
+    pub(crate) unsafe fn packed(&self, uplo: Flag, n: &i32) -> Triangle<'_, T> {
+        // SAFETY: by the caller's promise.
+        unsafe { Triangle::packed(self.0, size(n), uplo.as_uplo()) }
     }
 }

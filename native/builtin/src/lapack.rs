@@ -24,23 +24,23 @@ entry_points! {
     }
 
     fn potrf(uplo: Flag, n: &i32, a: Array<T>, lda: &i32, info: &mut i32, _: Length) {
-        *info = status(T::kernels().potrf(a.matrix(n, n, lda), uplo.half()));
+        *info = status(T::kernels().potrf(a.matrix(n, n, lda), uplo.as_uplo()));
     }
 
     fn potrs(uplo: Flag, n: &i32, nrhs: &i32, a: Array<T>, lda: &i32, b: Array<T>, ldb: &i32,
              info: &mut i32, _: Length) {
-        T::kernels().potrs(a.matrix(n, n, lda), uplo.half(), b.matrix(n, nrhs, ldb));
+        T::kernels().potrs(a.matrix(n, n, lda), uplo.as_uplo(), b.matrix(n, nrhs, ldb));
         *info = 0;
     }
 
     fn posv(uplo: Flag, n: &i32, nrhs: &i32, a: Array<T>, lda: &i32, b: Array<T>, ldb: &i32,
             info: &mut i32, _: Length) {
-        let (kernels, a, half) = (T::kernels(), a.matrix(n, n, lda), uplo.half());
-        *info = status(kernels.potrf(a, half).map(|()| kernels.potrs(a, half, b.matrix(n, nrhs, ldb))));
+        let (kernels, a, stored) = (T::kernels(), a.matrix(n, n, lda), uplo.as_uplo());
+        *info = status(kernels.potrf(a, stored).map(|()| kernels.potrs(a, stored, b.matrix(n, nrhs, ldb))));
     }
 
     fn potri(uplo: Flag, n: &i32, a: Array<T>, lda: &i32, info: &mut i32, _: Length) {
-        *info = status(T::kernels().potri(a.matrix(n, n, lda), uplo.half()));
+        *info = status(T::kernels().potri(a.matrix(n, n, lda), uplo.as_uplo()));
     }
 
     fn getrf(m: &i32, n: &i32, a: Array<T>, lda: &i32, ipiv: Array<i32>, info: &mut i32) {
@@ -60,7 +60,7 @@ entry_points! {
     }
 
     fn trtri(uplo: Flag, diag: Flag, n: &i32, a: Array<T>, lda: &i32, info: &mut i32, _: Length, _: Length) {
-        *info = status(T::kernels().trtri(a.matrix(n, n, lda), uplo.half(), diag.diagonal()));
+        *info = status(T::kernels().trtri(a.matrix(n, n, lda), uplo.as_uplo(), diag.diagonal()));
     }
 
     fn trtrs(uplo: Flag, trans: Flag, diag: Flag, n: &i32, nrhs: &i32, a: Array<T>, lda: &i32,
@@ -68,8 +68,8 @@ entry_points! {
         let (kernels, diagonal) = (T::kernels(), diag.diagonal());
         *info = if diagonal == Diagonal::Unit { 0 } else { status(kernels.require_nonsingular(a.triangle(uplo, n, lda))) };
         if *info == 0 {
-            let half = if trans.transposed() { uplo.half().flipped() } else { uplo.half() };
-            kernels.trsm(T::ONE, a.operand(trans, n, n, lda), half, diagonal, b.matrix(n, nrhs, ldb));
+            let stored = if trans.transposed() { uplo.as_uplo().flipped() } else { uplo.as_uplo() };
+            kernels.trsm(T::ONE, a.operand(trans, n, n, lda), stored, diagonal, b.matrix(n, nrhs, ldb));
         }
     }
 

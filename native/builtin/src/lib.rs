@@ -6,7 +6,7 @@
 //! | this one | Routine names to addresses |
 //! | `blas`, `lapack` | One entry point for each routine, generic over the precision |
 //! | `partial` | The same for kernels that may decline a call, whose arguments differ |
-//! | `own` | The same for the routines that netlib lacks |
+//! | `ml` | The same for the routines that netlib lacks |
 //! | `fortran` | Fortran arguments to views |
 //!
 //! Every entry point is `unsafe extern "C-unwind"`, with 32-bit integers and all scalars by
@@ -30,15 +30,14 @@ macro_rules! by_name {
 mod blas;
 mod fortran;
 mod lapack;
-mod own;
+mod ml;
 mod partial;
 
-pub use ferroblas_kernels::{EXACT_FOR_OPERATIONS, NEGLIGIBLE_ULPS, instruction_set};
-pub use partial::DECLINED;
+pub use ferroblas_kernels::{Declined, has_doubtful_pivot, instruction_set};
 
 /// The kernel of this name, of any kind. It needs about 60 KB of stack at most.
 pub fn kernel(name: &str) -> Option<*const ()> {
-    routine(name).or_else(|| own::kernel(name)).or_else(|| partial::kernel(name))
+    routine(name).or_else(|| ml::kernel(name)).or_else(|| partial::kernel(name))
 }
 
 /// The kernel of this name, if it can stand wherever a library's routine can.

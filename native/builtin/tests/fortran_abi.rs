@@ -1,7 +1,7 @@
 //! Calls the entry points as Fortran would. The numerics have their own tests in the kernels crate;
 //! these check that each argument means what it does in the reference.
 
-use ferroblas_builtin::{DECLINED, kernel, routine};
+use ferroblas_builtin::{Declined, kernel, routine};
 use std::ffi::c_void;
 
 /// Calls a routine by name with references as its arguments, and flag lengths after a semicolon.
@@ -116,7 +116,10 @@ fn a_partial_kernel_returns_info_or_declines() {
     assert_eq!(call!("dgetri"(&2, &mut a, &2, &pivots) -> i32), 0);
     assert_close(&[a[0], a[1], a[2], a[3], rcond], &[-2.0, 1.5, 1.0, -0.5, 1.0 / 21.0]);
     assert_eq!(call!("dgetri"(&2, &mut [1.0, 0.0, 1.0, 0.0], &2, &pivots) -> i32), 2);
-    assert_eq!(call!("dsyev"(b"V", b"L", &1, &mut [NAN], &1, &mut [0.0]; 1, 1) -> i32), DECLINED);
+    assert_eq!(
+        call!("dsyev"(b"V", b"L", &1, &mut [NAN], &1, &mut [0.0]; 1, 1) -> i32),
+        Declined::NotFinite as i32
+    );
 }
 
 #[test]

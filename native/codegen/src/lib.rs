@@ -1,9 +1,10 @@
 //! Turns `spec/` into code. It is deterministic, and stops on anything that it cannot read.
 //!
 //! [`read`] parses the files into the [`model`]. From that, [`java`] writes the adapters, checks
-//! and routing, [`rust_entries`] the JNI entries, [`slot_layout`] what both sides share, and
-//! [`manual`] the list of routines.
+//! and routing, [`rust_entries`] the JNI entries, [`slot_layout`] and [`codes`] what both sides
+//! share, and [`manual`] the list of routines.
 
+pub mod codes;
 pub mod expression;
 pub mod java;
 pub mod manual;

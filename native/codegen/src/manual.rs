@@ -9,7 +9,7 @@ pub fn page(spec: &Spec) -> String {
         `ferroblas-codegen docs` writes this page from `spec/`. `?` stands for `s` and `d`.\n\n\
         Every method of netlib's interfaces is served. A native routine still stays in Java for a call that\n\
         is empty, is a workspace query, or is too small to repay the crossing (`spec/crossovers.tsv`). If the\n\
-        chosen library lacks it, it falls to the bundled OpenBLAS, then `builtin`, then F2J. The family OWN\n\
+        chosen library lacks it, it falls to the bundled OpenBLAS, then `builtin`, then F2J. The family ML\n\
         is not netlib's: it serves [MLlib's replaced loops](mllib.md), and always runs on our kernels.\n\n\
         | Family | Names | Native | Java only |\n|---|---|---|---|\n",
     );

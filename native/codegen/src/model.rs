@@ -28,18 +28,18 @@ pub enum Family {
     Lapack,
     Arpack,
     /// Routines that netlib lacks. No library has them, so they run on our kernels or in our Java.
-    Own,
+    Ml,
 }
 
 impl Family {
-    pub const ALL: [Self; 4] = [Self::Blas, Self::Lapack, Self::Arpack, Self::Own];
+    pub const ALL: [Self; 4] = [Self::Blas, Self::Lapack, Self::Arpack, Self::Ml];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Blas => "blas",
             Self::Lapack => "lapack",
             Self::Arpack => "arpack",
-            Self::Own => "own",
+            Self::Ml => "ml",
         }
     }
 }
@@ -118,7 +118,7 @@ impl Routine {
     }
 
     pub fn is_in_f2j(&self) -> bool {
-        self.signature != Some(Signature::New) && self.family != Family::Own
+        self.signature != Some(Signature::New) && self.family != Family::Ml
     }
 
     pub fn has_partial_kernel(&self) -> bool {
@@ -136,7 +136,7 @@ impl Routine {
             _ if self.java_reason().is_some() || self.has_partial_kernel() => false,
             Family::Blas => true,
             Family::Lapack => self.kernel.is_some(),
-            Family::Arpack | Family::Own => false,
+            Family::Arpack | Family::Ml => false,
         }
     }
 

@@ -5,7 +5,7 @@ use crate::model::{Family, Kind, Routine, Scalar, Spec};
 use crate::source_text::SourceText;
 use anyhow::{Result, bail, ensure};
 
-/// As many as `Routing.sameArrays` compares.
+/// As many as `NativeAccess.sameArrays` compares.
 const MOST_ARRAYS: usize = 3;
 
 pub fn source(spec: &Spec) -> Result<String> {
@@ -110,15 +110,18 @@ impl<'spec> Entry<'spec> {
             self.arrays.iter().map(|(name, written)| format!("({name}, {written})")).collect();
         format!(
             "
+            /// # Safety
+            /// Java has checked the call, and `binding` is that of this routine.
             #[unsafe(no_mangle)]
             unsafe extern \"system\" fn Java_{}_enter(env: *mut JNIEnv, _: jclass, binding: i64, same_arrays: i32, {parameters}){} {{
+            // SAFETY: by the caller's promise.
             unsafe {{
             {}(env, binding, same_arrays, [{}], {call})
             }}
             }}",
             routine_class(routine).replace('.', "_"),
             arrow(routine.entry_result()),
-            if routine.family == Family::Own { "enter_own" } else { "enter" },
+            if routine.family == Family::Ml { "enter_ml" } else { "enter" },
             pinned.join(", "),
         )
     }
@@ -128,8 +131,11 @@ impl<'spec> Entry<'spec> {
         let arrays: Vec<_> = self.arrays.iter().map(|(name, _)| format!("{name}.cast()")).collect();
         format!(
             "
+            /// # Safety
+            /// Java has checked the call, and `binding` is that of this routine.
             #[unsafe(no_mangle)]
             unsafe extern \"C\" fn ferroblas_{}(binding: i64, {parameters}){} {{
+            // SAFETY: by the caller's promise.
             unsafe {{
             critical::enter(binding, {}, [{}], {call})
             }}

@@ -110,7 +110,7 @@ fn a_partial_kernel_gets_no_workspace_and_comes_before_the_screen() {
     );
     let sources = java::sources(&spec).unwrap();
     let (_, class) = sources.iter().find(|(file, _)| file.ends_with("/Df.java")).unwrap();
-    assert!(class.find("inKernel(").unwrap() < class.find("isTainted(").unwrap());
+    assert!(class.find("inKernel(").unwrap() < class.find("hasNonFinite(").unwrap());
 }
 
 #[test]
@@ -129,12 +129,12 @@ fn contents_are_read_only_after_their_array_is_checked() {
 }
 
 #[test]
-fn an_own_routine_is_checked_but_has_neither_f2j_nor_a_netlib_adapter() {
-    let generate = |text, crossovers| java::sources(&read::text([("own.spec", text)], crossovers)?);
+fn an_ml_routine_is_checked_but_has_neither_f2j_nor_a_netlib_adapter() {
+    let generate = |text, crossovers| java::sources(&read::text([("ml.spec", text)], crossovers)?);
     let (text, table) = ("routine f\n  a int[] in [2]", "routine");
     let sources = generate(text, table).unwrap();
     let callers: Vec<_> = sources.iter().filter(|(_, source)| source.contains(" f(")).collect();
-    assert!(matches!(callers[..], [(file, _)] if file.ends_with("/Own.java")));
+    assert!(matches!(callers[..], [(file, _)] if file.ends_with("/Ml.java")));
     let (_, class) = sources.iter().find(|(file, _)| file.ends_with("/F.java")).unwrap();
     assert!(class.contains("Check.array") && class.contains("cross(KERNEL"));
     assert!(!class.contains("F2j"));

@@ -9,8 +9,8 @@
 
 use ferroblas_drivers::team::{Helper, Task, Team, Threads};
 use ferroblas_drivers::{
-    Blocking, Call, Diag, Diagonal, Eigenproblem, GeneralEigenproblem, Host, Level3, MatMut,
-    MatRef, Matrix, Real, Report, Side, Slice, Svd, Symmetric, Trans, Triangular, Uplo, View,
+    ArrayMatrix, Blocking, Call, Diag, Diagonal, Eigenproblem, GeneralEigenproblem, Host, Level3,
+    MatMut, MatRef, Real, Report, Side, Slice, Svd, Symmetric, Trans, Triangular, Uplo, View,
     Wanted,
 };
 use std::sync::Mutex;
@@ -39,6 +39,7 @@ impl Team for Trace {
 }
 
 fn main() {
+    env_logger::init();
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let peak = (0..4 * ROUNDS).map(|_| peak::gflops(cores)).fold(0.0, f64::max);
     println!(
@@ -111,10 +112,11 @@ fn time<T: Real>(routine: &str, [m, n, k]: [usize; 3], team: &dyn Team) -> (f64,
     );
     // SAFETY: each output has an array of its own.
     let output = |view| unsafe { MatMut::new(view) };
-    let view =
-        |index: usize, rows, cols| MatRef::new(Matrix::new(&arrays[index], 0, rows), rows, cols);
+    let view = |index: usize, rows, cols| {
+        MatRef::new(ArrayMatrix::new(&arrays[index], 0, rows), rows, cols)
+    };
     let (a, b, c, pivots) =
-        (view(0, m, n), view(1, n, k), view(2, m, k), Matrix::new(&pivots, 0, 1));
+        (view(0, m, n), view(1, n, k), view(2, m, k), ArrayMatrix::new(&pivots, 0, 1));
     let (tau, uplo, square) =
         (MatRef::vector(&tau, 0, steps, 1), Uplo::Upper, view(2, m, m.min(k)));
     let flags = Triangular { side: Side::Left, uplo, trans: Trans::No, diag: Diag::NonUnit };
@@ -273,6 +275,8 @@ mod peak {
         use std::arch::x86_64::*;
         macro_rules! with {
             ($features:literal, $splat:ident, $fma:ident) => {{
+                /// # Safety
+                /// The CPU has those features.
                 #[target_feature(enable = $features)]
                 fn run() -> usize {
                     let (factor, mut sums) =

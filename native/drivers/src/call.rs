@@ -8,8 +8,8 @@ use crate::storage::tiles::run_of;
 use crate::team::Team;
 use crate::workspace::{self, Needs};
 use crate::{
-    Blocking, Eigenproblem, GeneralEigenproblem, Level3, Library, MatMut, MatRef, Matrix, Op, Real,
-    Svd,
+    ArrayMatrix, Blocking, Eigenproblem, GeneralEigenproblem, Level3, Library, MatMut, MatRef, Op,
+    Real, Svd,
 };
 use ferroblas_kernels::halves::{self, Engine};
 use ferroblas_kernels::{Diagonal, Failure, Uplo, View};
@@ -30,18 +30,18 @@ pub enum Call<'a, T> {
     /// With `b`, it is `gesv`.
     Getrf {
         a: MatMut<'a, T>,
-        pivots: Matrix<'a, i32>,
+        pivots: ArrayMatrix<'a, i32>,
         b: Option<MatMut<'a, T>>,
     },
     Getrs {
         a: MatRef<'a, T>,
-        pivots: Matrix<'a, i32>,
+        pivots: ArrayMatrix<'a, i32>,
         transposed: bool,
         b: MatMut<'a, T>,
     },
     Getri {
         a: MatMut<'a, T>,
-        pivots: Matrix<'a, i32>,
+        pivots: ArrayMatrix<'a, i32>,
     },
     /// With `b`, it is `posv`. These three take packed storage too.
     Potrf {
@@ -235,7 +235,7 @@ impl<'a, T: Real> Call<'a, T> {
     }
 }
 
-fn read(pivots: Matrix<i32>, count: usize) -> Vec<i32> {
+fn read(pivots: ArrayMatrix<i32>, count: usize) -> Vec<i32> {
     let mut copy = vec![0; count];
     pivots.array.read(&run_of(pivots.offset, count), &mut copy);
     copy

@@ -139,7 +139,7 @@ impl<'a, T: Real> Engine<T> for Driver<'a, T> {
 
     fn syrk(&self, uplo: Uplo, alpha: T, a: MatRef<'a, T>, beta: T, c: MatMut<'a, T>) {
         self.multiply(
-            Update { half: Some(uplo), ..Update::new(alpha, beta) },
+            Update { uplo: Some(uplo), ..Update::new(alpha, beta) },
             a,
             a.transposed(),
             c,

@@ -40,7 +40,7 @@ pub use spectral::general::GeneralEigenproblem;
 pub use spectral::generalised::Pencil;
 pub use spectral::svd::{LeastSquares, Svd};
 pub use spectral::symmetric::{Eigenproblem, Report, Symmetric, Wanted};
-pub use storage::array::{Array, Block, Matrix, Part, Pinnable, Run, Slice};
+pub use storage::array::{Array, ArrayMatrix, Block, Part, Pinnable, Run, Slice};
 pub use storage::view::{MatMut, MatRef};
 
 /// `f32` or `f64`.

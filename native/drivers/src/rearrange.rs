@@ -12,18 +12,18 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// The part of each column of a tile that lies in that half of its matrix.
 fn columns_in<'t, T: Real>(
     tile: Matrix<'t, T>,
-    half: Option<Uplo>,
+    uplo: Option<Uplo>,
     [rows, cols]: [&Range<usize>; 2],
 ) -> impl Iterator<Item = Vector<'t, T>> {
-    let place = Update { half, ..Update::new(T::ONE, T::ONE) }.at(rows.start, cols.start);
+    let place = Update { uplo, ..Update::new(T::ONE, T::ONE) }.at(rows.start, cols.start);
     let parts = (0..tile.cols())
         .map(move |j| tile.column(j).part(place.wanted_rows(tile.rows(), &(j..j + 1))));
     parts.filter(|part| !part.is_empty())
 }
 
 /// The same elements, with contiguous columns.
-fn as_stored<V: View>(a: V, half: Option<Uplo>, is_transposed: bool) -> (V, Option<Uplo>) {
-    if is_transposed { (a.transposed(), half.map(Uplo::flipped)) } else { (a, half) }
+fn as_stored<V: View>(a: V, uplo: Option<Uplo>, is_transposed: bool) -> (V, Option<Uplo>) {
+    if is_transposed { (a.transposed(), uplo.map(Uplo::flipped)) } else { (a, uplo) }
 }
 
 impl<'a, T: Real> Driver<'a, T> {
@@ -35,17 +35,17 @@ impl<'a, T: Real> Driver<'a, T> {
     }
 
     /// The largest magnitude, or NaN if there is one.
-    pub(crate) fn largest_in(&self, a: MatRef<T>, half: Option<Uplo>) -> T {
+    pub(crate) fn largest_in(&self, a: MatRef<T>, uplo: Option<Uplo>) -> T {
         // The bits of numbers that are not negative are in the same order as the numbers, and NaN's follow.
-        let ((a, half), bits, kernels) =
-            (as_stored(a, half, a.is_transposed()), AtomicU64::new(0), T::kernels());
+        let ((a, uplo), bits, kernels) =
+            (as_stored(a, uplo, a.is_transposed()), AtomicU64::new(0), T::kernels());
         let in_part = |part: Vector<T>| match kernels.asum(part).is_nan() {
             true => f64::NAN.abs(),
             false => part.get(kernels.iamax(part)).abs().into(),
         };
         self.for_each_tile(a, |rows, cols| {
             let largest = open([a.block(rows.clone(), cols.clone())], [], |[tile], []| {
-                columns_in(tile, half, [&rows, &cols])
+                columns_in(tile, uplo, [&rows, &cols])
                     .map(|part| in_part(part).to_bits())
                     .fold(0, u64::max)
             });
@@ -55,11 +55,11 @@ impl<'a, T: Real> Driver<'a, T> {
     }
 
     /// Zero overwrites NaN.
-    pub(crate) fn scale_part(&self, factor: T, a: MatMut<T>, half: Option<Uplo>) {
-        let (a, half) = as_stored(a, half, a.input().is_transposed());
+    pub(crate) fn scale_part(&self, factor: T, a: MatMut<T>, uplo: Option<Uplo>) {
+        let (a, uplo) = as_stored(a, uplo, a.input().is_transposed());
         self.for_each_tile(a.input(), |rows, cols| {
             open([], [a.block(rows.clone(), cols.clone())], |[], [tile]| {
-                columns_in(tile, half, [&rows, &cols])
+                columns_in(tile, uplo, [&rows, &cols])
                     .for_each(|part| T::kernels().apply_beta(factor, part));
             });
         });

@@ -14,7 +14,7 @@ pub enum Tier {
     /// No driver. Nothing has changed, and the host must serve the call in another way.
     Declined,
     /// The same, for want of memory.
-    NoRoom,
+    NoWorkspace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Route {
     }
 
     pub(crate) const NO_ROOM: Self = Self {
-        tier: Tier::NoRoom,
+        tier: Tier::NoWorkspace,
         reason: "neither scratch nor the heap has room for its workspace",
     };
 }
@@ -39,7 +39,7 @@ impl fmt::Display for Route {
         let way = match self.tier {
             Tier::Ours => "runs on our driver",
             Tier::Library => "runs on the library, in tiles",
-            Tier::Declined | Tier::NoRoom => "is declined by our driver",
+            Tier::Declined | Tier::NoWorkspace => "is declined by our driver",
         };
         write!(out, "{way}: {}", self.reason)
     }

@@ -65,7 +65,7 @@ struct Loop {
 
 /// A part of a loop.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct LoopPosition {
     number: usize,
     part: usize,
 }
@@ -113,7 +113,8 @@ impl Team for Threads<'_> {
         let task = unsafe { std::mem::transmute::<&Task, &'static Task<'static>>(task) };
         state.opened += 1;
         let number = state.opened;
-        let (unclaimed, mut next) = (Vec::from_iter(Some(0..parts)), Place { number, part: 0 });
+        let (unclaimed, mut next) =
+            (Vec::from_iter(Some(0..parts)), LoopPosition { number, part: 0 });
         state.loops.push(Loop { number, task, unclaimed, running: 0, panic: None });
         board.announce(&state);
         let finished = loop {
@@ -150,7 +151,7 @@ impl Helper {
     /// Returns when the call has ended, or other callers need this core.
     pub fn run(self) {
         let board = &*self.0;
-        let (mut state, mut next) = (board.lock(), Place::default());
+        let (mut state, mut next) = (board.lock(), LoopPosition::default());
         while !state.is_over && working() <= board.cap {
             // The newest loop is most often a panel's, which everything later waits for.
             state = match state.loops.iter().rposition(Loop::is_open) {
@@ -176,10 +177,15 @@ impl Board {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn run_part<'s>(&'s self, mut state: Locked<'s>, index: usize, next: &mut Place) -> Locked<'s> {
+    fn run_part<'s>(
+        &'s self,
+        mut state: Locked<'s>,
+        index: usize,
+        next: &mut LoopPosition,
+    ) -> Locked<'s> {
         let chosen = &mut state.loops[index];
         let (number, task, part) = (chosen.number, chosen.task, chosen.claim(*next));
-        (*next, chosen.running) = (Place { number, part: part + 1 }, chosen.running + 1);
+        (*next, chosen.running) = (LoopPosition { number, part: part + 1 }, chosen.running + 1);
         drop(state);
         let outcome = catch_unwind(AssertUnwindSafe(|| task(part)));
         let mut state = self.lock();
@@ -233,7 +239,7 @@ impl Loop {
 
     /// The part that a thread wants, else the middle one of the longest run. Neighbouring parts share
     /// their operands, so a thread then finds those in its own cache, and often in the next loop too.
-    fn claim(&mut self, wanted: Place) -> usize {
+    fn claim(&mut self, wanted: LoopPosition) -> usize {
         let is_wanted =
             |run: &Range<usize>| wanted.number == self.number && run.start == wanted.part;
         let runs = self.unclaimed.iter().enumerate();

@@ -7,7 +7,7 @@
 //! | Panels | Packed copies that the team shares | Scratch. Their size changes no bit of the result |
 
 use crate::route::Route;
-use crate::{Array, Blocking, Host, MatMut, MatRef, Matrix, Real, Slice, View, team};
+use crate::{Array, ArrayMatrix, Blocking, Host, MatMut, MatRef, Real, Slice, View, team};
 use ferroblas_scratch::{POOL, Shortage};
 use std::marker::PhantomData;
 use std::slice;
@@ -28,7 +28,7 @@ pub(crate) struct Needs {
 #[derive(Clone, Copy)]
 pub(crate) struct Spare<'a, T> {
     /// Its `ld` is the number of elements.
-    place: Matrix<'a, T>,
+    place: ArrayMatrix<'a, T>,
 }
 
 impl<'a, T> Spare<'a, T> {
@@ -38,15 +38,20 @@ impl<'a, T> Spare<'a, T> {
 
     pub fn split(self, len: usize) -> (Self, Self) {
         assert!(len <= self.place.ld, "a driver takes no more than it has asked for");
-        let rest = Matrix { ld: self.place.ld - len, ..self.place.at(len, 0) };
-        (Self { place: Matrix { ld: len, ..self.place } }, Self { place: rest })
+        let rest = ArrayMatrix { ld: self.place.ld - len, ..self.place.at(len, 0) };
+        (Self { place: ArrayMatrix { ld: len, ..self.place } }, Self { place: rest })
     }
 
     /// A matrix with arbitrary contents, and the rest.
     pub fn take(self, rows: usize, cols: usize) -> (MatMut<'a, T>, Self) {
         let (taken, rest) = self.split(rows * cols);
         // SAFETY: the workspace is this call's alone, and the rest excludes these elements.
-        (unsafe { MatMut::new(MatRef::new(Matrix { ld: rows, ..taken.place }, rows, cols)) }, rest)
+        (
+            unsafe {
+                MatMut::new(MatRef::new(ArrayMatrix { ld: rows, ..taken.place }, rows, cols))
+            },
+            rest,
+        )
     }
 }
 
@@ -151,9 +156,12 @@ pub(crate) fn reserve<T: Real, R>(
     };
     let panels = Panels { start: start.wrapping_add(in_scratch), len: panels, lease: PhantomData };
     let bulk = match &source {
-        Source::Work(work) if bulk > 0 => Matrix::new(work.array(), work.start(), bulk),
-        Source::Heap(array) => Matrix::new(&**array, 0, bulk),
-        _ => Matrix::new(&scratch, bulk_at, bulk.min(in_scratch)),
+        Source::Work(work) if bulk > 0 => ArrayMatrix::new(work.array(), work.start(), bulk),
+        Source::Heap(array) => ArrayMatrix::new(&**array, 0, bulk),
+        _ => ArrayMatrix::new(&scratch, bulk_at, bulk.min(in_scratch)),
     };
-    Ok(body([Matrix::new(array, offset, needs.spare), bulk].map(|place| Spare { place }), panels))
+    Ok(body(
+        [ArrayMatrix::new(array, offset, needs.spare), bulk].map(|place| Spare { place }),
+        panels,
+    ))
 }

@@ -51,6 +51,9 @@ impl Cpu {
 }
 
 /// `syev` goes to `syevd`, the faster, which is also what cuSOLVER runs.
+///
+/// # Safety
+/// Each pointer of the call covers its operand, and `T` is their type.
 unsafe fn lapack<T: Real>(library: &'static Library, call: &Lapack<Raw, *mut i32>) {
     let routine = call.shape(T::PRECISION).routine;
     let name = routine.name(T::PRECISION) + if routine == Routine::Syev { "d" } else { "" };

@@ -1,7 +1,7 @@
 //! A case with its operands.
 
 use crate::{Case, Cpu, HostArray, residual};
-use ferroblas_gpu::{Lapack, Level3, Matrix, Offload, Op, Outcome, Precision, Real, Slice};
+use ferroblas_gpu::{ArrayMatrix, Lapack, Level3, Offload, Op, Outcome, Precision, Real, Slice};
 
 /// Not a legal pivot.
 const UNWRITTEN: i32 = -1;
@@ -63,7 +63,7 @@ impl<T: Real> Problem<T> {
         let arrays: Vec<_> =
             arrays.map(|at| (Slice::new(&mut at.elements), at.offset, at.ld)).collect();
         let mut matrices =
-            arrays.iter().map(|(array, offset, ld)| Matrix::new(array, *offset, *ld));
+            arrays.iter().map(|(array, offset, ld)| ArrayMatrix::new(array, *offset, *ld));
         let mut next = || matrices.next().expect("an operand for each role");
         match self.case {
             Case::Level3(call) => {
@@ -74,7 +74,7 @@ impl<T: Real> Problem<T> {
             Case::Lapack(call) => {
                 let ld = self.pivots.len();
                 let pivots = Slice::new(&mut self.pivots);
-                offload.lapack(&call.map(|(), _| next(), |(), _| Matrix::new(&pivots, 0, ld)))
+                offload.lapack(&call.map(|(), _| next(), |(), _| ArrayMatrix::new(&pivots, 0, ld)))
             }
         }
     }

@@ -84,7 +84,7 @@ fn only_the_routines_that_are_named_run() {
     assert_run(&[SMALL, &["--routines", "DGEMM, dsyrk"]].concat(), &fault, 0, &["dsyrk   tiled"]);
     let lacking = ["--backends", "nvblas", "--routines", "dgetrf"];
     assert_run(&lacking, &[], 1, &["FAILED: nvblas: it has none of the routines"]);
-    assert_run(&["--routines", "zgemm"], &[], 2, &["--routines cannot be `zgemm`"]);
+    assert_run(&["--routines", "zgemm"], &[], 2, &["'zgemm'", "no GPU backend has this routine"]);
 }
 
 #[test]
@@ -167,6 +167,6 @@ fn without_a_device_it_fails_and_says_so() {
 
 #[test]
 fn bad_arguments_are_named() {
-    assert_run(&["--backends", "metal"], &[], 2, &["--backends cannot be `metal`", "Usage"]);
-    assert_run(&["--largest"], &[], 2, &["--largest needs a value"]);
+    assert_run(&["--backends", "metal"], &[], 2, &["'metal'", "cuda, nvblas and opencl"]);
+    assert_run(&["--largest"], &[], 2, &["a value is required for '--largest"]);
 }

@@ -1,6 +1,6 @@
 //! Level 3 on the CPU, through Fortran's calling convention.
 
-use crate::device::{Lane, Tile};
+use crate::device::{DeviceTile, Lane};
 use crate::{Fault, Level3, Precision, Routine};
 use ferroblas_backends::{Binding, Host, Library};
 pub use ferroblas_drivers::fortran::{self, Raw};
@@ -62,7 +62,11 @@ impl Lane for CpuLane {
         Ok(())
     }
 
-    unsafe fn compute(&mut self, precision: Precision, call: &Level3<Tile>) -> Result<(), Fault> {
+    unsafe fn compute(
+        &mut self,
+        precision: Precision,
+        call: &Level3<DeviceTile>,
+    ) -> Result<(), Fault> {
         let [a, b, c] =
             [call.a, call.b, call.c].map(|tile| Raw { start: self.at(tile.offset), ld: tile.rows });
         // SAFETY: the caller's promise.

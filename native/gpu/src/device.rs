@@ -4,7 +4,7 @@
 
 use crate::{Fault, Lapack, Level3, Precision, Routine};
 
-/// Every [`Tile`] begins at a multiple of this many bytes.
+/// Every [`DeviceTile`] begins at a multiple of this many bytes.
 pub const ALIGNMENT: usize = 4096;
 
 /// What opening a backend gives.
@@ -64,7 +64,7 @@ pub trait Device: Send + Sync {
 
 /// A packed column-major matrix in a lane's arena: its leading dimension is `rows`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tile {
+pub struct DeviceTile {
     /// In bytes.
     pub offset: usize,
     pub rows: usize,
@@ -108,7 +108,11 @@ pub trait Lane: Send {
     ///
     /// # Safety
     /// The tiles must lie in the arena and have the call's sizes, and `c` must overlap no input.
-    unsafe fn compute(&mut self, precision: Precision, call: &Level3<Tile>) -> Result<(), Fault>;
+    unsafe fn compute(
+        &mut self,
+        precision: Precision,
+        call: &Level3<DeviceTile>,
+    ) -> Result<(), Fault>;
 
     /// Moves `mark` to the present end of `queue`. Earlier `hold`s keep its earlier place.
     fn record(&mut self, _queue: Queue, _mark: Mark) -> Result<(), Fault> {
@@ -137,7 +141,11 @@ pub trait Lane: Send {
 
     /// The bytes of arena that `solve` needs beside the operands, or `None` to leave this call to
     /// the CPU. The arena may not exist yet. Only `gesv`'s `nrhs` can be zero.
-    fn workspace(&mut self, _: Precision, _call: &Lapack<Tile>) -> Result<Option<usize>, Fault> {
+    fn workspace(
+        &mut self,
+        _: Precision,
+        _call: &Lapack<DeviceTile>,
+    ) -> Result<Option<usize>, Fault> {
         Ok(None)
     }
 
@@ -148,7 +156,7 @@ pub trait Lane: Send {
     unsafe fn solve(
         &mut self,
         _: Precision,
-        _call: &Lapack<Tile>,
+        _call: &Lapack<DeviceTile>,
         _workspace: usize,
     ) -> Result<i32, Fault> {
         Err(Fault::Device("the device has no LAPACK".into()))

@@ -2,13 +2,13 @@
 //! JNI.
 //!
 //! ```no_run
-//! use ferroblas_gpu::{Backend, Level3, Matrix, Offload, Options, Slice, Trans::No};
+//! use ferroblas_gpu::{Backend, Level3, ArrayMatrix, Offload, Options, Slice, Trans::No};
 //!
 //! let offload = Offload::open(Backend::Cuda, Options::default())?;
 //! let n = 4096;
 //! let (a, mut c) = (vec![1.0_f64; n * n], vec![0.0; n * n]);
 //! let (a, c) = (Slice::shared(&a), Slice::new(&mut c));
-//! let (a, c) = (Matrix::new(&a, 0, n), Matrix::new(&c, 0, n));
+//! let (a, c) = (ArrayMatrix::new(&a, 0, n), ArrayMatrix::new(&c, 0, n));
 //! let outcome = offload.level3(&Level3::gemm(No, No, n, n, n, 1.0, a, a, 0.0, c));
 //! assert!(outcome.is_computed(), "the CPU must take this call");
 //! # Ok::<(), ferroblas_gpu::Unavailable>(())
@@ -49,7 +49,7 @@ mod tiles;
 
 pub use fault::{Fault, NOT_EQUIPPED, Outcome, Unavailable};
 pub use ferroblas_drivers::{
-    Array, Block, Diag, Level3, Matrix, Op, Part, Run, Side, Slice, Trans, Triangular, Uplo,
+    Array, ArrayMatrix, Block, Diag, Level3, Op, Part, Run, Side, Slice, Trans, Triangular, Uplo,
 };
 pub use lapack::{Lapack, Role, Vectors};
 pub use offload::Offload;

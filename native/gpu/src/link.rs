@@ -3,10 +3,10 @@
 //! The caller's arrays are pageable and may move, so a device cannot copy from them. While it
 //! copies one buffer, several threads fill or empty the other.
 
-use crate::device::{Mark, Queue, Tile};
+use crate::device::{DeviceTile, Mark, Queue};
 use crate::guard::GuardedLane;
 use crate::staging_threads::CallThreads;
-use crate::{Block, Fault, Matrix, Part, Real};
+use crate::{ArrayMatrix, Block, Fault, Part, Real};
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -44,13 +44,13 @@ impl Largest {
 /// Some columns of a tile, no more than fill a buffer.
 #[derive(Clone, Debug)]
 pub(crate) struct Strip {
-    pub tile: Tile,
+    pub tile: DeviceTile,
     pub columns: Range<usize>,
 }
 
 impl Strip {
     /// Cuts a tile into strips of `width` columns.
-    pub fn all(tile: Tile, width: usize) -> impl DoubleEndedIterator<Item = Self> {
+    pub fn all(tile: DeviceTile, width: usize) -> impl DoubleEndedIterator<Item = Self> {
         let strip =
             move |first: usize| Self { tile, columns: first..tile.columns.min(first + width) };
         (0..tile.columns).step_by(width).map(strip)
@@ -70,7 +70,7 @@ impl Strip {
     }
 
     /// Where the piece with this index and length lies, in a tile that begins at `matrix`.
-    fn block<T>(&self, matrix: Matrix<T>, part: Part, index: usize, len: usize) -> Block {
+    fn block<T>(&self, matrix: ArrayMatrix<T>, part: Part, index: usize, len: usize) -> Block {
         let (rows, first) = (self.tile.rows, self.columns.start + index * self.piece::<T>());
         let start = matrix.at(0, first).offset;
         Block { start, ld: matrix.ld, rows, columns: len / rows, part, diagonal: first }
@@ -81,7 +81,7 @@ impl Strip {
         &self,
         call_threads: CallThreads,
         elements: &[T],
-        matrix: Matrix<T>,
+        matrix: ArrayMatrix<T>,
         part: Part,
         visit: impl Fn(&Block, &[T]) + Sync,
     ) {
@@ -95,8 +95,8 @@ impl Strip {
     pub fn copy<T: Clone + Default>(
         &self,
         call_threads: CallThreads,
-        from: Matrix<T>,
-        to: Matrix<T>,
+        from: ArrayMatrix<T>,
+        to: ArrayMatrix<T>,
         part: Part,
     ) {
         let (whole, len) = (self.piece::<T>() * self.tile.rows, self.len());
@@ -150,7 +150,7 @@ impl<'a, L> Link<'a, L> {
     }
 
     /// How many of a tile's columns a buffer holds.
-    pub fn width<T>(&self, tile: Tile) -> usize {
+    pub fn width<T>(&self, tile: DeviceTile) -> usize {
         self.buffers[0].0.len() / size_of::<T>() / tile.rows
     }
 
@@ -160,9 +160,9 @@ impl<'a, L> Link<'a, L> {
     /// The tile must lie in the lane's arena.
     pub unsafe fn upload<T: Real>(
         &mut self,
-        matrix: Matrix<T>,
+        matrix: ArrayMatrix<T>,
         part: Part,
-        tile: Tile,
+        tile: DeviceTile,
     ) -> Result<Mark, Fault> {
         let mut strips = Strip::all(tile, self.width::<T>(tile));
         // SAFETY: the caller's promise.
@@ -175,7 +175,7 @@ impl<'a, L> Link<'a, L> {
     /// The strip must lie in the lane's arena, and fit in a buffer.
     pub unsafe fn upload_strip<T: Real>(
         &mut self,
-        matrix: Matrix<T>,
+        matrix: ArrayMatrix<T>,
         part: Part,
         strip: &Strip,
     ) -> Result<Mark, Fault> {
@@ -198,7 +198,7 @@ impl<'a, L> Link<'a, L> {
         Ok(mark)
     }
 
-    fn fill<T: Real>(&self, strip: &Strip, elements: &mut [T], matrix: Matrix<T>, part: Part) {
+    fn fill<T: Real>(&self, strip: &Strip, elements: &mut [T], matrix: ArrayMatrix<T>, part: Part) {
         let (rows, largest) = (strip.tile.rows, self.largest.as_ref());
         let pieces = elements.chunks_mut(strip.piece::<T>() * rows).enumerate();
         self.call_threads.for_each(self.call_threads.threads, pieces, |(index, piece)| {

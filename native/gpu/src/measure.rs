@@ -1,13 +1,14 @@
 //! Finds the rates that the policy goes by, in a fraction of a second on a real GPU.
 
 use crate::cpu::{self, Raw};
-use crate::device::{ALIGNMENT, Tile};
+use crate::device::{ALIGNMENT, DeviceTile};
 use crate::guard::guarded;
 use crate::link::{Link, MOST_BUFFERS};
-use crate::pool::{Demand, Pool, Terms};
+use crate::pool::{Demand, DevicePool, Terms};
 use crate::staging_threads::CallThreads;
 use crate::{
-    Fault, Level3, Matrix, Options, Outcome, Part, Rates, Real, Routine, Slice, Trans::No, tiles,
+    ArrayMatrix, Fault, Level3, Options, Outcome, Part, Rates, Real, Routine, Slice, Trans::No,
+    tiles,
 };
 use std::time::Instant;
 
@@ -21,7 +22,7 @@ const LINK_ORDER: usize = 2048;
 const LONG_ENOUGH: f64 = 0.01;
 
 pub(crate) struct Bench<'a> {
-    pub pool: &'a Pool,
+    pub pool: &'a DevicePool,
     pub call_threads: CallThreads<'a>,
     pub options: &'a Options,
 }
@@ -83,14 +84,15 @@ impl Bench<'_> {
         reservation.run(self.call_threads, |link: &mut Link<()>| {
             let (mut n, mut samples) = (edge.min(2 * SMALL_ORDER), Vec::new());
             loop {
-                let [a, c] = [0, slot_bytes].map(|offset| Tile { offset, rows: n, columns: n });
+                let [a, c] =
+                    [0, slot_bytes].map(|offset| DeviceTile { offset, rows: n, columns: n });
                 // SAFETY: the arena holds two tiles. With a stride of zero, one column fills one.
-                unsafe { link.upload(Matrix::new(&column, 0, 0), Part::All, a) }?;
+                unsafe { link.upload(ArrayMatrix::new(&column, 0, 0), Part::All, a) }?;
                 link.lane.with(|lane| lane.finish())?;
                 let call = Level3::gemm(No, No, n, n, n, 1.0, a, a, 0.0, c);
                 let seconds = best_seconds(|| {
-                    // SAFETY: as above.
                     link.lane.with(|lane| {
+                        // SAFETY: as above.
                         unsafe { lane.compute(T::PRECISION, &call) }.and_then(|()| lane.finish())
                     })
                 })?;
@@ -114,8 +116,8 @@ impl Bench<'_> {
     fn call_seconds<T: Real>(&self, device: usize, n: usize, k: usize) -> Result<f64, Fault> {
         let (ones, mut sums) = (vec![T::from_f64(1.0); n * k], vec![T::from_f64(0.0); n * n]);
         let (input, output) = (Slice::shared(&ones), Slice::new(&mut sums));
-        let (a, b) = (Matrix::new(&input, 0, n), Matrix::new(&input, 0, k));
-        let call = Level3::gemm(No, No, n, n, k, 1.0, a, b, 1.0, Matrix::new(&output, 0, n));
+        let (a, b) = (ArrayMatrix::new(&input, 0, n), ArrayMatrix::new(&input, 0, k));
+        let call = Level3::gemm(No, No, n, n, k, 1.0, a, b, 1.0, ArrayMatrix::new(&output, 0, n));
         let mut calls = 0;
         let seconds = best_seconds(|| {
             calls += 1;

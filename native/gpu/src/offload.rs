@@ -4,10 +4,10 @@ use crate::device::Platform;
 use crate::guard::guarded;
 use crate::measure::Bench;
 use crate::policy::Policy;
-use crate::pool::{Demand, Pool, PooledDevice, Terms};
+use crate::pool::{Demand, DevicePool, PooledDevice, Terms};
 use crate::staging_threads::{CallThreads, StagingThreads};
 use crate::{
-    Backend, Fault, Lapack, Level3, Matrix, Options, Outcome, Precision, Rates, Real, Routine,
+    ArrayMatrix, Backend, Fault, Lapack, Level3, Options, Outcome, Precision, Rates, Real, Routine,
     Shape, Unavailable, solve, tiles,
 };
 use ferroblas_backends::ExitGuard;
@@ -21,7 +21,7 @@ const UNMEASURED: Policy = Policy::Threshold(512);
 
 /// A backend's devices, shared by any number of calling threads, which may have small stacks.
 pub struct Offload {
-    pool: Pool,
+    pool: DevicePool,
     staging: StagingThreads,
     /// By precision.
     policies: [OnceLock<Policy>; 2],
@@ -55,7 +55,7 @@ impl Offload {
     }
 
     fn start(platform: Platform, options: Options) -> Result<Self, Unavailable> {
-        let pool = Pool::new(platform.devices, &options)?;
+        let pool = DevicePool::new(platform.devices, &options)?;
         let threads = options.threads.max(options.staging_threads).clamp(1, MOST_THREADS);
         let mut offload = Self {
             staging: StagingThreads::new(threads - 1 + pool.devices.len().saturating_sub(1)),
@@ -139,7 +139,7 @@ impl Offload {
     }
 
     /// Runs the call if it is wanted.
-    pub fn level3<T: Real>(&self, call: &Level3<Matrix<T>>) -> Outcome {
+    pub fn level3<T: Real>(&self, call: &Level3<ArrayMatrix<T>>) -> Outcome {
         // BLAS then reads no input, and only scales the output.
         if T::from_f64(call.alpha).into() == 0.0 {
             return Outcome::Declined;
@@ -150,7 +150,7 @@ impl Offload {
     }
 
     /// Runs the call if it is wanted. It is never `Recovered`: it writes all or nothing.
-    pub fn lapack<T: Real>(&self, call: &Lapack<Matrix<T>, Matrix<i32>>) -> Outcome {
+    pub fn lapack<T: Real>(&self, call: &Lapack<ArrayMatrix<T>, ArrayMatrix<i32>>) -> Outcome {
         self.offer(&call.shape(T::PRECISION), call.a(), |devices, terms, call_threads| {
             solve::run(call, &self.pool, devices, terms, call_threads)
         })
@@ -159,7 +159,7 @@ impl Offload {
     fn offer<T: Real>(
         &self,
         shape: &Shape,
-        output: Matrix<T>,
+        output: ArrayMatrix<T>,
         run: impl FnOnce(&[usize], Terms, CallThreads) -> Outcome,
     ) -> Outcome {
         let terms = || self.policy_for(shape.routine, shape.precision).terms(shape);

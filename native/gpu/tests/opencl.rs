@@ -2,7 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
-use ferroblas_gpu::{Backend, Level3, Matrix, Offload, Options, Outcome, Slice, Trans, Uplo};
+use ferroblas_gpu::{ArrayMatrix, Backend, Level3, Offload, Options, Outcome, Slice, Trans, Uplo};
 use std::{env, mem, ptr, thread};
 
 const WATCHED: [i32; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGUSR2, libc::SIGQUIT];
@@ -36,7 +36,7 @@ fn the_driver_never_holds_a_handler_not_even_for_a_moment() {
             let options = Options { threshold: Some(0), strict: true, ..Options::default() };
             let offload = Offload::open(Backend::OpenCl, options).unwrap();
             let (a, c) = (Slice::shared(&a), Slice::new(&mut c));
-            let (a, c) = (Matrix::new(&a, 0, 2), Matrix::new(&c, 0, 2));
+            let (a, c) = (ArrayMatrix::new(&a, 0, 2), ArrayMatrix::new(&c, 0, 2));
             offload.level3(&Level3::syrk(Uplo::Upper, Trans::No, 2, 2, 1.0, a, 2.0, c))
         });
         while !work.is_finished() {

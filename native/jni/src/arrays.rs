@@ -1,6 +1,6 @@
 //! Java's primitive arrays through raw JNI: pins, and copies of a range.
 
-use crate::errors::{Failure, guarded};
+use crate::errors::{JavaError, guarded};
 use jni::sys::{JNI_ABORT, JNIEnv, jarray, jboolean, jclass};
 use std::ffi::c_void;
 use std::ops::Range;
@@ -62,8 +62,10 @@ struct Pin {
 }
 
 impl<const N: usize> Pins<N> {
+    /// # Safety
+    /// `env` is this thread's, and outlives the pins.
     #[inline(always)]
-    pub fn none(env: *mut JNIEnv) -> Self {
+    pub unsafe fn none(env: *mut JNIEnv) -> Self {
         Self {
             env,
             pins: [Pin { array: ptr::null_mut(), elements: ptr::null_mut(), written: false }; N],
@@ -96,7 +98,7 @@ impl<const N: usize> Pins<N> {
         index: usize,
         array: jarray,
         written: bool,
-    ) -> Result<*mut c_void, Failure> {
+    ) -> Result<*mut c_void, JavaError> {
         self.used = self.used.max(index + 1);
         let pin = &mut self.pins[index];
         pin.written |= written;
@@ -118,8 +120,8 @@ impl<const N: usize> Pins<N> {
 }
 
 #[cold]
-fn refused() -> Failure {
-    Failure::OutOfMemory("the JVM could not pin an array".into())
+fn refused() -> JavaError {
+    JavaError::OutOfMemory("the JVM could not pin an array".into())
 }
 
 impl<const N: usize> Drop for Pins<N> {
@@ -149,17 +151,22 @@ impl<const N: usize> Pins<N> {
 }
 
 /// Whether a short array's pin is the array itself. `-Xcheck:jni` makes copies but denies it, so we look.
+///
+/// # Safety
+/// Only the JVM calls it, with an array of doubles.
 #[unsafe(no_mangle)]
-unsafe extern "system" fn Java_dev_ferroblas_route_Routing_pinsInPlace(
+unsafe extern "system" fn Java_dev_ferroblas_route_NativeAccess_pinsInPlace(
     env: *mut JNIEnv,
     _: jclass,
     probe: jarray,
 ) -> jboolean {
-    guarded(env, || {
-        let mut pins = Pins::<2>::none(env);
-        // SAFETY: Java passes an array of doubles.
-        Ok(unsafe { pins.pin(0, probe, false)? == pins.pin(1, probe, false)? }.into())
-    })
+    // SAFETY: by the caller's promise.
+    unsafe {
+        guarded(env, || {
+            let mut pins = Pins::<2>::none(env);
+            Ok((pins.pin(0, probe, false)? == pins.pin(1, probe, false)?).into())
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! What surrounds a call through a [`Binding`]: its place in a library, and its complaints.
 
-use crate::errors::Failure;
+use crate::errors::JavaError;
 use ferroblas_backends::xerbla::{self, Complaint};
 use ferroblas_backends::{Binding, Host, Permit};
 
-impl From<Complaint> for Failure {
+impl From<Complaint> for JavaError {
     fn from(Complaint { routine, position }: Complaint) -> Self {
         Self::IllegalArgument(format!(
             "the library rejected argument {position} of {}, perhaps deep inside this call; outputs may be partly written",

@@ -31,6 +31,9 @@ pub fn allow_more_tries() {
 }
 
 /// The low half of the option's value, if it exists and has its default.
+///
+/// # Safety
+/// `jvm` is the running JVM's library. If it exports HotSpot's tables, they have HotSpot's layout.
 unsafe fn unset_option(jvm: &Library) -> Option<&'static AtomicU32> {
     // SAFETY: each offset, address and size is HotSpot's own account of its list of options.
     unsafe {
@@ -64,6 +67,9 @@ struct Table<'jvm> {
 }
 
 impl<'jvm> Table<'jvm> {
+    /// # Safety
+    /// `jvm` is the running JVM's library. If it exports HotSpot's tables, they have HotSpot's
+    /// layout.
     unsafe fn of(jvm: &'jvm Library, kind: &'static str) -> Option<Self> {
         // SAFETY: a pointer and two 64-bit sizes, in every HotSpot.
         unsafe {
@@ -91,28 +97,38 @@ impl<'jvm> Table<'jvm> {
         unsafe { text(read(row, self.type_name)) }
     }
 
+    /// # Safety
+    /// `row` is a row of this table, and `T` is that column's type.
     unsafe fn cell<T>(&self, row: *const u8, column: &str) -> Option<T> {
         let symbol = format!("gHotSpotVM{}Entry{column}Offset", self.kind);
         // SAFETY: the caller names the column's type.
         unsafe { Some(read(row, exported(self.jvm, &symbol)?)) }
     }
 
+    /// # Safety
+    /// `row` is a row of this table, and that column holds C strings.
     unsafe fn text(&self, row: *const u8, column: &str) -> Option<&'static CStr> {
         // SAFETY: the caller names a column of C strings.
         unsafe { text(self.cell(row, column)?) }
     }
 }
 
+/// # Safety
+/// `T` is the type of the variable of that name.
 unsafe fn exported<T: Copy>(jvm: &Library, symbol: &str) -> Option<T> {
     // SAFETY: the caller names the variable's type.
     unsafe { jvm.get::<*const T>(symbol.as_bytes()).ok().map(|address| **address) }
 }
 
+/// # Safety
+/// The record has a `T` at that offset.
 unsafe fn read<T>(record: *const u8, offset: usize) -> T {
     // SAFETY: the caller names a field of the record, and its type.
     unsafe { record.add(offset).cast::<T>().read_unaligned() }
 }
 
+/// # Safety
+/// `pointer` is null, or a C string that is never freed.
 unsafe fn text(pointer: *const c_char) -> Option<&'static CStr> {
     // SAFETY: HotSpot's names are string literals.
     (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) })

@@ -3,12 +3,12 @@
 //!
 //! Each is generated from `spec/` and named for its routine, as in `ferroblas_dgemm`.
 
-use crate::bound;
+use crate::{bound, codes};
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// What an entry gives Java, with a value that stands for a panic. `Critical.java` knows these.
-pub trait Outcome {
+/// What an entry gives Java, with a value that stands for a panic.
+pub trait KernelResult {
     type Returned;
     const PANICKED: Self::Returned;
     fn returned(self) -> Self::Returned;
@@ -16,7 +16,7 @@ pub trait Outcome {
 
 macro_rules! outcomes {
     ($($type:ty => $returned:ty, $panicked:expr, $convert:expr;)*) => {
-        $(impl Outcome for $type {
+        $(impl KernelResult for $type {
             type Returned = $returned;
             const PANICKED: $returned = $panicked;
             #[inline(always)]
@@ -28,10 +28,10 @@ macro_rules! outcomes {
 }
 
 outcomes! {
-    () => i32, i32::MIN, |()| 0;
-    i32 => i32, i32::MIN, std::convert::identity;
+    () => i32, codes::PANICKED, |()| 0;
+    i32 => i32, codes::PANICKED, std::convert::identity;
     f32 => f32, f32::NAN, std::convert::identity;
-    f64 => f64, f64::from_bits(0x7ffb_adba_dbad_badb), std::convert::identity;
+    f64 => f64, f64::from_bits((codes::PANICKED_BITS as u64) << 32 | codes::PANICKED_BITS as u64), std::convert::identity;
 }
 
 /// Gives `call` the kernel's address and the first element of each array.
@@ -39,7 +39,7 @@ outcomes! {
 /// # Safety
 /// `binding` is that of a kernel, and Java has checked the call.
 #[inline(always)]
-pub unsafe fn enter<const N: usize, R: Outcome>(
+pub unsafe fn enter<const N: usize, R: KernelResult>(
     binding: i64,
     may_lease: bool,
     arrays: [*mut c_void; N],

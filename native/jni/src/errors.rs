@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Why a native call did not complete.
 #[derive(Debug)]
-pub enum Failure {
+pub enum JavaError {
     IllegalArgument(String),
     IllegalState(String),
     OutOfMemory(String),
@@ -16,7 +16,7 @@ pub enum Failure {
     Pending,
 }
 
-impl From<jni::errors::Error> for Failure {
+impl From<jni::errors::Error> for JavaError {
     fn from(error: jni::errors::Error) -> Self {
         match error {
             jni::errors::Error::JavaException => Self::Pending,
@@ -26,14 +26,23 @@ impl From<jni::errors::Error> for Failure {
 }
 
 /// Runs the body of a JNI entry. Arrays that it pinned are released before anything is thrown.
+///
+/// # Safety
+/// `env` is the pointer that the JVM gave this call.
 #[inline(always)]
-pub fn guarded<T: Default>(env: *mut sys::JNIEnv, body: impl FnOnce() -> Result<T, Failure>) -> T {
+pub unsafe fn guarded<T: Default>(
+    env: *mut sys::JNIEnv,
+    body: impl FnOnce() -> Result<T, JavaError>,
+) -> T {
     let outcome = catch_unwind(AssertUnwindSafe(body));
-    crate::logging::deliver(env);
-    match outcome {
-        Ok(Ok(value)) => return value,
-        Ok(Err(failure)) => throw(env, failure),
-        Err(panic) => throw(env, Failure::IllegalState(describe_panic(panic))),
+    // SAFETY: by the caller's promise, and the body has released its pins.
+    unsafe {
+        crate::logging::deliver(env);
+        match outcome {
+            Ok(Ok(value)) => return value,
+            Ok(Err(failure)) => throw(env, failure),
+            Err(panic) => throw(env, JavaError::IllegalState(describe_panic(panic))),
+        }
     }
     T::default()
 }
@@ -47,16 +56,18 @@ pub fn describe_panic(panic: Box<dyn Any + Send>) -> String {
     format!("ferroblas's native code panicked: {cause}")
 }
 
+/// # Safety
+/// `env` is the pointer that the JVM gave this call.
 #[cold]
-fn throw(env: *mut sys::JNIEnv, failure: Failure) {
+unsafe fn throw(env: *mut sys::JNIEnv, failure: JavaError) {
     let (class, message) = match failure {
-        Failure::IllegalArgument(message) => ("java/lang/IllegalArgumentException", message),
-        Failure::IllegalState(message) => ("java/lang/IllegalStateException", message),
-        Failure::OutOfMemory(message) => ("java/lang/OutOfMemoryError", message),
-        Failure::CopiedArrays => ("dev/ferroblas/bridge/CopiedArraysException", String::new()),
-        Failure::Pending => return,
+        JavaError::IllegalArgument(message) => ("java/lang/IllegalArgumentException", message),
+        JavaError::IllegalState(message) => ("java/lang/IllegalStateException", message),
+        JavaError::OutOfMemory(message) => ("java/lang/OutOfMemoryError", message),
+        JavaError::CopiedArrays => ("dev/ferroblas/bridge/CopiedArraysException", String::new()),
+        JavaError::Pending => return,
     };
-    // SAFETY: every entry passes on the pointer that the JVM gave it.
+    // SAFETY: by the caller's promise.
     let Ok(mut env) = (unsafe { JNIEnv::from_raw(env) }) else { return };
     // An exception that is already pending is the first cause, so it stays.
     if env.exception_check().is_ok_and(|pending| !pending)

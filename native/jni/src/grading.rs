@@ -1,8 +1,8 @@
 //! The entry behind `dev.ferroblas.bridge.Grading`.
 
-use crate::errors::{Failure, guarded};
+use crate::errors::{JavaError, guarded};
 use crate::shared_array::{Primitive, SharedArray};
-use ferroblas_drivers::{MatRef, Matrix, Real, Uplo, grading};
+use ferroblas_drivers::{ArrayMatrix, MatRef, Real, Uplo, grading};
 use jni::sys::{JNIEnv, jarray, jboolean, jclass};
 
 /// # Safety
@@ -25,7 +25,7 @@ unsafe extern "system" fn Java_dev_ferroblas_bridge_Grading_isGraded(
     let is_graded = if is_single != 0 { is_graded::<f32> } else { is_graded::<f64> };
     let sizes = [m, n, offset, lda, e_offset].map(|size| size as usize);
     // SAFETY: by the caller's promise.
-    guarded(env, || Ok(unsafe { is_graded(env, kind as u8, sizes, [a, e], may_pin != 0) }?.into()))
+    unsafe { guarded(env, || Ok(is_graded(env, kind as u8, sizes, [a, e], may_pin != 0)?.into())) }
 }
 
 /// # Safety
@@ -36,11 +36,11 @@ unsafe fn is_graded<T: Real + Primitive>(
     [m, n, offset, lda, e_offset]: [usize; 5],
     arrays: [jarray; 2],
     may_pin: bool,
-) -> Result<bool, Failure> {
+) -> Result<bool, JavaError> {
     // SAFETY: by the caller's promise.
     let [a, e] = arrays.map(|array| unsafe { SharedArray::<T>::new(env, array, may_pin) });
     let (a, e, uplo) = (a?, e?, if kind == b'U' { Uplo::Upper } else { Uplo::Lower });
-    let full = MatRef::new(Matrix::new(&a, offset, lda), m, n);
+    let full = MatRef::new(ArrayMatrix::new(&a, offset, lda), m, n);
     let spread = match (kind, lda) {
         (b'G', _) => grading::general(full),
         (b'T', _) => grading::tridiagonal(full, MatRef::vector(&e, e_offset, m - 1, 1)),

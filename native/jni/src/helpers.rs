@@ -31,9 +31,11 @@ unsafe extern "system" fn Java_dev_ferroblas_bridge_Helpers_help(
     _: jclass,
     place: i64,
 ) {
-    guarded(env, || {
-        // SAFETY: by the caller's promise.
-        unsafe { Box::from_raw(place as *mut Helper) }.run();
-        Ok(())
-    })
+    // SAFETY: by the caller's promise.
+    unsafe {
+        guarded(env, || {
+            Box::from_raw(place as *mut Helper).run();
+            Ok(())
+        })
+    }
 }

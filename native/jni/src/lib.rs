@@ -6,6 +6,8 @@
 
 mod arrays;
 mod bound;
+#[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+mod codes;
 mod collector;
 mod critical;
 mod direct;

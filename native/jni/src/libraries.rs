@@ -2,11 +2,14 @@
 //!
 //! A `long` that crosses here is the address of a [`Library`] or a [`Binding`]. Neither is freed.
 
-use crate::errors::{Failure, guarded};
+use crate::errors::{JavaError, guarded};
 use crate::layout::INTERFACE_HASH;
-use crate::logging;
+use crate::{codes, logging};
 use ferroblas_backends::stack::Stack;
-use ferroblas_backends::{Binding, Host, LapackVersion, Library, Refusal, Vendor, search};
+use ferroblas_backends::{
+    Binding, Host, LapackVersion, Library, Refusal, RefusalKind, Vendor, search,
+};
+use ferroblas_builtin::Declined;
 use jni::JNIEnv;
 use jni::objects::{JByteArray, JClass, JObject, JObjectArray, JString, JThrowable};
 use jni::sys::{jboolean, jint, jlong};
@@ -17,18 +20,19 @@ pub const REFUSAL_CLASS: &str = "dev/ferroblas/load/UnavailableException";
 
 pub fn entry<'local, T: Default>(
     mut env: JNIEnv<'local>,
-    body: impl FnOnce(&mut JNIEnv<'local>) -> Result<T, Failure>,
+    body: impl FnOnce(&mut JNIEnv<'local>) -> Result<T, JavaError>,
 ) -> T {
-    guarded(env.get_raw(), || body(&mut env))
+    // SAFETY: a `JNIEnv` is this thread's.
+    unsafe { guarded(env.get_raw(), || body(&mut env)) }
 }
 
 /// Throws an `UnavailableException`.
-pub fn refuse<T>(env: &mut JNIEnv, cause: &str, remedy: &str) -> Result<T, Failure> {
+pub fn refuse<T>(env: &mut JNIEnv, cause: &str, remedy: &str) -> Result<T, JavaError> {
     let (cause, remedy) = (env.new_string(cause)?, env.new_string(remedy)?);
     let signature = "(Ljava/lang/String;Ljava/lang/String;)V";
     let refusal = env.new_object(REFUSAL_CLASS, signature, &[(&cause).into(), (&remedy).into()])?;
     env.throw(JThrowable::from(refusal))?;
-    Err(Failure::Pending)
+    Err(JavaError::Pending)
 }
 
 #[unsafe(no_mangle)]
@@ -91,6 +95,16 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_processEffects<'local>(
 }
 
 #[unsafe(no_mangle)]
+extern "system" fn Java_dev_ferroblas_backend_Natives_declineCause<'local>(
+    env: JNIEnv<'local>,
+    _: JClass,
+    status: jint,
+) -> JString<'local> {
+    let cause = Declined::from_status(status).map_or("its result is NaN", Declined::describe);
+    entry(env, |env| Ok(env.new_string(cause)?))
+}
+
+#[unsafe(no_mangle)]
 extern "system" fn Java_dev_ferroblas_backend_Natives_kernel(
     env: JNIEnv,
     _: JClass,
@@ -136,6 +150,8 @@ extern "system" fn Java_dev_ferroblas_backend_Natives_find(
     })
 }
 
+/// # Safety
+/// `library` is an address that the entry `open` or `find` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_Natives_describe<'local>(
     env: JNIEnv<'local>,
@@ -156,6 +172,8 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_Natives_describe<'local>(
     })
 }
 
+/// # Safety
+/// `library` is an address that the entry `open` or `find` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_Natives_threadSafe(
     env: JNIEnv,
@@ -166,6 +184,8 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_Natives_threadSafe(
     entry(env, |_| Ok(unsafe { library_at(library) }.is_thread_safe().into()))
 }
 
+/// # Safety
+/// `library` is an address that the entry `open` or `find` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_Natives_bind(
     env: JNIEnv,
@@ -185,13 +205,22 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_Natives_bind(
 fn load(
     env: &mut JNIEnv,
     open: impl FnOnce() -> Result<&'static Library, Refusal>,
-) -> Result<jlong, Failure> {
+) -> Result<jlong, JavaError> {
     let stack = Stack::new().map_err(|cause| format!("too little address space is left: {cause}"));
-    match stack.and_then(|mut stack| stack.run(open)) {
+    match stack.map_err(Refusal::from).and_then(|mut stack| stack.run(open)) {
         Ok(library) => Ok(std::ptr::from_ref(library) as jlong),
         Err(refusal) => {
-            env.throw_new(REFUSAL_CLASS, refusal)?;
-            Err(Failure::Pending)
+            let code = match refusal.kind {
+                RefusalKind::OldGlibc => codes::REFUSED_OLD_GLIBC,
+                RefusalKind::WrongProducts => codes::REFUSED_WRONG_PRODUCTS,
+                RefusalKind::WrongCoreType => codes::REFUSED_WRONG_CORE_TYPE,
+                RefusalKind::Missing | RefusalKind::Other => codes::REFUSED_OTHERWISE,
+            };
+            let cause = env.new_string(refusal.cause)?;
+            let arguments = [(&cause).into(), code.into()];
+            let exception = env.new_object(REFUSAL_CLASS, "(Ljava/lang/String;I)V", &arguments)?;
+            env.throw(JThrowable::from(exception))?;
+            Err(JavaError::Pending)
         }
     }
 }
@@ -214,7 +243,7 @@ fn leak(binding: Option<Binding>) -> jlong {
 pub fn strings<'local>(
     env: &mut JNIEnv<'local>,
     texts: Vec<Option<String>>,
-) -> Result<JObjectArray<'local>, Failure> {
+) -> Result<JObjectArray<'local>, JavaError> {
     let array = env.new_object_array(texts.len() as jint, "java/lang/String", JObject::null())?;
     for (index, text) in (0..).zip(texts) {
         if let Some(text) = text {
@@ -225,7 +254,7 @@ pub fn strings<'local>(
     Ok(array)
 }
 
-pub fn text(env: &mut JNIEnv, string: &JString) -> Result<String, Failure> {
+pub fn text(env: &mut JNIEnv, string: &JString) -> Result<String, JavaError> {
     // SAFETY: the Java declarations make it a String. The checked way costs two class lookups.
     Ok(unsafe { env.get_string_unchecked(string) }?.into())
 }

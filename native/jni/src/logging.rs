@@ -58,17 +58,23 @@ pub fn collect_warnings<R>(work: impl FnOnce() -> R) -> (R, Vec<String>) {
     (result, COLLECTED.take().unwrap_or_default())
 }
 
-/// Nothing may be pinned.
+/// Hands the waiting records to Java's log.
+///
+/// # Safety
+/// `env` is the pointer that the JVM gave this call, and nothing is pinned.
 #[inline(always)]
-pub fn deliver(env: *mut jni::sys::JNIEnv) {
+pub unsafe fn deliver(env: *mut jni::sys::JNIEnv) {
     if ANY_WAITING.load(Relaxed) {
-        deliver_waiting(env);
+        // SAFETY: by the caller's promise.
+        unsafe { deliver_waiting(env) };
     }
 }
 
+/// # Safety
+/// `env` is the pointer that the JVM gave this call, and nothing is pinned.
 #[cold]
-fn deliver_waiting(env: *mut jni::sys::JNIEnv) {
-    // SAFETY: every entry passes on the pointer that the JVM gave it.
+unsafe fn deliver_waiting(env: *mut jni::sys::JNIEnv) {
+    // SAFETY: by the caller's promise.
     let Ok(mut env) = (unsafe { JNIEnv::from_raw(env) }) else { return };
     if env.exception_check().unwrap_or(true) {
         return;

@@ -2,7 +2,7 @@
 //! JNI's region copies, so that a slow device never holds up the collector.
 
 use crate::arrays::{self, Direction, Element, jni};
-use crate::errors::Failure;
+use crate::errors::JavaError;
 use crate::spare_array::SpareArray;
 use ferroblas_drivers::{Array, Block, Pinnable};
 use jni::sys::{JNI_ABORT, JNI_OK, JNI_VERSION_1_6, JNIEnv, JavaVM, JavaVMAttachArgs, jarray};
@@ -44,7 +44,7 @@ unsafe impl<T> Sync for SharedArray<T> {}
 impl<T: Primitive> SharedArray<T> {
     /// # Safety
     /// `array` is null or a Java array of `T`, and `env` is this thread's.
-    pub unsafe fn new(env: *mut JNIEnv, array: jarray, may_pin: bool) -> Result<Self, Failure> {
+    pub unsafe fn new(env: *mut JNIEnv, array: jarray, may_pin: bool) -> Result<Self, JavaError> {
         let mut shared = Self {
             vm: ptr::null_mut(),
             array: ptr::null_mut(),
@@ -60,7 +60,9 @@ impl<T: Primitive> SharedArray<T> {
                 shared.len = jni!(env, GetArrayLength, array) as usize;
                 shared.array = jni!(env, NewGlobalRef, array);
                 if shared.array.is_null() {
-                    return Err(Failure::OutOfMemory("no room for a JNI global reference".into()));
+                    return Err(JavaError::OutOfMemory(
+                        "no room for a JNI global reference".into(),
+                    ));
                 }
             }
         }

@@ -31,14 +31,14 @@ impl<'a, T: Copy> Band<'a, T> {
 
     /// A band that covers that half of a matrix in full storage.
     #[inline(always)]
-    pub(crate) fn half_of(matrix: Matrix<'a, T>, half: Uplo) -> Self {
-        Self { matrix, below: matrix.rows, above: matrix.cols }.only(half)
+    pub(crate) fn half_of(matrix: Matrix<'a, T>, uplo: Uplo) -> Self {
+        Self { matrix, below: matrix.rows, above: matrix.cols }.only(uplo)
     }
 
     /// The main diagonal, and those on that side.
     #[inline(always)]
-    pub(crate) fn only(self, half: Uplo) -> Self {
-        if half == Uplo::Upper { Self { below: 0, ..self } } else { Self { above: 0, ..self } }
+    pub(crate) fn only(self, uplo: Uplo) -> Self {
+        if uplo == Uplo::Upper { Self { below: 0, ..self } } else { Self { above: 0, ..self } }
     }
 
     #[inline(always)]

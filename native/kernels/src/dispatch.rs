@@ -142,22 +142,23 @@ pub(crate) fn choice() -> &'static Choice {
 }
 
 fn choose_for_process() -> Choice {
-    choose(&std::env::var(CAP_VARIABLE).unwrap_or_default(), InstructionSet::passes_self_check)
+    let cap = std::env::var(CAP_VARIABLE).unwrap_or_default();
+    let (set, description) = choose(&cap, |set| Some(set.passes_self_check(&set.precisions()?)));
+    Choice { set, kernels: set.precisions().expect("the CPU has it"), description }
 }
 
-fn choose(cap: &str, trusted: fn(InstructionSet, &Precisions) -> bool) -> Choice {
+/// `passes` says whether a set passes its self-check, or nothing if the CPU lacks it. The tests
+/// give their own, and so need not compile every kernel once more.
+fn choose(cap: &str, passes: fn(InstructionSet) -> Option<bool>) -> (InstructionSet, String) {
     let best_allowed = InstructionSet::ALL.iter().position(|set| set.name() == cap);
     let mut remarks = String::new();
     if best_allowed.is_none() && !cap.is_empty() {
         remarks = format!(" ({CAP_VARIABLE}={cap} is none of avx512, avx2, neon, portable)");
     }
-    for set in &InstructionSet::ALL[best_allowed.unwrap_or(0)..] {
-        match set.precisions() {
-            Some(kernels) if trusted(*set, &kernels) => {
-                let description = format!("{}{remarks}", set.name());
-                return Choice { set: *set, kernels, description };
-            }
-            Some(_) => remarks += &format!(" ({} failed its self-check)", set.name()),
+    for &set in &InstructionSet::ALL[best_allowed.unwrap_or(0)..] {
+        match passes(set) {
+            Some(true) => return (set, format!("{}{remarks}", set.name())),
+            Some(false) => remarks += &format!(" ({} failed its self-check)", set.name()),
             None => {}
         }
     }
@@ -168,28 +169,20 @@ fn choose(cap: &str, trusted: fn(InstructionSet, &Precisions) -> bool) -> Choice
 mod tests {
     use super::*;
 
-    fn best() -> InstructionSet {
-        InstructionSet::ALL.into_iter().find(|set| set.precisions().is_some()).unwrap()
-    }
-
-    #[test]
-    fn the_best_instruction_set_passes_its_self_check() {
-        assert_eq!(choose("", InstructionSet::passes_self_check).description, best().name());
-    }
-
     #[test]
     fn the_cap_lowers_the_choice_and_a_misspelt_one_is_reported() {
-        assert_eq!(choose("portable", |_, _| true).description, "portable");
-        assert!(
-            choose("sse", |_, _| true).description.contains("FERROBLAS_TEST_ISA=sse is none of")
-        );
+        assert_eq!(choose("", |_| Some(true)).1, "avx512");
+        assert_eq!(choose("portable", |_| Some(true)).1, "portable");
+        assert!(choose("sse", |_| Some(true)).1.contains("FERROBLAS_TEST_ISA=sse is none of"));
     }
 
     #[test]
     fn a_failed_self_check_is_passed_over_and_named() {
-        let description = choose("", |set, _| set == InstructionSet::Portable).description;
-        assert!(description.starts_with("portable"));
-        let named = description.contains(&format!("{} failed its self-check", best().name()));
-        assert_eq!(named, best() != InstructionSet::Portable);
+        let passes = |set| match set {
+            InstructionSet::Avx2 | InstructionSet::Neon => None,
+            other => Some(other == InstructionSet::Portable),
+        };
+        let expected = (InstructionSet::Portable, "portable (avx512 failed its self-check)".into());
+        assert_eq!(choose("", passes), expected);
     }
 }

@@ -69,7 +69,7 @@ engine! {
 /// A triangular system cut in two. The `free` rows depend on no others.
 struct Split<A, B> {
     free: (A, B),
-    coupling: A,
+    s_factor: A,
     bound: (A, B),
 }
 
@@ -78,8 +78,8 @@ impl<A: View, B: View> Split<A, B> {
     fn new(a: A, uplo: Uplo, b: B, at: usize) -> Self {
         let ([a11, a12, a21, a22], (b1, b2)) = (a.quarters(at), b.split_rows(at));
         match uplo {
-            Uplo::Lower => Self { free: (a11, b1), coupling: a21, bound: (a22, b2) },
-            Uplo::Upper => Self { free: (a22, b2), coupling: a12, bound: (a11, b1) },
+            Uplo::Lower => Self { free: (a11, b1), s_factor: a21, bound: (a22, b2) },
+            Uplo::Upper => Self { free: (a22, b2), s_factor: a12, bound: (a11, b1) },
         }
     }
 }
@@ -94,9 +94,9 @@ pub fn trsm<T: Real, E: Engine<T>>(
     diagonal: Diagonal,
     b: E::Output,
 ) {
-    let Split { free, coupling, bound } = Split::new(a, uplo, b, at);
+    let Split { free, s_factor, bound } = Split::new(a, uplo, b, at);
     engine.trsm(T::ONE, free.0, uplo, diagonal, free.1);
-    engine.gemm(-T::ONE, coupling, free.1.into(), T::ONE, bound.1);
+    engine.gemm(-T::ONE, s_factor, free.1.into(), T::ONE, bound.1);
     engine.trsm(T::ONE, bound.0, uplo, diagonal, bound.1);
 }
 
@@ -110,9 +110,9 @@ pub fn trmm<T: Real, E: Engine<T>>(
     diagonal: Diagonal,
     b: E::Output,
 ) {
-    let Split { free, coupling, bound } = Split::new(a, uplo, b, at);
+    let Split { free, s_factor, bound } = Split::new(a, uplo, b, at);
     engine.trmm(T::ONE, bound.0, uplo, diagonal, bound.1);
-    engine.gemm(T::ONE, coupling, free.1.into(), T::ONE, bound.1);
+    engine.gemm(T::ONE, s_factor, free.1.into(), T::ONE, bound.1);
     engine.trmm(T::ONE, free.0, uplo, diagonal, free.1);
 }
 
@@ -137,9 +137,9 @@ pub fn symm<T: Real, E: Engine<T>>(
 
 #[inline]
 pub fn eliminate_in_order<T: Real, E: Engine<T>>(engine: &E, at: usize, a: E::Input, b: E::Output) {
-    let Split { free, coupling, bound } = Split::new(a, Uplo::Lower, b, at);
+    let Split { free, s_factor, bound } = Split::new(a, Uplo::Lower, b, at);
     engine.eliminate_in_order(free.0, free.1);
-    engine.subtract_in_order(coupling, free.1.into(), bound.1);
+    engine.subtract_in_order(s_factor, free.1.into(), bound.1);
     engine.eliminate_in_order(bound.0, bound.1);
 }
 

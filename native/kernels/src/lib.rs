@@ -34,6 +34,7 @@
 //! called it, which no scratch cap can reach.
 
 mod band;
+mod declined;
 mod dispatch;
 pub mod halves;
 pub mod lanes;
@@ -49,16 +50,16 @@ mod view;
 mod workspace;
 
 pub use band::Band;
+pub use declined::Declined;
 pub use dispatch::{HasKernels, InstructionSet, instruction_set};
 pub use real::Real;
 pub use reflector::Reflector;
 pub use routines::{
-    Apply, Balance, Batch, Deflation, EXACT_FOR_OPERATIONS, Failure, Line, Lines, NEGLIGIBLE_ULPS,
-    Norms, Order, Orientation, Packed, Shifts, SingularVectors, Spectrum, Update, grading,
+    Apply, Balance, Batch, Deflation, EXACT_FOR_OPERATIONS, Failure, Line, Lines, Norms, Order,
+    Orientation, Packed, Shifts, SingularVectors, Spectrum, Update, grading, has_doubtful_pivot,
 };
 pub use simd::secular::Root;
 pub use simd::two_products::TwoProducts;
 pub use table::Kernels;
 pub use triangle::Triangle;
 pub use view::{Diagonal, Matrix, Uplo, Vector, View};
-pub use workspace::Declined;

@@ -62,12 +62,12 @@ fn outputs<T: Real>(kernels: &Kernels<T>) -> Vec<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::InstructionSet;
+    use crate::lanes::portable::Portable;
     use crate::table::Loops;
 
     #[test]
     fn a_wrong_kernel_is_noticed() {
-        let portable = InstructionSet::Portable.kernels::<f64>().unwrap();
+        let portable = &Kernels::of::<Portable<f64>>();
         assert!(agree(portable, portable));
         assert!(!agree(
             &Kernels { loops: Loops { dot: |_, _| f64::NAN, ..portable.loops } },

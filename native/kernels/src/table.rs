@@ -2,9 +2,9 @@
 
 use crate::band::Band;
 use crate::lanes::Lanes;
-use crate::simd::householder::Coupling;
+use crate::simd::householder::TriangularFactor;
 use crate::simd::secular::Root;
-use crate::simd::tile::Tiles;
+use crate::simd::tile::Microkernels;
 use crate::simd::two_products::TwoProducts;
 use crate::simd::{
     band, bulge, cholesky, copy, gemv, householder, level1, lu, panel, rank1, reduction, rotations,
@@ -50,9 +50,9 @@ pub(crate) struct Loops<T> {
     pub add_band_columns: BandVector<T>,
     pub dot_band_columns: BandVector<T>,
     pub band_cholesky: unsafe fn(Matrix<T>, usize) -> bool,
-    pub factor_group: unsafe fn(Matrix<T>, Vector<T>) -> Coupling<T>,
-    pub couple_group: unsafe fn(Matrix<T>, Vector<T>) -> Coupling<T>,
-    pub expand_group: unsafe fn(Matrix<T>, &Coupling<T>),
+    pub factor_group: unsafe fn(Matrix<T>, Vector<T>) -> TriangularFactor<T>,
+    pub form_triangular_factor: unsafe fn(Matrix<T>, Vector<T>) -> TriangularFactor<T>,
+    pub expand_group: unsafe fn(Matrix<T>, &TriangularFactor<T>),
     pub apply_group: GroupMatrix<T>,
     pub apply_group_across: GroupMatrix<T>,
     pub apply_reflector: unsafe fn(Vector<T>, T, Matrix<T>),
@@ -64,15 +64,15 @@ pub(crate) struct Loops<T> {
     pub two_products: [unsafe fn(&TwoProducts<T>); 2],
     pub secular_sums: SecularSums<T>,
     pub secular_divide: SecularDivide<T>,
-    pub tiles: Tiles<T>,
-    pub tiles_in_order: Tiles<T>,
+    pub tiles: Microkernels<T>,
+    pub tiles_in_order: Microkernels<T>,
     pub lanes: usize,
 }
 
 pub(crate) type MatrixVector<T> = unsafe fn(T, Matrix<T>, Vector<T>, Vector<T>);
 type OuterHalf<T> = unsafe fn(T, Vector<T>, Vector<T>, Triangle<T>);
 type BandVector<T> = unsafe fn(T, Band<T>, Vector<T>, Vector<T>);
-type GroupMatrix<T> = unsafe fn(Matrix<T>, &Coupling<T>, bool, Matrix<T>);
+type GroupMatrix<T> = unsafe fn(Matrix<T>, &TriangularFactor<T>, bool, Matrix<T>);
 type ReductionPass<T> = unsafe fn(&reduction::Pass<T>, Range<usize>);
 type SecularSums<T> = unsafe fn(Root<T>, &[T], &[T]) -> [T; 2];
 type SecularDivide<T> = unsafe fn(Root<T>, Option<Root<T>>, &[T], &mut [T]);
@@ -108,7 +108,7 @@ impl<T> Kernels<T> {
             dot_band_columns: band::dot_columns::<V>,
             band_cholesky: band::cholesky::<V>,
             factor_group: householder::factor::<V>,
-            couple_group: householder::couple::<V>,
+            form_triangular_factor: householder::triangular_factor::<V>,
             expand_group: householder::expand::<V>,
             apply_group: householder::apply::<V>,
             apply_group_across: householder::apply_across::<V>,
@@ -123,8 +123,8 @@ impl<T> Kernels<T> {
             two_products: [two_products::run::<V, false>, two_products::run::<V, true>],
             secular_sums: secular::sums::<V>,
             secular_divide: secular::divide::<V>,
-            tiles: Tiles::of::<V, false>(),
-            tiles_in_order: Tiles::of::<V, true>(),
+            tiles: Microkernels::of::<V, false>(),
+            tiles_in_order: Microkernels::of::<V, true>(),
             lanes: V::COUNT,
         };
         Self { loops }

@@ -10,7 +10,7 @@ use std::ops::Range;
 pub struct Triangle<'a, T> {
     ptr: *mut T,
     pub(crate) order: usize,
-    pub(crate) half: Uplo,
+    pub(crate) uplo: Uplo,
     /// Row 0 of column `j` lies `ld + growth * j` after row 0 of the column before.
     ld: isize,
     growth: isize,
@@ -21,23 +21,23 @@ impl<'a, T: Copy> Triangle<'a, T> {
     /// # Safety
     /// As for [`Vector::new`], for the `order * (order + 1) / 2` elements at `ptr`.
     #[inline(always)]
-    pub unsafe fn packed(ptr: *mut T, order: usize, half: Uplo) -> Self {
-        let (ld, growth) = if half == Uplo::Upper { (0, 1) } else { (order as isize, -1) };
-        Self { ptr, order, half, ld, growth, memory: PhantomData }
+    pub unsafe fn packed(ptr: *mut T, order: usize, uplo: Uplo) -> Self {
+        let (ld, growth) = if uplo == Uplo::Upper { (0, 1) } else { (order as isize, -1) };
+        Self { ptr, order, uplo, ld, growth, memory: PhantomData }
     }
 
     /// # Safety
     /// As for [`Vector::new`], for that half of a matrix whose columns start `ld` apart.
     #[inline(always)]
-    pub(crate) unsafe fn full(ptr: *mut T, order: usize, half: Uplo, ld: isize) -> Self {
-        Self { ptr, order, half, ld, growth: 0, memory: PhantomData }
+    pub(crate) unsafe fn full(ptr: *mut T, order: usize, uplo: Uplo, ld: isize) -> Self {
+        Self { ptr, order, uplo, ld, growth: 0, memory: PhantomData }
     }
 
     #[inline(always)]
-    pub fn from_slice(slice: &'a mut [T], order: usize, half: Uplo) -> Self {
+    pub fn from_slice(slice: &'a mut [T], order: usize, uplo: Uplo) -> Self {
         assert!(order <= slice.len() && order * (order + 1) / 2 <= slice.len());
         // SAFETY: the slice covers every element.
-        unsafe { Self::packed(slice.as_mut_ptr(), order, half) }
+        unsafe { Self::packed(slice.as_mut_ptr(), order, uplo) }
     }
 
     #[inline(always)]
@@ -47,7 +47,7 @@ impl<'a, T: Copy> Triangle<'a, T> {
 
     #[inline(always)]
     pub fn uplo(self) -> Uplo {
-        self.half
+        self.uplo
     }
 
     #[inline(always)]
@@ -66,7 +66,7 @@ impl<'a, T: Copy> Triangle<'a, T> {
     #[inline(always)]
     pub fn column(self, j: usize) -> Vector<'a, T> {
         assert!(j < self.order);
-        let rows = self.half.rows(j, self.order);
+        let rows = self.uplo.rows(j, self.order);
         // SAFETY: those are the column's own elements.
         unsafe { Vector::new(self.at(rows.start, j), rows.end - rows.start, 1) }
     }
@@ -74,7 +74,7 @@ impl<'a, T: Copy> Triangle<'a, T> {
     /// Those rows of column `j`, which are stored.
     #[inline(always)]
     pub(crate) fn rows_of(self, j: usize, rows: Range<usize>) -> Vector<'a, T> {
-        let first = self.half.rows(j, self.order).start;
+        let first = self.uplo.rows(j, self.order).start;
         self.column(j).part(rows.start - first..rows.end - first)
     }
 
@@ -94,14 +94,14 @@ impl<'a, T: Copy> Triangle<'a, T> {
     #[inline(always)]
     fn stored(self, i: usize, j: usize) -> *mut T {
         assert!(i < self.order && j < self.order);
-        if (self.half == Uplo::Upper) == (i <= j) { self.at(i, j) } else { self.at(j, i) }
+        if (self.uplo == Uplo::Upper) == (i <= j) { self.at(i, j) } else { self.at(j, i) }
     }
 
     /// Column `j` as its diagonal element, the rest, and the rows that the rest lies in.
     #[inline(always)]
     pub(crate) fn split_column(self, j: usize) -> (Vector<'a, T>, Vector<'a, T>, Range<usize>) {
         let column = self.column(j);
-        match self.half {
+        match self.uplo {
             Uplo::Upper => (column.part(j..j + 1), column.part(0..j), 0..j),
             Uplo::Lower => (column.part(0..1), column.part(1..column.len), j + 1..self.order),
         }
@@ -121,14 +121,14 @@ impl<'a, T: Copy> Matrix<'a, T> {
     /// That half of a square matrix. A triangle has contiguous columns, so for a row-major matrix
     /// it is the other half of the transpose.
     #[inline(always)]
-    pub fn triangle(self, half: Uplo) -> Triangle<'a, T> {
+    pub fn triangle(self, uplo: Uplo) -> Triangle<'a, T> {
         assert!(self.rows == self.cols && (self.row_stride == 1 || self.col_stride == 1));
-        let (half, ld) = if self.row_stride == 1 {
-            (half, self.col_stride)
+        let (uplo, ld) = if self.row_stride == 1 {
+            (uplo, self.col_stride)
         } else {
-            (half.flipped(), self.row_stride)
+            (uplo.flipped(), self.row_stride)
         };
         // SAFETY: it has half of this matrix's elements.
-        unsafe { Triangle::full(self.ptr, self.rows, half, ld) }
+        unsafe { Triangle::full(self.ptr, self.rows, uplo, ld) }
     }
 }

@@ -1,5 +1,6 @@
 //! Uninitialised memory for packed copies: on the stack for small calls, leased for large ones.
 
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::stack::Stack;
 use crate::table::Kernels;
@@ -13,23 +14,19 @@ const STACK_BYTES: usize = 12 << 10;
 const GRANTED_BYTES: usize = 1 << 20;
 const LARGEST_BYTES: usize = 32 << 20;
 
-/// The kernel has left the call to others, and has changed nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Declined;
-
-/// Room for `len` elements, if it is free now. Doing without must change no bit of the result.
+/// Workspace for `len` elements, if it is free now. Doing without must change no bit of the result.
 pub(crate) fn lease<T>(len: usize) -> Option<Lease<'static>> {
     POOL.lease(len.checked_mul(size_of::<T>())?)
 }
 
-/// Room for `len` elements, on which the algorithm depends. Only the system can refuse it.
+/// Workspace for `len` elements, on which the algorithm depends. Only the system can refuse it.
 pub(crate) fn require<T>(len: usize) -> Option<Lease<'static>> {
     POOL.lease_briefly(len.checked_mul(size_of::<T>())?)
 }
 
 /// The size of a matrix in a workspace.
 #[derive(Clone, Copy)]
-pub(crate) enum Room {
+pub(crate) enum WorkMatrix {
     Zeros(usize, usize),
     /// To be written before it is read.
     Unset(usize, usize),
@@ -47,11 +44,11 @@ impl<T: Real> Kernels<T> {
     #[inline(always)]
     pub(crate) fn with_workspace<const N: usize, R>(
         &self,
-        rooms: [Room; N],
+        wanted_matrices: [WorkMatrix; N],
         body: impl FnOnce([Matrix<T>; N]) -> Result<R, Declined>,
     ) -> Result<R, Declined> {
         let mut len = 0_usize;
-        for Room::Zeros(rows, cols) | Room::Unset(rows, cols) in rooms {
+        for WorkMatrix::Zeros(rows, cols) | WorkMatrix::Unset(rows, cols) in wanted_matrices {
             len = len.saturating_add(self.column_step(rows).saturating_mul(cols));
         }
         let (mut stack, mut lease) = (Stack::<STACK_BYTES>::new(), None);
@@ -62,12 +59,12 @@ impl<T: Real> Kernels<T> {
         };
         // SAFETY: the memory holds them all, and outlives `body`.
         let mut matrices = [unsafe { Matrix::new(next, 0, 0, 0) }; N];
-        for (matrix, room) in matrices.iter_mut().zip(rooms) {
-            let (Room::Zeros(rows, cols) | Room::Unset(rows, cols)) = room;
+        for (matrix, wanted) in matrices.iter_mut().zip(wanted_matrices) {
+            let (WorkMatrix::Zeros(rows, cols) | WorkMatrix::Unset(rows, cols)) = wanted;
             let step = self.column_step(rows);
             // SAFETY: as above.
             unsafe {
-                if matches!(room, Room::Zeros(..)) {
+                if matches!(wanted, WorkMatrix::Zeros(..)) {
                     next.write_bytes(0, step * cols);
                 }
                 *matrix = Matrix::new(next, rows, cols, step);
@@ -80,18 +77,20 @@ impl<T: Real> Kernels<T> {
     /// The same, as zeros from the allocator, for a step of a driver, which cannot decline.
     pub(crate) fn with_allocated<const N: usize, R>(
         &self,
-        rooms: [Room; N],
+        wanted_matrices: [WorkMatrix; N],
         body: impl FnOnce([Matrix<T>; N]) -> R,
     ) -> R {
         let (shapes, line) = (
-            rooms.map(|(Room::Zeros(rows, cols) | Room::Unset(rows, cols))| (rows, cols)),
+            wanted_matrices.map(
+                |(WorkMatrix::Zeros(rows, cols) | WorkMatrix::Unset(rows, cols))| (rows, cols),
+            ),
             LINE_BYTES / size_of::<T>(),
         );
         let mut all =
             shapes.map(|(rows, cols)| vec![T::ZERO; self.column_step(rows) * cols + line]);
         let mut parts = all.iter_mut().zip(shapes);
         body(std::array::from_fn(|_| {
-            let (elements, (rows, cols)) = parts.next().expect("one for each room");
+            let (elements, (rows, cols)) = parts.next().expect("one for each matrix");
             let skipped = elements.as_ptr().align_offset(LINE_BYTES);
             Matrix::from_slice(&mut elements[skipped..], self.column_step(rows), cols)
                 .row_range(0..rows)
@@ -113,5 +112,5 @@ impl<T: Real> Kernels<T> {
 #[inline(never)]
 fn lease_within_share(bytes: usize) -> Result<Lease<'static>, Declined> {
     let fits = bytes <= GRANTED_BYTES || bytes <= LARGEST_BYTES.min(POOL.cap() / 8);
-    fits.then(|| POOL.lease_briefly(bytes)).flatten().ok_or(Declined)
+    fits.then(|| POOL.lease_briefly(bytes)).flatten().ok_or(Declined::NoWorkspace)
 }

@@ -17,10 +17,12 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: by the caller's promise.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, ptr: *mut u8, layout: Layout) {
+        // SAFETY: by the caller's promise.
         unsafe { System.dealloc(ptr, layout) }
     }
 }
@@ -105,4 +107,10 @@ fn small_calls_take_nothing_and_large_ones_survive_refused_scratch() {
         assert!(in_place.product == leased.product, "gemm's bits do not depend on scratch");
         assert!(in_place.factorisations == leased.factorisations, "nor do the factorisations'");
     }
+}
+
+#[test]
+fn no_instruction_set_fails_its_self_check() {
+    let chosen = ferroblas_kernels::instruction_set();
+    assert!(!chosen.contains("failed"), "{chosen}");
 }

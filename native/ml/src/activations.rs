@@ -1,13 +1,13 @@
 //! A perceptron's sigmoid layers.
 
 use crate::elementary::exp;
-use crate::{Own, lists};
+use crate::{MlKernels, lists};
 use ferroblas_kernels::Vector;
 
 /// A layer works in place, which a compiler will vectorise only through a copy.
 const GROUP: usize = 64;
 
-impl Own {
+impl MlKernels {
     /// `y = 1 / (1 + exp(-x))`, where `x` may be `y`.
     pub fn sigmoid(self, x: Vector<f64>, y: Vector<f64>) {
         let (n, [x, y]) = lists([x, y]);

@@ -1,14 +1,14 @@
 //! The mean logarithm of a Dirichlet variable.
 
 use crate::elementary::{digamma_parts, exp, ln};
-use crate::{Own, is_list};
+use crate::{MlKernels, is_list};
 use ferroblas_kernels::Vector;
 use ferroblas_kernels::lanes::Lanes;
 
 /// Each stage is a short loop over such a group, so that the CPU overlaps its turns.
 const GROUP: usize = 16;
 
-impl Own {
+impl MlKernels {
     /// `y = digamma(x) - digamma(total)`, or its exponential, for positive `x`, which may be `y`.
     pub fn dirichlet(self, exponential: bool, total: f64, x: Vector<f64>, y: Vector<f64>) {
         assert!(x.stride() == 1 && is_list(y, x.len()));
@@ -16,6 +16,8 @@ impl Own {
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` and `y` are contiguous and equally long.
 #[inline(always)]
 unsafe fn dirichlet<V: Lanes<Real = f64>>(
     exponential: bool,

@@ -1,16 +1,16 @@
-//! The kernels of MLlib's replaced loops, which netlib lacks; `spec/own.spec` says what each computes.
+//! The kernels of MLlib's replaced loops, which netlib lacks; `spec/ml.spec` says what each computes.
 //!
-//! Each method of [`Own`] checks shapes and strides, and runs a loop that is unsafe only in needing
+//! Each method of [`MlKernels`] checks shapes and strides, and runs a loop that is unsafe only in needing
 //! those and the CPU's instructions. A loop checks each index that it follows, so a wrong one panics.
 #![allow(unsafe_op_in_unsafe_fn, clippy::needless_range_loop)]
 
 use ferroblas_kernels::InstructionSet;
 use ferroblas_kernels::{Matrix, Vector, View};
 
-/// Runs the body compiled for `$own`'s instruction set, with `$lanes` as its `Single` or `Double`.
+/// Runs the body compiled for `$kernels`'s instruction set, with `$lanes` as its `Single` or `Double`.
 macro_rules! compiled {
-    ($own:expr, $lanes:ident: $precision:ident, $body:expr) => {
-        match $own.0 {
+    ($kernels:expr, $lanes:ident: $precision:ident, $body:expr) => {
+        match $kernels.0 {
             #[cfg(target_arch = "x86_64")]
             ferroblas_kernels::InstructionSet::Avx512 => compiled!(@as avx512::$precision, $lanes, $body),
             #[cfg(target_arch = "x86_64")]
@@ -22,7 +22,7 @@ macro_rules! compiled {
     };
     (@as $module:ident::$precision:ident, $lanes:ident, $body:expr) => {{
         type $lanes = ferroblas_kernels::lanes::$module::$precision;
-        // SAFETY: an `Own` exists only for what the CPU has, and the method has checked the shapes.
+        // SAFETY: an `MlKernels` exists only for what the CPU has, and the method has checked the shapes.
         unsafe {
             <$lanes as ferroblas_kernels::lanes::Lanes>::enable(
                 #[inline(always)]
@@ -35,10 +35,10 @@ macro_rules! compiled {
 mod activations;
 mod dirichlet;
 mod elementary;
+mod lda_step;
 mod losses;
 mod mahalanobis;
 mod min_hash;
-mod mixture;
 mod moments;
 mod packed_update;
 mod pairs;
@@ -54,9 +54,9 @@ pub use sparse::Sparse;
 
 /// The routines, on an instruction set that this CPU has.
 #[derive(Clone, Copy)]
-pub struct Own(InstructionSet);
+pub struct MlKernels(InstructionSet);
 
-impl Own {
+impl MlKernels {
     #[inline]
     pub fn best() -> Self {
         Self(InstructionSet::chosen())

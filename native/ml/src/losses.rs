@@ -1,14 +1,14 @@
 //! Cross-entropy losses. Each turns the margins into its gradient, and passes over weights of zero.
 
 use crate::elementary::{exp, ln};
-use crate::{Own, is_list, is_table};
+use crate::{MlKernels, is_list, is_table};
 use ferroblas_kernels::lanes::Lanes;
 use ferroblas_kernels::{Matrix, Vector, View};
 
 /// Logarithms are taken in groups, so that they are vectorised.
 const GROUP: usize = 64;
 
-impl Own {
+impl MlKernels {
     pub fn softmax(self, labels: Vector<i32>, weights: Vector<f64>, margins: Matrix<f64>) -> f64 {
         assert!(is_list(weights, labels.len()) && is_table(margins, margins.rows(), labels.len()));
         assert!(margins.into_raw().1[1] == margins.rows() as isize);
@@ -25,6 +25,9 @@ impl Own {
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `labels` and `weights` are contiguous, with an element for
+/// each contiguous column of `margins`.
 #[inline(always)]
 unsafe fn softmax<V: Lanes<Real = f64>>(
     labels: Vector<i32>,
@@ -62,6 +65,9 @@ unsafe fn softmax<V: Lanes<Real = f64>>(
 }
 
 /// An infinite margin becomes zero, not NaN, and so takes all the probability.
+///
+/// # Safety
+/// `margins` has `len` elements.
 #[inline(always)]
 unsafe fn subtract_largest(margins: *mut f64, len: usize) {
     let mut largest = f64::MIN;
@@ -74,6 +80,8 @@ unsafe fn subtract_largest(margins: *mut f64, len: usize) {
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. The three are contiguous and equally long.
 #[inline(always)]
 unsafe fn logistic<V: Lanes<Real = f64>>(
     labels: Vector<i32>,
@@ -102,6 +110,8 @@ unsafe fn logistic<V: Lanes<Real = f64>>(
     loss
 }
 
+/// # Safety
+/// `weights` has as many elements as `losses`.
 #[inline(always)]
 unsafe fn weighted_sum(losses: &[f64], weights: *const f64) -> f64 {
     let mut sum = 0.0;

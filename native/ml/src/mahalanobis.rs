@@ -1,14 +1,14 @@
 //! Distances from a Gaussian's mean, through a triangular factor of its precision.
 
 use crate::packed_update::masks;
-use crate::{Own, is_list, is_table};
+use crate::{MlKernels, is_list, is_table};
 use ferroblas_kernels::lanes::Lanes;
 use ferroblas_kernels::{Matrix, Vector, View};
 
 /// With two vectors of the factor's rows, this many points' sums fill the registers.
 const POINTS: usize = 6;
 
-impl Own {
+impl MlKernels {
     /// The squared norm of `r * x - c` for each column `x` of `points`. `factor` is `r`, which is upper
     /// triangular with its zeros stored, and then `c` as one more column.
     pub fn mahalanobis(self, factor: Matrix<f64>, points: Matrix<f64>, squares: Vector<f64>) {
@@ -19,6 +19,9 @@ impl Own {
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. The matrices have the shapes that the method above checks,
+/// and `squares` has an element for each point.
 #[inline(always)]
 unsafe fn measure<V: Lanes<Real = f64>>(
     factor: Matrix<f64>,
@@ -53,6 +56,8 @@ unsafe fn measure<V: Lanes<Real = f64>>(
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. The masked lanes of the two vectors at `from` are readable.
 #[inline(always)]
 unsafe fn read<V: Lanes<Real = f64>>(from: *const f64, masks: [V::Mask; 2]) -> [V; 2] {
     [V::load_masked(from, masks[0]), V::load_masked(from.wrapping_add(V::COUNT), masks[1])]

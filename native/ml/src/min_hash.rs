@@ -1,9 +1,9 @@
 //! MinHash, whose collisions estimate how much two sets share.
 
-use crate::{Own, is_list};
+use crate::{MlKernels, is_list};
 use ferroblas_kernels::Vector;
 
-impl Own {
+impl MlKernels {
     /// The least of `((1 + i) * a + b) mod prime` over the indices, for each `a` and `b` below the prime.
     pub fn min_hash(
         self,

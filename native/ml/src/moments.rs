@@ -1,9 +1,9 @@
 //! Running means and variances of columns.
 
-use crate::{Own, is_list, lists};
+use crate::{MlKernels, is_list, lists};
 use ferroblas_kernels::Vector;
 
-impl Own {
+impl MlKernels {
     /// Welford's recurrence, over the elements of `x` that are not zero. `deviations` may be empty.
     /// No product is fused with a sum, so the bits are those of a scalar loop on the JVM.
     pub fn moments(

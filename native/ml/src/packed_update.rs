@@ -1,6 +1,6 @@
 //! Weighted outer products, added straight to packed storage.
 
-use crate::{Own, is_list, is_table};
+use crate::{MlKernels, is_list, is_table};
 use ferroblas_kernels::Triangle;
 use ferroblas_kernels::lanes::Lanes;
 use ferroblas_kernels::{Matrix, Uplo, Vector, View};
@@ -11,7 +11,7 @@ const COLUMNS: usize = 6;
 /// Columns of A in each pass: a tile's weighted rows then stay in the first cache.
 const DEPTH: usize = 64;
 
-impl Own {
+impl MlKernels {
     /// `upper += a * diag(weights) * a'`
     pub fn sprk(self, a: Matrix<f64>, weights: Vector<f64>, upper: Triangle<f64>) {
         assert!(is_table(a, upper.order(), a.cols()) && is_list(weights, a.cols()));
@@ -20,6 +20,9 @@ impl Own {
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `a` has contiguous columns, a weight for each, and as many
+/// rows as the triangle.
 #[inline(always)]
 unsafe fn update<V: Lanes<Real = f64>>(a: Matrix<f64>, weights: Vector<f64>, upper: Triangle<f64>) {
     let mut weighted = [MaybeUninit::<[V; 2]>::uninit(); DEPTH];
@@ -47,6 +50,9 @@ unsafe fn update<V: Lanes<Real = f64>>(a: Matrix<f64>, weights: Vector<f64>, upp
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `weighted` has `depth` entries, and `a` has that many columns
+/// from `first`.
 #[inline(always)]
 unsafe fn tile<V: Lanes<Real = f64>>(
     weighted: *const [V; 2],
@@ -71,6 +77,8 @@ unsafe fn tile<V: Lanes<Real = f64>>(
     sums
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `to` has `len` elements.
 #[inline(always)]
 unsafe fn add_column<V: Lanes<Real = f64>>(sums: [V; 2], to: *mut f64, len: usize) {
     for v in 0..2 {
@@ -84,6 +92,8 @@ unsafe fn add_column<V: Lanes<Real = f64>>(sums: [V; 2], to: *mut f64, len: usiz
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set.
 #[inline(always)]
 pub(crate) unsafe fn masks<V: Lanes>(len: usize) -> [V::Mask; 2] {
     [V::first(len.min(V::COUNT)), V::first(len.saturating_sub(V::COUNT).min(V::COUNT))]

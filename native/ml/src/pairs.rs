@@ -1,11 +1,11 @@
 //! The pairwise term of a factorization machine, and its gradient.
 
 use crate::strips::{Rows, Strip, add_scaled, in_strips};
-use crate::{Own, column_at, is_list, is_table};
+use crate::{MlKernels, column_at, is_list, is_table};
 use ferroblas_kernels::lanes::Lanes;
 use ferroblas_kernels::{Matrix, Vector, View};
 
-impl Own {
+impl MlKernels {
     /// Sets `sums = v * x`, and returns half of what its square has beyond its terms' squares.
     pub fn pair_sum(
         self,

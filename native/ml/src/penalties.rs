@@ -1,9 +1,9 @@
 //! The loops that an optimiser runs over all the coefficients in each step.
 
-use crate::{Own, lists, sum_of};
+use crate::{MlKernels, lists, sum_of};
 use ferroblas_kernels::Vector;
 
-impl Own {
+impl MlKernels {
     /// `g = alpha * x / divisors`; returns the sum of `x * x / divisors`. A negative divisor exempts.
     pub fn ridge(self, alpha: f64, divisors: Vector<f64>, x: Vector<f64>, g: Vector<f64>) -> f64 {
         let (n, [divisors, x, g]) = lists([divisors, x, g]);

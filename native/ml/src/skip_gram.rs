@@ -2,7 +2,7 @@
 //! value that is checked is read only once.
 
 use crate::strips::{Rows, Strip, add_scaled, dots, in_strips};
-use crate::{Own, column_at, is_list, is_table};
+use crate::{MlKernels, column_at, is_list, is_table};
 use ferroblas_kernels::lanes::{Lanes, prefetch};
 use ferroblas_kernels::{Matrix, Vector, View};
 
@@ -23,7 +23,7 @@ pub struct Sigmoid<'a> {
     pub table: Vector<'a, f32>,
 }
 
-impl Own {
+impl MlKernels {
     pub fn skip_gram(
         self,
         contexts: Vector<i32>,
@@ -41,6 +41,9 @@ impl Own {
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. The shapes are those that the method above checks, and the
+/// path is no longer than `DEEPEST`.
 #[inline(always)]
 unsafe fn train<V: Lanes<Real = f32>>(
     contexts: Vector<i32>,

@@ -1,7 +1,7 @@
 //! Products of a dense and a sparse matrix, with SIMD across the dense one's rows.
 
 use crate::strips::{Rows, Strip, add_scaled, in_strips};
-use crate::{Own, column_at, is_list, is_table};
+use crate::{MlKernels, column_at, is_list, is_table};
 use ferroblas_kernels::Real;
 use ferroblas_kernels::lanes::Lanes;
 use ferroblas_kernels::{Matrix, Vector, View};
@@ -32,7 +32,7 @@ impl<'a, T: Copy> Sparse<'a, T> {
     }
 }
 
-impl Own {
+impl MlKernels {
     /// `y += w * x`
     pub fn sgather(self, x: Sparse<f32>, w: Matrix<f32>, y: Matrix<f32>) {
         x.assert_fits(w, y);
@@ -67,6 +67,9 @@ impl Own {
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `w` and `y` have contiguous columns of one height, and `x`
+/// has as many columns as `y`.
 #[inline(always)]
 unsafe fn product<V: Lanes, const SCATTER: bool>(
     x: Sparse<V::Real>,
@@ -88,6 +91,8 @@ struct Column<'a, V: Lanes, const SCATTER: bool> {
 }
 
 impl<V: Lanes, const SCATTER: bool> Column<'_, V, SCATTER> {
+    /// # Safety
+    /// `w` has one row, and `y` one element.
     #[inline(always)]
     unsafe fn run_scalar(&self) {
         let (len, y) = (self.values.len(), *self.y);
@@ -113,6 +118,8 @@ impl<V: Lanes, const SCATTER: bool> Column<'_, V, SCATTER> {
         *self.y = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     }
 
+    /// # Safety
+    /// `p` is less than the number of entries.
     #[inline(always)]
     unsafe fn entry(&self, p: usize) -> (*mut V::Real, V::Real) {
         (column_at(self.w, *self.indices.as_ptr().add(p)), *self.values.as_ptr().add(p))

@@ -1,9 +1,9 @@
 //! Products of two sparse matrices, added to a dense one.
 
-use crate::{Own, Sparse, is_list, is_table};
+use crate::{MlKernels, Sparse, is_list, is_table};
 use ferroblas_kernels::{Matrix, Vector, View};
 
-impl Own {
+impl MlKernels {
     /// `c += a * b`
     pub fn spgemm(self, a: Sparse<f64>, b: Sparse<f64>, c: Matrix<f64>) {
         assert!(is_table(c, c.rows(), b.starts.len() - 1));

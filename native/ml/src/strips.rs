@@ -6,6 +6,8 @@ const CACHE_LINE: usize = 64;
 
 /// Work on `N` vectors' worth of rows, which stay in registers while columns stream past.
 pub(crate) trait Strip<V: Lanes> {
+    /// # Safety
+    /// The CPU has `V`'s instruction set. The rows lie in every column that this strip refers to.
     unsafe fn run<const N: usize>(&mut self, rows: Rows<V, N>);
 }
 
@@ -17,6 +19,8 @@ pub(crate) struct Rows<V: Lanes, const N: usize> {
 }
 
 impl<V: Lanes, const N: usize> Rows<V, N> {
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `column` has these rows.
     #[inline(always)]
     pub(crate) unsafe fn read(self, column: *const V::Real) -> [V; N] {
         let mut vectors = [V::zero(); N];
@@ -26,6 +30,8 @@ impl<V: Lanes, const N: usize> Rows<V, N> {
         vectors
     }
 
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `column` has these rows.
     #[inline(always)]
     pub(crate) unsafe fn write(self, vectors: [V; N], column: *mut V::Real) {
         for v in 0..N {
@@ -49,6 +55,9 @@ impl<V: Lanes, const N: usize> Rows<V, N> {
 }
 
 /// Covers `len` rows with strips of up to six vectors.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. Every column that the strip refers to has `len` rows.
 #[inline(always)]
 pub(crate) unsafe fn in_strips<V: Lanes>(len: usize, strip: &mut impl Strip<V>) {
     let mut first = 0;
@@ -71,6 +80,9 @@ pub(crate) unsafe fn in_strips<V: Lanes>(len: usize, strip: &mut impl Strip<V>) 
 }
 
 /// `addends + vectors * factor`
+///
+/// # Safety
+/// The CPU has `V`'s instruction set.
 #[inline(always)]
 pub(crate) unsafe fn add_scaled<V: Lanes, const N: usize>(
     mut addends: [V; N],
@@ -84,6 +96,9 @@ pub(crate) unsafe fn add_scaled<V: Lanes, const N: usize>(
 }
 
 /// The product of `x` with each of four columns.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` and each column have `len` elements.
 #[inline(always)]
 pub(crate) unsafe fn dots<V: Lanes>(
     x: *const V::Real,

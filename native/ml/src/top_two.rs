@@ -1,10 +1,10 @@
 //! The two largest elements of each column.
 
-use crate::{Own, is_list, is_table};
+use crate::{MlKernels, is_list, is_table};
 use ferroblas_kernels::lanes::{Lanes, MOST_LANES};
 use ferroblas_kernels::{Matrix, Vector, View};
 
-impl Own {
+impl MlKernels {
     /// Of equal elements the first is the largest. NaN counts as minus infinity.
     pub fn top_two(self, a: Matrix<f32>, rows: Vector<i32>, top: Matrix<f32>) {
         assert!(a.rows() > 0 && a.into_raw().1[0] == 1);
@@ -23,6 +23,8 @@ impl Own {
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has `len` elements.
 #[inline(always)]
 unsafe fn largest<V: Lanes<Real = f32>>(x: *const f32, len: usize) -> f32 {
     let lowest = V::splat(f32::NEG_INFINITY);
@@ -44,6 +46,9 @@ unsafe fn largest<V: Lanes<Real = f32>>(x: *const f32, len: usize) -> f32 {
 }
 
 /// Zero if it is not there.
+///
+/// # Safety
+/// `x` has `len` elements.
 #[inline(always)]
 unsafe fn position(x: *const f32, len: usize, value: f32) -> usize {
     const GROUP: usize = 16;

@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 use ferroblas_kernels::{InstructionSet, Matrix, Triangle, Uplo, Vector};
-use ferroblas_ml::{Own, Path, Sigmoid, Sparse};
+use ferroblas_ml::{MlKernels, Path, Sigmoid, Sparse};
 
 /// The starts, the indices and the values of a sparse matrix.
 type Compressed = (Vec<i32>, Vec<i32>, Vec<f64>);
 
 /// Every tail of every strip, and more than one strip.
-fn each_size(property: impl Fn(Own, usize, &mut Rng)) {
-    for own in InstructionSet::ALL.into_iter().filter_map(Own::on) {
+fn each_size(property: impl Fn(MlKernels, usize, &mut Rng)) {
+    for own in InstructionSet::ALL.into_iter().filter_map(MlKernels::on) {
         let random = &mut Rng::with_seed(7);
         (0..=60).chain([97, 100, 131]).for_each(|size| property(own, size, random));
     }
@@ -134,7 +134,11 @@ fn an_index_that_changed_after_its_check_is_not_followed() {
     let (mut starts, mut at, mut values) = ([0, 1], [-1], [1.0]);
     let x = Sparse { starts: list(&mut starts), indices: list(&mut at), values: list(&mut values) };
     let (mut y, mut w) = ([0.0; 2], [0.0; 4]);
-    Own::best().scatter(x, Matrix::from_slice(&mut y, 2, 1), Matrix::from_slice(&mut w, 2, 2));
+    MlKernels::best().scatter(
+        x,
+        Matrix::from_slice(&mut y, 2, 1),
+        Matrix::from_slice(&mut w, 2, 2),
+    );
 }
 
 #[test]
@@ -225,7 +229,7 @@ fn the_losses_are_cross_entropies_at_every_scale() {
 
 #[test]
 fn the_losses_keep_nan_and_survive_infinity() {
-    let own = Own::best();
+    let own = MlKernels::best();
     let mut margins = [f64::INFINITY, 1.0, f64::NAN, 0.0];
     let loss = own.softmax(
         list(&mut [0, 0]),
@@ -257,12 +261,12 @@ fn dirichlet_obeys_the_recurrence_of_digamma() {
         assert_near(&found, &exponentials, 1e-14);
     });
     let mut found = [0.0; 2];
-    Own::best().dirichlet(false, 1.0, list(&mut [0.5, 0.5]), list(&mut found));
+    MlKernels::best().dirichlet(false, 1.0, list(&mut [0.5, 0.5]), list(&mut found));
     assert_near(&found, &[-2.0 * std::f64::consts::LN_2; 2], 1e-15);
 }
 
 #[test]
-fn mixture_is_two_products_and_a_division() {
+fn the_lda_step_is_two_products_and_a_division() {
     each_size(|own, k, random| {
         let m = [0, 1, 6, 16, 35][k % 5];
         let mut positive =
@@ -274,7 +278,7 @@ fn mixture_is_two_products_and_a_division() {
         let sums: Vec<_> = (0..k).map(|i| (0..m).map(|j| a[j * k + i] * ratios[j]).sum()).collect();
         let (mut found, mut y) = (vec![f64::NAN; m], vec![f64::NAN; k]);
         let a = Matrix::from_slice(&mut a, k, m);
-        own.mixture(a, list(&mut x), list(&mut counts), 0.5, list(&mut found), list(&mut y));
+        own.lda_step(a, list(&mut x), list(&mut counts), 0.5, list(&mut found), list(&mut y));
         assert_eq!(found, ratios);
         assert_near(&y, &sums, 1e-14);
     });

@@ -4,7 +4,7 @@ use crate::clock::{Cost, Engine};
 use crate::control::Fault;
 use crate::machine::{Id, Machine};
 use crate::memory::{Address, Memory};
-use crate::status::{Outcome, require};
+use crate::status::{ApiResult, require};
 use std::marker::PhantomData;
 
 pub trait Real: Copy + Send + Into<f64> + 'static {
@@ -58,7 +58,7 @@ pub struct DeviceMatrix<T> {
 }
 
 impl<T> DeviceMatrix<T> {
-    pub fn new(address: Address, (rows, cols): (i32, i32), ld: i32) -> Outcome<Self> {
+    pub fn new(address: Address, (rows, cols): (i32, i32), ld: i32) -> ApiResult<Self> {
         require(rows >= 0 && cols >= 0, "a size is negative")?;
         require(ld >= rows.max(1), "a leading dimension is too small")?;
         let [rows, cols, ld] = [rows, cols, ld].map(|size| size as usize);
@@ -69,7 +69,7 @@ impl<T> DeviceMatrix<T> {
         self.rows.min(self.cols) as i32
     }
 
-    pub fn vector(address: Address, length: i32) -> Outcome<Self> {
+    pub fn vector(address: Address, length: i32) -> ApiResult<Self> {
         Self::new(address, (length, 1), length.max(1))
     }
 }
@@ -111,13 +111,13 @@ impl<T: Copy> View<T> {
 pub struct Kernel<'a>(&'a mut Memory, usize);
 
 impl Kernel<'_> {
-    pub fn view<T>(&mut self, operand: DeviceMatrix<T>) -> Outcome<View<T>> {
+    pub fn view<T>(&mut self, operand: DeviceMatrix<T>) -> ApiResult<View<T>> {
         let DeviceMatrix { address, rows, cols, ld, .. } = operand;
         let count = if rows == 0 || cols == 0 { 0 } else { (cols - 1) * ld + rows };
         Ok(View { start: self.0.resolve(self.1, address, count)?, rows, cols, ld })
     }
 
-    pub fn start<T>(&mut self, operand: DeviceMatrix<T>) -> Outcome<*mut T> {
+    pub fn start<T>(&mut self, operand: DeviceMatrix<T>) -> ApiResult<*mut T> {
         Ok(self.view(operand)?.start)
     }
 }
@@ -130,8 +130,8 @@ pub fn launch<T: Real>(
     handle: Id,
     result: DeviceMatrix<T>,
     effort: i32,
-    work: impl FnOnce(&mut Kernel) -> Outcome + Send + 'static,
-) -> Outcome {
+    work: impl FnOnce(&mut Kernel) -> ApiResult + Send + 'static,
+) -> ApiResult {
     let spoil = machine.call.1 == Some(Fault::Wrong) && result.rows > 0 && result.cols > 0;
     let (device, stream) = machine.handle(handle).map(|handle| (handle.device, handle.stream))?;
     machine.load_kernels(device)?;
@@ -149,7 +149,7 @@ pub fn launch<T: Real>(
 }
 
 /// The Fortran letter for one of cuBLAS's enumerations, whose values count from 0.
-pub fn letter(value: i32, letters: &[u8]) -> Outcome<u8> {
+pub fn letter(value: i32, letters: &[u8]) -> ApiResult<u8> {
     require((0..letters.len() as i32).contains(&value), "a flag has no such value")?;
     Ok(letters[value as usize])
 }

@@ -4,7 +4,7 @@ use crate::call::exports;
 use crate::clock::{Cost, Engine};
 use crate::machine::{Id, Machine};
 use crate::memory::{Address, Memory};
-use crate::status::{Failure, Outcome, require};
+use crate::status::{ApiError, ApiResult, require};
 
 const HOST: u32 = 1;
 const DEVICE: u32 = 2;
@@ -74,12 +74,12 @@ fn line(from: End, to: End, bytes: usize) -> Transfer {
 }
 
 impl Transfer {
-    fn complete(self, machine: &mut Machine) -> Outcome {
+    fn complete(self, machine: &mut Machine) -> ApiResult {
         self.start(machine, 0)?;
         machine.finish(0)
     }
 
-    fn start(self, machine: &mut Machine, stream: Id) -> Outcome {
+    fn start(self, machine: &mut Machine, stream: Id) -> ApiResult {
         let device = machine.device()?;
         if self.width_bytes == 0 || self.height == 0 {
             return Ok(());
@@ -104,7 +104,7 @@ impl Transfer {
     }
 
     /// The source, the destination, and whether neither is pageable.
-    fn locate(&self, memory: &mut Memory, device: usize) -> Outcome<(*mut u8, *mut u8, bool)> {
+    fn locate(&self, memory: &mut Memory, device: usize) -> ApiResult<(*mut u8, *mut u8, bool)> {
         let mut locate = |end: End| {
             require(end.pitch >= end.x_bytes + self.width_bytes, "a pitch is below the width")?;
             let offset = end.y * end.pitch + end.x_bytes;
@@ -117,7 +117,7 @@ impl Transfer {
                 DEVICE => {
                     Ok((memory.resolve(device, end.device + offset as Address, bytes)?, true))
                 }
-                _ => Err(Failure::Value("the memory type is neither host nor device")),
+                _ => Err(ApiError::Value("the memory type is neither host nor device")),
             }
         };
         let (from, to) = (locate(self.from)?, locate(self.to)?);

@@ -5,7 +5,7 @@ use crate::compute::{DeviceMatrix, FILL, OPERATION, Real, fortran, launch, lette
 use crate::control::SETTINGS;
 use crate::machine::{Id, version_part};
 use crate::memory::Address;
-use crate::status::{Outcome, require};
+use crate::status::{ApiResult, require};
 
 const SIDE: &[u8] = b"LR";
 const DIAGONAL: &[u8] = b"NU";
@@ -107,7 +107,7 @@ exports! { Blas, machine;
         launch(machine, handle, c, 1, move |kernel| {
             let used = terms.into_iter().filter(|&(scale, ..)| scale != 0.0);
             let terms = used.map(|(scale, trans, term)| Ok((scale, trans, kernel.view(term)?)));
-            let terms = terms.collect::<Outcome<Vec<_>>>()?;
+            let terms = terms.collect::<ApiResult<Vec<_>>>()?;
             kernel.view(c)?.fill(|row, col| {
                 let parts = terms.iter().map(|(scale, trans, term)| {
                     let (row, col) = stored(*trans, row, col);
@@ -144,12 +144,12 @@ fn sided<T: Real>(
     lda: i32,
     b: Address,
     ldb: i32,
-) -> Outcome<(DeviceMatrix<T>, DeviceMatrix<T>)> {
+) -> ApiResult<(DeviceMatrix<T>, DeviceMatrix<T>)> {
     let order = if side == b'L' { m } else { n };
     Ok((DeviceMatrix::new(a, (order, order), lda)?, DeviceMatrix::new(b, (m, n), ldb)?))
 }
 
-fn triangular(side: i32, uplo: i32, trans: i32, diag: i32) -> Outcome<[u8; 4]> {
+fn triangular(side: i32, uplo: i32, trans: i32, diag: i32) -> ApiResult<[u8; 4]> {
     let (side, uplo) = (letter(side, SIDE)?, letter(uplo, FILL)?);
     Ok([side, uplo, letter(trans, OPERATION)?, letter(diag, DIAGONAL)?])
 }

@@ -6,7 +6,7 @@ use crate::control::SETTINGS;
 use crate::jacobi::{self, Columns};
 use crate::machine::{Id, Machine, version_part};
 use crate::memory::Address;
-use crate::status::{Outcome, require};
+use crate::status::{ApiResult, require};
 
 const EIGEN_MODE: &[u8] = b"NV";
 
@@ -152,7 +152,7 @@ fn query<T>(
     shape: (i32, i32),
     lda: i32,
     lwork: Out<i32>,
-) -> Outcome {
+) -> ApiResult {
     machine.handle(handle)?;
     DeviceMatrix::<T>::new(a, shape, lda)?;
     lwork.set(needed(shape))
@@ -166,13 +166,13 @@ struct Scratch<T> {
 }
 
 impl<T: Real> Scratch<T> {
-    fn new(shape: (i32, i32), work: Address, lwork: i32, info: Address) -> Outcome<Self> {
+    fn new(shape: (i32, i32), work: Address, lwork: i32, info: Address) -> ApiResult<Self> {
         require(lwork >= needed(shape), "lwork is below what bufferSize gave")?;
         Ok(Self { work: DeviceMatrix::vector(work, lwork)?, info: DeviceMatrix::vector(info, 1)? })
     }
 
     /// Overwrites the whole workspace, and gives `info`.
-    fn take(self, kernel: &mut Kernel) -> Outcome<View<i32>> {
+    fn take(self, kernel: &mut Kernel) -> ApiResult<View<i32>> {
         kernel.view(self.work)?.fill(|_, _| Some(T::of(f64::NAN)));
         kernel.view(self.info)
     }

@@ -4,7 +4,7 @@ use crate::call::{Out, exports};
 use crate::control::SETTINGS;
 use crate::machine::{self, CONTEXTS, Id, Machine};
 use crate::memory::Address;
-use crate::status::{self, Failure, Outcome, require};
+use crate::status::{self, ApiError, ApiResult, require};
 use std::ffi::c_char;
 
 const STREAM_NON_BLOCKING: u32 = 1;
@@ -16,7 +16,7 @@ exports! { Driver, machine;
     fn cuInit(flags: u32) {
         require(flags == 0, "the flags must be 0")?;
         machine.initialized = SETTINGS.devices > 0;
-        machine.started().or(Err(Failure::NoDevice))
+        machine.started().or(Err(ApiError::NoDevice))
     }
     fn cuDriverGetVersion(version: Out<i32>) { version.set(SETTINGS.driver_version) }
     fn cuDeviceGetCount(count: Out<i32>) {
@@ -51,7 +51,7 @@ exports! { Driver, machine;
     fn cuDevicePrimaryCtxRetain(context: Out<Id>, device: i32) {
         let device = machine.ordinal(device)?;
         if SETTINGS.taken.contains(&device) {
-            return Err(Failure::Taken);
+            return Err(ApiError::Taken);
         }
         *machine.retained.entry(device).or_default() += 1;
         context.set(machine::context_of(device))
@@ -77,7 +77,7 @@ exports! { Driver, machine;
         machine.device_of(context).map(|device| CONTEXTS.with_borrow_mut(|all| all.push(device)))
     }
     fn cuCtxPopCurrent_v2(context: Option<&mut Id>) {
-        let device = CONTEXTS.with_borrow_mut(Vec::pop).ok_or(Failure::Context("none is current"))?;
+        let device = CONTEXTS.with_borrow_mut(Vec::pop).ok_or(ApiError::Context("none is current"))?;
         if let Some(context) = context {
             *context = machine::context_of(device);
         }
@@ -127,16 +127,16 @@ exports! { Driver, machine;
     fn cuMemHostUnregister(start: usize) { unlock(machine, start) }
 }
 
-fn finish_all(machine: &mut Machine) -> Outcome {
+fn finish_all(machine: &mut Machine) -> ApiResult {
     machine.finish_device(machine.device()?)
 }
 
-fn locked_for(machine: &Machine, flags: u32) -> Outcome<Option<usize>> {
+fn locked_for(machine: &Machine, flags: u32) -> ApiResult<Option<usize>> {
     machine.device().map(|device| (flags & HOST_PORTABLE == 0).then_some(device))
 }
 
 /// A copy that is still queued for the range will be reported when it runs.
-fn unlock(machine: &mut Machine, start: usize) -> Outcome {
+fn unlock(machine: &mut Machine, start: usize) -> ApiResult {
     let usable = machine.device();
     machine.memory.unlock(start).and(usable.map(drop))
 }

@@ -3,7 +3,7 @@
 use crate::clock::Clock;
 use crate::control::{Fault, SETTINGS};
 use crate::memory::Memory;
-use crate::status::{Failure, Outcome};
+use crate::status::{ApiError, ApiResult};
 use crate::streams::Streams;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -61,79 +61,79 @@ impl Machine {
         0x10_0000 + self.ids
     }
 
-    pub fn started(&self) -> Outcome {
-        if self.initialized { Ok(()) } else { Err(Failure::NotInitialized) }
+    pub fn started(&self) -> ApiResult {
+        if self.initialized { Ok(()) } else { Err(ApiError::NotInitialized) }
     }
 
-    pub fn ordinal(&self, device: i32) -> Outcome<usize> {
+    pub fn ordinal(&self, device: i32) -> ApiResult<usize> {
         self.started()?;
         let known = usize::try_from(device).ok().filter(|&device| device < SETTINGS.devices);
-        known.ok_or(Failure::NoSuchDevice)
+        known.ok_or(ApiError::NoSuchDevice)
     }
 
-    pub fn device_of(&self, context: Id) -> Outcome<usize> {
+    pub fn device_of(&self, context: Id) -> ApiResult<usize> {
         let device = context.wrapping_sub(FIRST_CONTEXT);
         let alive = self.retained.get(&device).is_some_and(|&count| count > 0);
-        if alive { Ok(device) } else { Err(Failure::Context("the context is not retained")) }
+        if alive { Ok(device) } else { Err(ApiError::Context("the context is not retained")) }
     }
 
     /// The device of the current context, if it still works.
-    pub fn device(&self) -> Outcome<usize> {
+    pub fn device(&self) -> ApiResult<usize> {
         self.started()?;
-        let device = current().ok_or(Failure::Context("no context is current"))?;
+        let device = current().ok_or(ApiError::Context("no context is current"))?;
         self.working(self.device_of(context_of(device))?)
     }
 
-    pub fn working(&self, device: usize) -> Outcome<usize> {
-        if self.lost.contains(&device) { Err(Failure::Lost) } else { Ok(device) }
+    pub fn working(&self, device: usize) -> ApiResult<usize> {
+        if self.lost.contains(&device) { Err(ApiError::Lost) } else { Ok(device) }
     }
 
-    pub fn lose(&mut self, device: usize) -> Failure {
+    pub fn lose(&mut self, device: usize) -> ApiError {
         self.lost.insert(device);
-        Failure::Lost
+        ApiError::Lost
     }
 
-    pub fn create_handle(&mut self) -> Outcome<Id> {
+    pub fn create_handle(&mut self) -> ApiResult<Id> {
         if SETTINGS.library_version / 1000 > SETTINGS.driver_version / 1000 {
-            return Err(Failure::NotInitialized);
+            return Err(ApiError::NotInitialized);
         }
         let (device, id) = (self.device()?, self.new_id());
         if !SETTINGS.has_code_for(device) {
-            return Err(Failure::TooOld);
+            return Err(ApiError::TooOld);
         }
         if self.memory.is_full(device) {
-            return Err(Failure::NoRoomForHandle);
+            return Err(ApiError::NoRoomForHandle);
         }
         self.handles.insert(id, Handle { device, stream: 0 });
         Ok(id)
     }
 
     /// CUDA loads a routine's kernels at their first launch.
-    pub fn load_kernels(&mut self, device: usize) -> Outcome {
+    pub fn load_kernels(&mut self, device: usize) -> ApiResult {
         let routine = (device, self.call.0);
         if self.memory.is_full(device) && !self.loaded.contains(&routine) {
-            return Err(Failure::NoRoomForKernel);
+            return Err(ApiError::NoRoomForKernel);
         }
         self.loaded.insert(routine);
         Ok(())
     }
 
-    pub fn handle(&mut self, id: Id) -> Outcome<&mut Handle> {
+    pub fn handle(&mut self, id: Id) -> ApiResult<&mut Handle> {
         let device = self.device()?;
-        let handle = self.handles.get_mut(&id).ok_or(Failure::Handle("no such handle"))?;
+        let handle = self.handles.get_mut(&id).ok_or(ApiError::Handle("no such handle"))?;
         if handle.device != device {
-            return Err(Failure::Context("the handle was created in another context"));
+            return Err(ApiError::Context("the handle was created in another context"));
         }
         Ok(handle)
     }
 
-    pub fn set_stream(&mut self, handle: Id, stream: Id) -> Outcome {
+    pub fn set_stream(&mut self, handle: Id, stream: Id) -> ApiResult {
         self.own_stream(stream)?;
         self.handle(handle)?.stream = stream;
         Ok(())
     }
 
-    pub fn destroy_handle(&mut self, id: Id) -> Outcome {
+    pub fn destroy_handle(&mut self, id: Id) -> ApiResult {
         let device = self.handle(id)?.device;
         self.handles.remove(&id);
         self.finish_device(device)
@@ -141,7 +141,7 @@ impl Machine {
 }
 
 /// `libraryPropertyType`'s major, minor or patch version.
-pub fn version_part(major: i32, part: i32) -> Outcome<i32> {
+pub fn version_part(major: i32, part: i32) -> ApiResult<i32> {
     let parts = [major, SETTINGS.library_version % 1000 / 10, 0];
-    parts.get(part as usize).copied().ok_or(Failure::Value("no such property"))
+    parts.get(part as usize).copied().ok_or(ApiError::Value("no such property"))
 }

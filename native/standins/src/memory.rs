@@ -1,7 +1,7 @@
 //! Device memory behind addresses that the host cannot use, and the page-locked host ranges.
 
 use crate::control::SETTINGS;
-use crate::status::{Failure, Outcome, require};
+use crate::status::{ApiError, ApiResult, require};
 use std::collections::BTreeMap;
 
 /// A `CUdeviceptr`.
@@ -49,10 +49,10 @@ impl Memory {
         self.available(device) < LIBRARY_ROOM
     }
 
-    pub fn allocate(&mut self, device: usize, bytes: usize) -> Outcome<Address> {
+    pub fn allocate(&mut self, device: usize, bytes: usize) -> ApiResult<Address> {
         require(bytes > 0, "an allocation of no bytes")?;
         if bytes > self.available(device) {
-            return Err(Failure::OutOfMemory);
+            return Err(ApiError::OutOfMemory);
         }
         let address = FIRST_ADDRESS + self.handed_out;
         self.handed_out += (bytes as Address).next_multiple_of(GAP) + GAP;
@@ -61,24 +61,29 @@ impl Memory {
         Ok(address)
     }
 
-    pub fn free(&mut self, address: Address) -> Outcome {
+    pub fn free(&mut self, address: Address) -> ApiResult {
         require(self.blocks.remove(&address).is_some(), "the pointer starts no allocation")
     }
 
     /// Where `count` elements at `address` really are.
-    pub fn resolve<T>(&mut self, device: usize, address: Address, count: usize) -> Outcome<*mut T> {
+    pub fn resolve<T>(
+        &mut self,
+        device: usize,
+        address: Address,
+        count: usize,
+    ) -> ApiResult<*mut T> {
         if count == 0 {
             return Ok(std::ptr::dangling_mut());
         }
-        let outside = Failure::Address("a range is not within one device allocation");
+        let outside = ApiError::Address("a range is not within one device allocation");
         let (start, block) = self.blocks.range_mut(..=address).next_back().ok_or(outside)?;
         let offset = (address - start) as usize;
         if offset.saturating_add(count.saturating_mul(size_of::<T>())) > block.bytes {
             Err(outside)
         } else if block.device != device {
-            Err(Failure::Address("a pointer belongs to another device"))
+            Err(ApiError::Address("a pointer belongs to another device"))
         } else if !offset.is_multiple_of(align_of::<T>()) {
-            Err(Failure::Address("a pointer is misaligned"))
+            Err(ApiError::Address("a pointer is misaligned"))
         } else {
             Ok(block.words.as_mut_ptr().wrapping_byte_add(offset).cast())
         }
@@ -91,7 +96,7 @@ impl Memory {
         start
     }
 
-    pub fn lock(&mut self, start: usize, bytes: usize, only_for: Option<usize>) -> Outcome {
+    pub fn lock(&mut self, start: usize, bytes: usize, only_for: Option<usize>) -> ApiResult {
         require(start != 0 && bytes > 0, "an empty host range")?;
         let before = self.locked.range(..start + bytes).next_back();
         let free = before.is_none_or(|(other, locked)| other + locked.bytes <= start);
@@ -100,11 +105,11 @@ impl Memory {
         Ok(())
     }
 
-    pub fn unlock(&mut self, start: usize) -> Outcome {
+    pub fn unlock(&mut self, start: usize) -> ApiResult {
         require(self.locked.remove(&start).is_some(), "the pointer starts no page-locked range")
     }
 
-    pub fn is_locked(&self, device: usize, start: usize, bytes: usize) -> Outcome<bool> {
+    pub fn is_locked(&self, device: usize, start: usize, bytes: usize) -> ApiResult<bool> {
         require(start != 0 && (start as Address) < FIRST_ADDRESS, "not a host pointer")?;
         match self.locked.range(..=start).next_back() {
             Some((first, locked)) if start < first + locked.bytes => {

@@ -51,6 +51,9 @@ fn crash(why: &str) -> ! {
 }
 
 /// Has `compute` call the routine that is due, and then applies any fault to its `m` by `n` output.
+///
+/// # Safety
+/// `output` covers an `m` by `n` matrix, and `compute` calls its argument as the routine `stem`.
 unsafe fn serve<T: Real>(
     stem: &str,
     [m, n, k]: [i32; 3],
@@ -100,6 +103,8 @@ macro_rules! routines {
     (@one $real:ident $letter:literal $stem:literal
         ($($flag:ident)*; $($size:ident)*; $($other:ident)*) [$($extent:expr),*]) => {
         const _: () = {
+            /// # Safety
+            /// The arguments are legal for this BLAS routine.
             #[unsafe(export_name = concat!($letter, $stem, "_"))]
             unsafe extern "C" fn routine(
                 $($flag: &u8,)* $($size: &i32,)* $($other: *const (),)* c: *mut $real, ldc: &i32

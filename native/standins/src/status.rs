@@ -1,9 +1,9 @@
 //! Why a call fails, and each library's number for that.
 
-pub type Outcome<T = ()> = Result<T, Failure>;
+pub type ApiResult<T = ()> = Result<T, ApiError>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Failure {
+pub enum ApiError {
     // The caller's mistakes, each with what was wrong.
     Value(&'static str),
     Handle(&'static str),
@@ -32,7 +32,7 @@ pub enum Api {
     Solver,
 }
 
-impl Failure {
+impl ApiError {
     pub fn misuse(self) -> Option<&'static str> {
         match self {
             Self::Value(why) | Self::Handle(why) | Self::Context(why) | Self::Address(why) => {
@@ -65,8 +65,8 @@ impl Failure {
     }
 }
 
-pub fn require(legal: bool, otherwise: &'static str) -> Outcome {
-    if legal { Ok(()) } else { Err(Failure::Value(otherwise)) }
+pub fn require(legal: bool, otherwise: &'static str) -> ApiResult {
+    if legal { Ok(()) } else { Err(ApiError::Value(otherwise)) }
 }
 
 pub fn driver_name(code: i32) -> Option<&'static std::ffi::CStr> {

@@ -3,9 +3,8 @@
 
 use crate::contender::TimedCall;
 use cblas_sys::*;
+use openblas_src as _;
 
-// The `openblas-src` crate would do no more than this, and builds a TLS client to do it.
-#[link(name = "openblas")]
 unsafe extern "C" {
     safe fn openblas_set_num_threads(threads: i32);
 }
@@ -17,12 +16,16 @@ pub fn use_one_thread() {
 
 /// A CBLAS argument, made from the address of the Fortran one.
 trait FromFortran {
+    /// # Safety
+    /// `address` points to a Fortran argument of this kind.
     unsafe fn from_fortran(address: *mut ()) -> Self;
 }
 
 macro_rules! from_fortran {
     ($($($type:ty),+ => |$address:ident| $value:expr;)*) => {
         $($(impl FromFortran for $type {
+            /// # Safety
+            /// `address` points to a Fortran argument of this kind.
             #[allow(unused_unsafe)]
             unsafe fn from_fortran($address: *mut ()) -> Self {
                 // SAFETY: the caller passes the address of an argument of this kind.

@@ -1,13 +1,6 @@
 //! Times our routines beside OpenBLAS and any other Fortran BLAS, on one thread and with no JVM.
 //!
-//! ```text
-//! cargo bench -p ferroblas-builtin --features peers -- [OPTION]... [FILTER]...
-//!
-//! FILTER            only the cases that contain this text, such as dppsv or "dgemm TT"
-//! --case CASE       this case instead of the list in cases.txt, such as "dgemm NT 30 20 900"
-//! --peer NAME=PATH  one more library, such as mkl=/opt/intel/lib/libmkl_rt.so
-//! --millis N        the time for each case and contender (default 150)
-//! ```
+//! `make bench-native ARGS=--help` lists the options.
 //!
 //! `FERROBLAS_TEST_ISA` caps our instruction set. Each figure is the best of several rounds, in
 //! which the contenders take turns on the same memory. A case fails if their results differ.
@@ -17,6 +10,7 @@ mod contender;
 mod floor;
 
 use case::Case;
+use clap::Parser;
 use contender::Contender;
 use ferroblas_kernels::Real;
 use std::time::{Duration, Instant};
@@ -29,22 +23,30 @@ struct Options {
     round: Duration,
 }
 
+/// Times our kernels beside OpenBLAS, on one thread and with no JVM.
+#[derive(Parser)]
+struct Arguments {
+    /// Only the cases that contain one of these texts, such as dppsv or "dgemm TT"
+    filters: Vec<String>,
+    /// A case to time instead of those in cases.txt, such as "dgemm NT 30 20 900"
+    #[arg(long = "case")]
+    cases: Vec<String>,
+    /// One more library, as in mkl=/opt/intel/lib/libmkl_rt.so
+    #[arg(long = "peer", value_name = "NAME=PATH")]
+    peers: Vec<String>,
+    /// The time for each case and contender
+    #[arg(long, default_value_t = 150)]
+    millis: u64,
+    /// Cargo passes this to every benchmark.
+    #[arg(long = "bench", hide = true)]
+    _bench: bool,
+}
+
 fn options() -> Result<Options, String> {
-    let (mut cases, mut filters, mut millis) = (Vec::new(), Vec::new(), 150);
+    let Arguments { filters, mut cases, peers, millis, .. } = Arguments::parse();
     let mut contenders = vec![Contender::Ours, Contender::Floor];
-    let mut arguments = std::env::args().skip(1);
-    while let Some(argument) = arguments.next() {
-        let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
-        match argument.as_str() {
-            "--bench" => {}
-            "--case" => cases.push(value()?),
-            "--peer" => contenders.push(Contender::open(&value()?)?),
-            "--millis" => {
-                millis = value()?.parse().map_err(|error| format!("--millis: {error}"))?
-            }
-            _ if argument.starts_with('-') => return Err(format!("unknown option {argument}")),
-            _ => filters.push(argument),
-        }
+    for peer in peers {
+        contenders.push(Contender::open(&peer)?);
     }
     if cases.is_empty() {
         let lines = include_str!("cases.txt").lines();
@@ -136,6 +138,7 @@ fn main() {
         // SAFETY: no other thread reads the environment yet.
         unsafe { std::env::set_var(variable, "1") };
     }
+    env_logger::init();
     floor::use_one_thread();
     if let Err(message) = run() {
         eprintln!("{message}");

@@ -6,8 +6,12 @@ use crate::fortran::{Array, Flag, Length, status};
 use ferroblas_kernels::{HasKernels, Vector};
 
 /// Without subdiagonals nothing is interchanged, and the pivots may be absent.
-fn interchanges<'a>(ipiv: &'a Array<i32>, n: &i32, kl: &i32) -> Vector<'a, i32> {
-    ipiv.list(if *kl > 0 { n } else { &0 })
+///
+/// # Safety
+/// `ipiv` has `n` elements if `kl` is positive.
+unsafe fn interchanges<'a>(ipiv: &'a Array<i32>, n: &i32, kl: &i32) -> Vector<'a, i32> {
+    // SAFETY: by the caller's promise.
+    unsafe { ipiv.list(if *kl > 0 { n } else { &0 }) }
 }
 
 entry_points! {

@@ -1,7 +1,7 @@
 //! The entry points of the kernels that `spec/` calls partial.
 //!
-//! They take Fortran's arguments without workspace and `info`. They return `info`, or [`DECLINED`]
-//! with nothing changed.
+//! They take Fortran's arguments without workspace and `info`. They return `info`, or with nothing
+//! changed the negative number of a [`Declined`].
 
 mod bands;
 mod orthogonal;
@@ -10,9 +10,6 @@ mod systems;
 
 use crate::fortran::status;
 use ferroblas_kernels::{Declined, Failure};
-
-/// No `info` that a kernel returns is negative.
-pub const DECLINED: i32 = -1;
 
 pub(crate) fn kernel(name: &str) -> Option<*const ()> {
     by_name! { name;
@@ -58,10 +55,10 @@ pub(crate) fn kernel(name: &str) -> Option<*const ()> {
 
 #[inline(always)]
 fn unless_declined(outcome: Result<(), Declined>) -> i32 {
-    outcome.map_or(DECLINED, |()| 0)
+    outcome.map_or_else(|cause| cause as i32, |()| 0)
 }
 
 #[inline(always)]
 fn status_unless_declined(outcome: Result<Result<(), Failure>, Declined>) -> i32 {
-    outcome.map_or(DECLINED, status)
+    outcome.map_or_else(|cause| cause as i32, status)
 }

@@ -6,8 +6,17 @@ use crate::fortran::{Array, Flag, Length};
 use ferroblas_kernels::{HasKernels, Matrix, SingularVectors, Spectrum, Vector, View};
 
 /// With no columns unless the job asks for vectors.
-fn vectors<'a, T: HasKernels>(job: Flag, z: &'a Array<T>, n: &i32, ldz: &i32) -> Matrix<'a, T> {
-    z.matrix(n, if job.is(b'V') { n } else { &0 }, ldz)
+///
+/// # Safety
+/// `z` covers a matrix of order `n` if the job is `V`.
+unsafe fn vectors<'a, T: HasKernels>(
+    job: Flag,
+    z: &'a Array<T>,
+    n: &i32,
+    ldz: &i32,
+) -> Matrix<'a, T> {
+    // SAFETY: by the caller's promise.
+    unsafe { z.matrix(n, if job.is(b'V') { n } else { &0 }, ldz) }
 }
 
 /// Counts the eigenvalues, and gives each vector's first and last element that is not zero.
@@ -27,12 +36,12 @@ entry_points! {
     }
 
     fn syevd(jobz: Flag, uplo: Flag, n: &i32, a: Array<T>, lda: &i32, w: Array<T>, _: Length, _: Length) -> i32 {
-        unless_declined(T::kernels().syev_if_even(a.triangle(uplo, n, lda), w.list(n), vectors(jobz, &a, n, lda)))
+        unless_declined(T::kernels().syev_unless_graded(a.triangle(uplo, n, lda), w.list(n), vectors(jobz, &a, n, lda)))
     }
 
     fn spevd(jobz: Flag, uplo: Flag, n: &i32, ap: Array<T>, w: Array<T>, z: Array<T>, ldz: &i32,
             _: Length, _: Length) -> i32 {
-        unless_declined(T::kernels().syev_if_even(ap.packed(uplo, n), w.list(n), vectors(jobz, &z, n, ldz)))
+        unless_declined(T::kernels().syev_unless_graded(ap.packed(uplo, n), w.list(n), vectors(jobz, &z, n, ldz)))
     }
 
     fn sbevd(jobz: Flag, uplo: Flag, n: &i32, kd: &i32, ab: Array<T>, ldab: &i32, w: Array<T>,
@@ -44,7 +53,7 @@ entry_points! {
              _il: &i32, _iu: &i32, _abstol: &T, m: &mut i32, w: Array<T>, z: Array<T>, ldz: &i32,
              isuppz: Array<i32>, _: Length, _: Length, _: Length) -> i32 {
         let z = vectors(jobz, &z, n, ldz);
-        let outcome = T::kernels().syev_if_even(a.triangle(uplo, n, lda), w.list(n), z);
+        let outcome = T::kernels().syev_unless_graded(a.triangle(uplo, n, lda), w.list(n), z);
         unless_declined(outcome.map(|()| describe_all(z, m, isuppz.list(&(2 * z.cols() as i32)))))
     }
 

@@ -24,7 +24,7 @@ pub fn classes(spec: &Spec, family: Family) -> Vec<(String, String)> {
         "",
         &format!("private {title}() {{}}\n{}", each(&all, &static_method)),
     );
-    if family == Family::Own {
+    if family == Family::Ml {
         return vec![statics];
     }
     let mut classes = vec![

@@ -21,6 +21,6 @@ pub fn sources(spec: &Spec) -> Result<Vec<(String, String)>> {
     Ok(classes
         .into_iter()
         .map(|(name, source)| (name.replace('.', "/") + ".java", source))
-        .chain([crate::slot_layout::java(spec)?])
+        .chain([crate::slot_layout::java(spec)?, crate::codes::java()])
         .collect())
 }

@@ -4,7 +4,7 @@ use super::expressions::Translator;
 use crate::model::{Assignment, Intent, Kind, Overflows, Routine, Scalar};
 
 /// The body of a method that tells whether an input is not finite.
-pub fn is_tainted(routine: &Routine, translator: &mut Translator) -> String {
+pub fn has_non_finite(routine: &Routine, translator: &mut Translator) -> String {
     let mut tests = vec![];
     for argument in &routine.arguments {
         let name = &argument.name;

@@ -26,7 +26,7 @@ pub fn apply(table: &str, routines: &mut [Routine]) -> Result<()> {
         routine.crossover_by_set = SETS.into_iter().filter_map(on_set).collect();
         let leaves_kernel = routine.crossover.is_some_and(|crossover| crossover.library.is_some());
         match (&routine.kernel, leaves_kernel) {
-            (Some(_), false) if routine.family != Family::Own => {
+            (Some(_), false) if routine.family != Family::Ml => {
                 bail!(
                     "crossovers.tsv: {name} has a `@kernel`, so it needs a row with a library cost"
                 )

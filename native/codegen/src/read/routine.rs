@@ -58,7 +58,7 @@ fn read_one(
     } else if routine.resumes.is_some() {
         keep_in_java(&mut routine, "A library would share its saved state among all callers");
     }
-    if routine.family == Family::Own {
+    if routine.family == Family::Ml {
         routine.kernel = Some(Kernel::default());
     }
     if routine.family == Family::Lapack {

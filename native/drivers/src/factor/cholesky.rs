@@ -19,7 +19,7 @@ impl<'a, T: Real> Driver<'a, T> {
             },
             |driver, index, cols| {
                 let below = lower.block(cols.start..n, panels.get(index)).input();
-                let update = Update { half: Some(Uplo::Lower), ..Update::new(-T::ONE, T::ONE) };
+                let update = Update { uplo: Some(Uplo::Lower), ..Update::new(-T::ONE, T::ONE) };
                 let beside = below.row_range(0..cols.len()).transposed();
                 driver.multiply(update, below, beside, lower.block(cols.start..n, cols));
             },

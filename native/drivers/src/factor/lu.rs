@@ -80,8 +80,8 @@ impl<'a, T: Real> Driver<'a, T> {
             width = width.min(self.blocking.tile_elements / a.rows());
         }
         self.for_each(Cuts::new(a.cols(), width, width.clamp(1, 4)), |cols| {
-            // SAFETY: these pivots are only read now.
             open([], [a.column_range(cols)], |[], [a]| {
+                // SAFETY: these pivots are only read now.
                 T::kernels().laswp(a, unsafe { as_vector(pivots) }, order)
             });
         });

@@ -42,14 +42,14 @@ pub(crate) fn couple<T: Real>(t: Matrix<T>, tau: Vector<T>) {
 fn add_triangle_times<T: Real>(
     alpha: T,
     a: Matrix<T>,
-    half: Uplo,
+    uplo: Uplo,
     b: Matrix<T>,
     beta: T,
     c: Matrix<T>,
 ) {
     let high = T::kernels().tile_rows().max(16);
     for rows in Cuts::new(a.rows(), high, high).iter() {
-        let inner = if half == Uplo::Upper { rows.start..a.cols() } else { 0..rows.end };
+        let inner = if uplo == Uplo::Upper { rows.start..a.cols() } else { 0..rows.end };
         T::kernels().matmul(
             alpha,
             a.block(rows.clone(), inner.clone()),
@@ -106,7 +106,7 @@ impl<'a, T: Real> Driver<'a, T> {
     /// Multiplies `c` by the operator, or by its transpose.
     pub(crate) fn reflect(&self, block: Reflectors<'a, T>, transposed: bool, c: MatMut<'a, T>) {
         let (k, below, kernels) = (block.t.rows(), block.below, T::kernels());
-        let (t, half) = (block.t.input(), if transposed { Uplo::Lower } else { Uplo::Upper });
+        let (t, uplo) = (block.t.input(), if transposed { Uplo::Lower } else { Uplo::Upper });
         for cols in Cuts::new(c.cols(), self.blocking.shared_cols, 1).iter() {
             let ((c1, c2), (w, driver)) =
                 (c.column_range(cols.clone()).split_rows(k), self.take(k, cols.len()));
@@ -120,7 +120,7 @@ impl<'a, T: Real> Driver<'a, T> {
                         add_triangle_times(
                             T::ONE,
                             t.transposed_if(transposed),
-                            half,
+                            uplo,
                             sums,
                             T::ZERO,
                             w,

@@ -1,7 +1,7 @@
 //! Level 3 on a library, a tile at a time, since a library's own threads are never used.
 
 use super::fortran::{self, Raw};
-use super::plan::{MatrixName, Place, Plan};
+use super::plan::{MatrixName, Plan, TileIndex};
 use super::product::Product;
 use crate::driver::Driver;
 use crate::storage::tiles::open;
@@ -41,12 +41,12 @@ impl<'a, T: Real> Driver<'a, T> {
             _ => longest.div_ceil(count).next_multiple_of(self.blocking.grain),
         };
         let plan = Plan { call: call.on((), (), ()), edge };
-        let range = |place: Place| {
+        let range = |place: TileIndex| {
             let ((rows, cols), (row, col)) =
                 (plan.extent(place), (place.row * edge, place.column * edge));
             (row..row + rows, col..col + cols)
         };
-        let input = |place: Place| {
+        let input = |place: TileIndex| {
             let (rows, cols) = range(place);
             let operand = match place.operand {
                 MatrixName::A => call.a,
@@ -83,7 +83,7 @@ impl<'a, T: Real> Driver<'a, T> {
             true => (Trans::Yes, x.transposed()),
             false => (Trans::No, x),
         };
-        let Some(uplo) = update.half else {
+        let Some(uplo) = update.uplo else {
             let ((trans_a, a), (trans_b, b)) = (stored(a), stored(b));
             return self.in_library(
                 library,
@@ -100,7 +100,7 @@ impl<'a, T: Real> Driver<'a, T> {
             square,
         );
         let (rows, cols) = if uplo == Uplo::Lower { (order..m, 0..n) } else { (0..m, order..n) };
-        let rest = ferroblas_kernels::Update { half: None, ..update };
+        let rest = ferroblas_kernels::Update { uplo: None, ..update };
         self.multiply(
             rest,
             a.row_range(rows.clone()),
@@ -112,7 +112,7 @@ impl<'a, T: Real> Driver<'a, T> {
 
 fn run_tile<T: Real>(
     library: &Library,
-    step: &Level3<Place>,
+    step: &Level3<TileIndex>,
     inputs: [MatRef<T>; 2],
     c: MatMut<T>,
 ) {

@@ -48,9 +48,19 @@ impl<'a, T: Real> Driver<'a, T> {
             }
             Op::Syrk { uplo, trans } => self.syrk(uplo, alpha, operands(trans, trans).0, beta, c),
             Op::Syr2k { uplo, trans } => {
-                let ((a, b), half) = (operands(trans, trans), Some(uplo));
-                self.multiply(Update { half, ..Update::new(alpha, beta) }, a, b.transposed(), c);
-                self.multiply(Update { half, ..Update::new(alpha, T::ONE) }, b, a.transposed(), c);
+                let (a, b) = operands(trans, trans);
+                self.multiply(
+                    Update { uplo: Some(uplo), ..Update::new(alpha, beta) },
+                    a,
+                    b.transposed(),
+                    c,
+                );
+                self.multiply(
+                    Update { uplo: Some(uplo), ..Update::new(alpha, T::ONE) },
+                    b,
+                    a.transposed(),
+                    c,
+                );
             }
             Op::Symm { side, uplo } => {
                 let right = side == Side::Right;

@@ -15,7 +15,7 @@ pub enum MatrixName {
 
 /// A tile of an operand as it is stored, counted in tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct TileIndex {
     pub operand: MatrixName,
     pub row: usize,
     pub column: usize,
@@ -23,9 +23,9 @@ pub struct Place {
 
 impl MatrixName {
     /// The tile at this row and column of the operand, or of its transpose.
-    pub fn at(self, trans: Trans, row: usize, column: usize) -> Place {
+    pub fn at(self, trans: Trans, row: usize, column: usize) -> TileIndex {
         let (row, column) = trans.stored(row, column);
-        Place { operand: self, row, column }
+        TileIndex { operand: self, row, column }
     }
 }
 
@@ -38,7 +38,7 @@ pub struct Plan {
 
 impl Plan {
     /// A tile's rows and columns.
-    pub fn extent(&self, place: Place) -> (usize, usize) {
+    pub fn extent(&self, place: TileIndex) -> (usize, usize) {
         let (rows, columns) = self.size(place.operand);
         (self.side(rows, place.row), self.side(columns, place.column))
     }
@@ -55,7 +55,7 @@ impl Plan {
         }
     }
 
-    pub fn part(&self, place: Place) -> Part {
+    pub fn part(&self, place: TileIndex) -> Part {
         match (place.operand, self.call.op) {
             _ if place.row != place.column => Part::All,
             (MatrixName::A, Op::Symm { uplo, .. })
@@ -99,7 +99,7 @@ impl Plan {
     }
 
     /// The output tile at this position along this line, unless it lies in the other triangle.
-    pub fn output(&self, position: usize, line: usize) -> Option<Place> {
+    pub fn output(&self, position: usize, line: usize) -> Option<TileIndex> {
         let position = if self.is_backward() { self.length() - 1 - position } else { position };
         let across = if self.lines_are_columns() { Trans::No } else { Trans::Yes };
         let place = MatrixName::C.at(across, position, line);
@@ -117,7 +117,7 @@ impl Plan {
     }
 
     /// The calls that turn an output tile from its old value into its final one.
-    pub fn steps(&self, c: Place) -> Vec<Level3<Place>> {
+    pub fn steps(&self, c: TileIndex) -> Vec<Level3<TileIndex>> {
         use {MatrixName::*, Trans::No};
         let Level3 { op, alpha, .. } = self.call;
         let (i, j, (m, n)) = (c.row, c.column, self.extent(c));

@@ -142,7 +142,7 @@ impl<'a, T: Real> Driver<'a, T> {
             for inner in inner.iter().filter(|_| !tile.wanted_rows().is_empty()) {
                 let Product { update, a, b, c } = tile.slice(inner.start..inner.end.min(k));
                 open([a, b], [c], |[a, b], [c]| {
-                    match n == 1 && k > 0 && !update.in_order && update.half.is_none() {
+                    match n == 1 && k > 0 && !update.in_order && update.uplo.is_none() {
                         true => T::kernels().gemv(
                             update.alpha,
                             a,

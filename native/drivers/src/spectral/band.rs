@@ -54,7 +54,7 @@ impl<'a, T: Real> Driver<'a, T> {
                 }
                 let both = both.row_range(cols.start - start..n - start).input();
                 let right = both.block(0..cols.len(), count..3 * count).transposed();
-                let update = Update { half: Some(Uplo::Lower), ..Update::new(-T::ONE, T::ONE) };
+                let update = Update { uplo: Some(Uplo::Lower), ..Update::new(-T::ONE, T::ONE) };
                 driver.multiply(
                     update,
                     both.column_range(0..2 * count),

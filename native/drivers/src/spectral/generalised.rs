@@ -49,10 +49,10 @@ impl<'a, T: Real> Driver<'a, T> {
         let update = |known: MatMut<'a, T>, x: MatMut<'a, T>, y: MatRef<'a, T>, target| {
             let add_half =
                 || self.symm(sign * T::from_f64(0.5), known.input(), Uplo::Lower, y, T::ONE, x);
-            let half = Update { half: Some(Uplo::Lower), ..Update::new(sign, T::ONE) };
+            let uplo = Update { uplo: Some(Uplo::Lower), ..Update::new(sign, T::ONE) };
             add_half();
-            self.multiply(half, x.input().transposed(), y, target);
-            self.multiply(half, y.transposed(), x.input(), target);
+            self.multiply(uplo, x.input().transposed(), y, target);
+            self.multiply(uplo, y.transposed(), x.input(), target);
             add_half();
         };
         self.standardise(pencil, a11, l11);

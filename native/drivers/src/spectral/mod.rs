@@ -33,16 +33,16 @@ impl<T: Real> Driver<'_, T> {
     /// Scales a matrix, or that half of it, by a power of two, so that sums of squares are far from
     /// overflow and underflow. A large one shrinks no more than it must, so that its small elements
     /// survive. Returns the factor and the largest magnitude afterwards. Declines NaN and infinity.
-    fn scale_for_squares(&self, a: MatMut<T>, half: Option<Uplo>) -> Result<(f64, f64), Declined> {
+    fn scale_for_squares(&self, a: MatMut<T>, uplo: Option<Uplo>) -> Result<(f64, f64), Declined> {
         let (largest, most) =
-            (self.largest_in(a.input(), half), T::HUGE.sqrt() * T::EPSILON.sqrt());
+            (self.largest_in(a.input(), uplo), T::HUGE.sqrt() * T::EPSILON.sqrt());
         let factor = match largest {
-            _ if !largest.into().is_finite() => return Err(Declined),
+            _ if !largest.into().is_finite() => return Err(Declined::NotFinite),
             _ if largest > most => most.binade() / largest.binade(),
             _ if largest < T::EPSILON && largest > T::ZERO => T::ONE / largest.binade(),
             _ => return Ok((1.0, largest.into())),
         };
-        self.scale_part(factor, a, half);
+        self.scale_part(factor, a, uplo);
         Ok((factor.into(), (factor * largest).into()))
     }
 }

@@ -53,7 +53,7 @@ impl<'a, T: Real> Driver<'a, T> {
         let (mut end, mut stalled, mut steps_left) =
             (coupled.end, 0, STEPS_FOR_EACH_VALUE * coupled.len());
         while end > coupled.start {
-            steps_left = steps_left.checked_sub(1).ok_or(Declined)?;
+            steps_left = steps_left.checked_sub(1).ok_or(Declined::NoConvergence)?;
             let start = iteration.start_of_block(coupled.start..end);
             if z.is_empty() && iteration.kept != (start..end) {
                 iteration.finish();
@@ -195,8 +195,11 @@ impl<T: Real> Iteration<'_, '_, T> {
             },
         ));
         let vectors = crate::Slice::shared(&change.vectors);
-        let vectors =
-            MatRef::new(crate::Matrix::new(&vectors, 0, window.len()), window.len(), window.len());
+        let vectors = MatRef::new(
+            crate::ArrayMatrix::new(&vectors, 0, window.len()),
+            window.len(),
+            window.len(),
+        );
         driver.team.for_each(strips.len(), &|index| {
             multiply(strips[index].column_range(window.clone()), vectors, &change.groups)
         });

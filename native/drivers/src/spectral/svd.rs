@@ -108,7 +108,7 @@ impl<'a, T: Real> Driver<'a, T> {
         overwriting
             .into_iter()
             .for_each(|side| driver.copy(problem.vectors[side].input(), given.vectors[side]));
-        Ok(outcome.map_err(|Declined| NO_CONVERGENCE))
+        Ok(outcome.map_err(|_| NO_CONVERGENCE))
     }
 
     fn is_large_and_symmetric(&self, a: MatMut<T>) -> bool {

@@ -7,7 +7,7 @@ use crate::driver::Driver;
 use crate::factor::qr;
 use crate::storage::tiles::{open, run_of};
 use crate::workspace::Needs;
-use crate::{Blocking, MatMut, Matrix, Real, Side, grading};
+use crate::{ArrayMatrix, Blocking, MatMut, Real, Side, grading};
 use ferroblas_kernels::halves::Engine;
 use ferroblas_kernels::{Declined, Failure, Uplo, View};
 
@@ -40,9 +40,9 @@ pub enum Wanted {
 pub enum Report<'a> {
     None,
     /// Its first and last element that is not zero.
-    Supports(Matrix<'a, i32>),
+    Supports(ArrayMatrix<'a, i32>),
     /// Zero, as it has converged.
-    Failures(Matrix<'a, i32>),
+    Failures(ArrayMatrix<'a, i32>),
 }
 
 #[derive(Clone, Copy)]
@@ -143,7 +143,7 @@ impl<'a, T: Real> Driver<'a, T> {
         } else {
             None
         };
-        let values = self.eigenpairs(problem).map_err(|Declined| {
+        let values = self.eigenpairs(problem).map_err(|_| {
             write(&vec![T::from_f64(f64::NAN); problem.values.rows()], problem.values);
             NO_CONVERGENCE
         })?;

@@ -105,7 +105,7 @@ impl<T: Real> Driver<'_, T> {
         let middle = rows.start.midpoint(rows.end);
         let halves = [rows.start..middle, middle + usize::from(*is_bidiagonal)..rows.end];
         let mut children = self
-            .map(Cuts::new(2, 1, 1), |half| [self.divide(plan, halves[half.start].clone())])
+            .map(Cuts::new(2, 1, 1), |uplo| [self.divide(plan, halves[uplo.start].clone())])
             .into_iter();
         let mut child = || children.next().expect("one for each half");
         let children = [child()?, child()?];

@@ -58,7 +58,7 @@ impl<'a, T: Real> Driver<'a, T> {
             driver.copy(first.input(), last);
             let [left, right] =
                 [0, width].map(|start| panel.column_range(start..start + 2 * width).input());
-            let update = Update { half: Some(Uplo::Lower), ..Update::new(-T::ONE, T::ONE) };
+            let update = Update { uplo: Some(Uplo::Lower), ..Update::new(-T::ONE, T::ONE) };
             driver.multiply(update, left, right.transposed(), a.quarters(width)[3]);
         }
         Condensed::new(&d, &e, false)

@@ -55,13 +55,13 @@ pub unsafe trait Pinnable<T> {
 }
 
 /// A column-major matrix, or with one column a vector. The call gives its sizes.
-pub struct Matrix<'a, T> {
+pub struct ArrayMatrix<'a, T> {
     pub array: &'a dyn Array<T>,
     pub offset: usize,
     pub ld: usize,
 }
 
-impl<'a, T> Matrix<'a, T> {
+impl<'a, T> ArrayMatrix<'a, T> {
     pub fn new(array: &'a dyn Array<T>, offset: usize, ld: usize) -> Self {
         Self { array, offset, ld }
     }
@@ -72,13 +72,13 @@ impl<'a, T> Matrix<'a, T> {
     }
 }
 
-impl<T> Clone for Matrix<'_, T> {
+impl<T> Clone for ArrayMatrix<'_, T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Matrix<'_, T> {}
+impl<T> Copy for ArrayMatrix<'_, T> {}
 
 /// Which elements of a matrix are referenced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,24 +23,24 @@ pub(crate) fn open<T: Real, const I: usize, const O: usize, R>(
 ) -> R {
     const { assert!(I + O <= MOST) };
     let view = |index: usize| if index < I { inputs[index] } else { outputs[index - I].input() };
-    let mut tiles: [Tile<T>; MOST] = Default::default();
+    let mut tiles: [PinnedTile<T>; MOST] = Default::default();
     // Copying calls the JVM, which is not allowed once anything is pinned.
     for index in (0..I + O).filter(|&index| !view(index).is_pinnable()) {
-        tiles[index] = Tile::copy_of(view(index), index >= I);
+        tiles[index] = PinnedTile::copy_of(view(index), index >= I);
     }
     if !(0..I + O).all(|index| tiles[index].pin_unless_copied(view(index))) {
-        tiles.iter_mut().rev().for_each(Tile::unpin);
+        tiles.iter_mut().rev().for_each(PinnedTile::unpin);
         for (index, tile) in
             tiles[..I + O].iter_mut().enumerate().filter(|(_, tile)| tile.copy.is_none())
         {
-            *tile = Tile::copy_of(view(index), index >= I);
+            *tile = PinnedTile::copy_of(view(index), index >= I);
         }
     }
     // SAFETY: each tile is pinned or copied until after the kernel has returned.
     let mut matrix = |index: usize| unsafe { tiles[index].matrix(view(index)) };
     let opened = std::array::from_fn(&mut matrix);
     let result = kernel(opened, std::array::from_fn(|index| matrix(I + index)));
-    tiles.iter_mut().rev().for_each(Tile::unpin);
+    tiles.iter_mut().rev().for_each(PinnedTile::unpin);
     (I..I + O).for_each(|index| tiles[index].write_back(view(index)));
     result
 }
@@ -80,13 +80,13 @@ impl<T: Real> Buffer<T> {
 }
 
 #[derive(Default)]
-struct Tile<'a, T> {
+struct PinnedTile<'a, T> {
     pin: Option<(&'a dyn Pinnable<T>, NonNull<[T]>)>,
     /// The tile, and for an output in full storage then what it held at first.
     copy: Option<Buffer<T>>,
 }
 
-impl<'a, T: Real> Tile<'a, T> {
+impl<'a, T: Real> PinnedTile<'a, T> {
     fn pin_unless_copied(&mut self, view: MatRef<'a, T>) -> bool {
         if self.copy.is_none() && !view.is_empty() {
             self.pin = view.array.pinnable().and_then(|array| Some((array, array.pin()?)));
@@ -152,7 +152,7 @@ impl<'a, T: Real> Tile<'a, T> {
     }
 }
 
-impl<T> Tile<'_, T> {
+impl<T> PinnedTile<'_, T> {
     fn unpin(&mut self) {
         if let Some((array, elements)) = self.pin.take() {
             // SAFETY: this thread pinned them, and its kernel has ended.
@@ -161,7 +161,7 @@ impl<T> Tile<'_, T> {
     }
 }
 
-impl<T> Drop for Tile<'_, T> {
+impl<T> Drop for PinnedTile<'_, T> {
     fn drop(&mut self) {
         self.unpin();
     }

@@ -1,6 +1,6 @@
 //! A matrix as an array, a place in it and a shape. It holds no address.
 
-use super::array::{Array, Matrix};
+use super::array::{Array, ArrayMatrix};
 use ferroblas_kernels::{Uplo, View};
 use std::ops::Range;
 
@@ -30,8 +30,8 @@ pub(super) enum Layout {
 }
 
 impl<'a, T> MatRef<'a, T> {
-    pub fn new(matrix: Matrix<'a, T>, rows: usize, cols: usize) -> Self {
-        let (Matrix { array, offset, ld }, shape) = (matrix, [rows, cols]);
+    pub fn new(matrix: ArrayMatrix<'a, T>, rows: usize, cols: usize) -> Self {
+        let (ArrayMatrix { array, offset, ld }, shape) = (matrix, [rows, cols]);
         Self {
             array,
             offset,
@@ -46,18 +46,21 @@ impl<'a, T> MatRef<'a, T> {
     /// memory, which under a negative stride is the last.
     pub fn vector(array: &'a dyn Array<T>, offset: usize, len: usize, stride: isize) -> Self {
         if stride == 1 {
-            return Self::new(Matrix::new(array, offset, len), len, 1);
+            return Self::new(ArrayMatrix::new(array, offset, len), len, 1);
         }
         let first = offset + len.saturating_sub(1) * stride.min(0).unsigned_abs();
-        Self { layout: Layout::Full(stride), ..Self::new(Matrix::new(array, first, 1), 1, len) }
-            .transposed()
+        Self {
+            layout: Layout::Full(stride),
+            ..Self::new(ArrayMatrix::new(array, first, 1), 1, len)
+        }
+        .transposed()
     }
 
     /// A square matrix of which only that half is stored, column after column.
     pub fn packed(array: &'a dyn Array<T>, offset: usize, order: usize, uplo: Uplo) -> Self {
         Self {
             layout: Layout::Packed { order, uplo },
-            ..Self::new(Matrix::new(array, offset, 0), order, order)
+            ..Self::new(ArrayMatrix::new(array, offset, 0), order, order)
         }
     }
 

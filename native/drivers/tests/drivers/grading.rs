@@ -1,5 +1,5 @@
 use crate::dense::{Dense, is_in};
-use ferroblas_drivers::{MatRef, Matrix, Slice, Uplo, grading};
+use ferroblas_drivers::{ArrayMatrix, MatRef, Slice, Uplo, grading};
 
 /// The same verdict must come from both halves, in full and in packed storage.
 fn symmetric(a: &Dense) -> bool {
@@ -8,7 +8,7 @@ fn symmetric(a: &Dense) -> bool {
         let mut packed =
             Vec::from_iter((0..n * n).filter(|at| is_in(uplo, at % n, at / n)).map(|at| full[at]));
         let (full, packed) = (Slice::new(&mut full), Slice::new(&mut packed));
-        [MatRef::new(Matrix::new(&full, 0, n), n, n), MatRef::packed(&packed, 0, n, uplo)]
+        [MatRef::new(ArrayMatrix::new(&full, 0, n), n, n), MatRef::packed(&packed, 0, n, uplo)]
             .map(|a| grading::symmetric(a, uplo) > grading::EVEN_SCALES)
     });
     assert_eq!(verdicts, [[verdicts[0][0]; 2]; 2]);
@@ -17,8 +17,11 @@ fn symmetric(a: &Dense) -> bool {
 
 fn general(a: &Dense) -> bool {
     let verdicts = [a.clone(), a.transposed()].map(|Dense { rows, cols, mut elements }| {
-        grading::general(MatRef::new(Matrix::new(&Slice::new(&mut elements), 0, rows), rows, cols))
-            > grading::allowed_in_gesdd::<f64>()
+        grading::general(MatRef::new(
+            ArrayMatrix::new(&Slice::new(&mut elements), 0, rows),
+            rows,
+            cols,
+        )) > grading::allowed_in_gesdd::<f64>()
     });
     assert_eq!(verdicts[0], verdicts[1]);
     verdicts[0]

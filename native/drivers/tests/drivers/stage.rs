@@ -5,8 +5,8 @@ use ferroblas_backends::Binding;
 use ferroblas_drivers::route::Route;
 use ferroblas_drivers::team::{Helper, Threads};
 use ferroblas_drivers::{
-    Array, Block, Blocking, Call, Failure, Host, Library, MatMut, MatRef, Matrix, Pinnable, Real,
-    Slice, Uplo,
+    Array, ArrayMatrix, Block, Blocking, Call, Failure, Host, Library, MatMut, MatRef, Pinnable,
+    Real, Slice, Uplo,
 };
 use std::cell::Cell;
 use std::marker::PhantomData;
@@ -122,7 +122,7 @@ impl<T: Real> Stage<T> {
     pub fn run<const N: usize>(
         &mut self,
         operands: [&Dense; N],
-        call: impl for<'a> Fn([MatMut<'a, T>; N], Matrix<'a, i32>) -> Call<'a, T>,
+        call: impl for<'a> Fn([MatMut<'a, T>; N], ArrayMatrix<'a, i32>) -> Call<'a, T>,
     ) -> [Dense; N] {
         let given = self.pivots.clone();
         let alone = self.run_once(operands, &call, 1, true, 0);
@@ -142,7 +142,7 @@ impl<T: Real> Stage<T> {
     fn run_once<const N: usize>(
         &mut self,
         operands: [&Dense; N],
-        call: &impl for<'a> Fn([MatMut<'a, T>; N], Matrix<'a, i32>) -> Call<'a, T>,
+        call: &impl for<'a> Fn([MatMut<'a, T>; N], ArrayMatrix<'a, i32>) -> Call<'a, T>,
         threads: usize,
         pins: bool,
         work: usize,
@@ -167,7 +167,8 @@ impl<T: Real> Stage<T> {
             );
             let views = std::array::from_fn(|index| {
                 let Dense { rows, cols, .. } = *operands[index];
-                let full = MatRef::new(Matrix::new(&arrays[index], OFFSET, rows + 2), rows, cols);
+                let full =
+                    MatRef::new(ArrayMatrix::new(&arrays[index], OFFSET, rows + 2), rows, cols);
                 let view = packed(index)
                     .map_or(full, |uplo| MatRef::packed(&arrays[index], OFFSET, rows, uplo));
                 // SAFETY: each operand has an array of its own.
@@ -183,15 +184,16 @@ impl<T: Real> Stage<T> {
                 team: &Threads::new(threads, &lend),
                 blocking: Blocking::tiny::<T>(),
                 may_take_bulk: self.has_bulk,
-                // SAFETY: they are the call's routines, and the workspace is its own.
                 library: bindings
                     .as_ref()
+                    // SAFETY: they are the call's routines.
                     .map(|[gemm, own]| unsafe { Library::new(gemm, own, true) }),
+                // SAFETY: the workspace is the call's own.
                 work: Some(unsafe { MatMut::new(MatRef::vector(&work, 0, work_len, 1)) }),
                 may_wait: true,
                 is_last_resort: true,
             };
-            let (route, outcome) = call(views, Matrix::new(&pivots, 0, 1)).run(&host);
+            let (route, outcome) = call(views, ArrayMatrix::new(&pivots, 0, 1)).run(&host);
             (self.route, self.outcome) = (Some(route), outcome);
         }
         assert_eq!(PINS.get(), 0, "a pin is left");

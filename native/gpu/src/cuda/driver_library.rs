@@ -4,7 +4,7 @@
 
 use super::functions::{Handle, Pointer, functions};
 use crate::Unavailable;
-use ferroblas_backends::Object;
+use ferroblas_backends::{Object, Refusal};
 use std::ffi::{c_char, c_void};
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -68,12 +68,12 @@ pub(super) struct Library {
 
 pub(super) fn load() -> Result<&'static Library, Unavailable> {
     static LOADED: LazyLock<Result<Library, Unavailable>> = LazyLock::new(|| {
-        let refuse = |cause: String| {
+        let refuse = |cause: Refusal| {
             Unavailable::new(format!("NVIDIA's driver, {NAME}, cannot be loaded: {cause}"), INSTALL)
-                .absent_if(Object::is_missing(&cause))
+                .absent_if(cause.is_missing())
         };
         let object = Object::open(NAME.as_ref()).map_err(refuse)?;
-        let functions = Functions::of(&object, "").map_err(refuse)?;
+        let functions = Functions::of(&object, "").map_err(|cause| refuse(cause.into()))?;
         Ok(Library { functions, path: object.file_of("cuInit") })
     });
     LOADED.as_ref().map_err(Clone::clone)

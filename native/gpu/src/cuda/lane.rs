@@ -5,7 +5,7 @@ use super::driver::{self, Context, call};
 use super::driver_library::{Status, functions};
 use super::functions::{Handle, Pointer};
 use super::solver::Solver;
-use crate::device::{Lane, Mark, Queue, Tile};
+use crate::device::{DeviceTile, Lane, Mark, Queue};
 use crate::{Fault, Lapack, Level3, Precision};
 use std::ptr;
 use std::sync::Arc;
@@ -106,7 +106,11 @@ impl Lane for CudaLane {
         unsafe { call!(cuMemcpyDtoHAsync_v2(to.cast(), from, to.len(), stream)) }
     }
 
-    unsafe fn compute(&mut self, precision: Precision, call: &Level3<Tile>) -> Result<(), Fault> {
+    unsafe fn compute(
+        &mut self,
+        precision: Precision,
+        call: &Level3<DeviceTile>,
+    ) -> Result<(), Fault> {
         // SAFETY: the caller's promise.
         self.with_libraries(|lane| unsafe {
             lane.blas.as_ref().expect(HAS_HANDLE).queue(precision, call, lane.arena)
@@ -160,7 +164,7 @@ impl Lane for CudaLane {
     fn workspace(
         &mut self,
         precision: Precision,
-        call: &Lapack<Tile>,
+        call: &Lapack<DeviceTile>,
     ) -> Result<Option<usize>, Fault> {
         self.with_libraries(|lane| lane.solver()?.0.workspace(precision, call))
     }
@@ -168,7 +172,7 @@ impl Lane for CudaLane {
     unsafe fn solve(
         &mut self,
         precision: Precision,
-        call: &Lapack<Tile>,
+        call: &Lapack<DeviceTile>,
         workspace: usize,
     ) -> Result<i32, Fault> {
         let arena = self.arena;

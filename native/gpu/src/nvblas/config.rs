@@ -121,7 +121,7 @@ fn open_cpu_library(path: &Path, nvblas: &Object) -> Result<&'static Library, St
             Some(_) => {}
         }
     }
-    library
+    Ok(library?)
 }
 
 #[cfg(test)]

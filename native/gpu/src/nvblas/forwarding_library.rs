@@ -21,6 +21,8 @@ macro_rules! forward {
             #[unsafe(export_name = concat!("ferroblas_", $letter, $stem, "_target"))]
             pub static TARGET: AtomicPtr<()> = AtomicPtr::new(core::ptr::null_mut());
 
+            /// # Safety
+            /// The arguments are legal for this BLAS routine, and its target has been set.
             #[unsafe(export_name = concat!($letter, $stem, "_"))]
             pub unsafe extern "C" fn routine($($flag: *const u8,)* $($argument: *const ()),*) {
                 type Target = unsafe extern "C" fn(

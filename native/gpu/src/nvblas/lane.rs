@@ -6,7 +6,7 @@
 use super::audit;
 use super::session::Session;
 use crate::cpu::{self, Raw};
-use crate::device::{Lane, Tile};
+use crate::device::{DeviceTile, Lane};
 use crate::{Fault, Level3, Op, Precision, Real, Routine};
 use ferroblas_backends::Library;
 use ferroblas_scratch::{Lease, POOL};
@@ -37,14 +37,16 @@ impl NvblasLane {
         Ok(self.spare.as_mut().expect("it was just leased").as_mut_ptr())
     }
 
-    unsafe fn run<T: Real>(&mut self, call: &Level3<Tile>) -> Result<(), Fault> {
+    /// # Safety
+    /// The tiles lie in the arena, have the call's sizes, and hold `T`.
+    unsafe fn run<T: Real>(&mut self, call: &Level3<DeviceTile>) -> Result<(), Fault> {
         let count = call.m * call.n;
         let spare = Raw { start: self.spare(count * size_of::<T>())?, ld: call.m };
         let [a, b, c] =
             [call.a, call.b, call.c].map(|tile| Raw { start: self.at(tile.offset), ld: tile.rows });
         let elements =
             |matrix: Raw, count| ptr::slice_from_raw_parts_mut(matrix.start.cast(), count);
-        let input = |matrix, tile: Tile| elements(matrix, tile.rows * tile.columns);
+        let input = |matrix, tile: DeviceTile| elements(matrix, tile.rows * tile.columns);
         let (output, result): (*mut [T], *mut [T]) = (elements(c, count), elements(spare, count));
         let in_place = matches!(call.op, Op::Trmm(_) | Op::Trsm(_));
         let name = Routine::of(call.op).name(T::PRECISION);
@@ -109,7 +111,11 @@ impl Lane for NvblasLane {
         Ok(())
     }
 
-    unsafe fn compute(&mut self, precision: Precision, call: &Level3<Tile>) -> Result<(), Fault> {
+    unsafe fn compute(
+        &mut self,
+        precision: Precision,
+        call: &Level3<DeviceTile>,
+    ) -> Result<(), Fault> {
         // SAFETY: the caller's promise.
         unsafe {
             match precision {

@@ -36,7 +36,8 @@ impl ClBlast {
                 let name = routine.name(precision);
                 let symbol = format!("CLBlast{}{}", name[..1].to_uppercase(), &name[1..]);
                 // SAFETY: the address gets its true type before it is called.
-                let address = unsafe { api::function(library, &symbol) }?;
+                let address = unsafe { library.function(&symbol) }
+                    .ok_or_else(|| format!("{} has no {symbol}", library.path().display()))?;
                 routines.push(Entry { key: (routine, precision), symbol, address });
             }
         }
@@ -63,10 +64,13 @@ impl ClBlast {
                 Precision::Double => call_typed::<f64>(entry.address, queue, call, event),
             }
         };
-        api::check(&entry.symbol, status)
+        api::check(&entry.symbol, if status == 0 { Ok(()) } else { Err(status) })
     }
 }
 
+/// # Safety
+/// `address` is CLBlast's function for this operation on `T`. The rest is as for
+/// [`ClBlast::enqueue`].
 unsafe fn call_typed<T: Real>(
     address: unsafe extern "C" fn(),
     mut queue: Handle,

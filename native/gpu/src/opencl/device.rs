@@ -1,20 +1,18 @@
 //! An OpenCL device: what it can do, and its context.
 
 use super::Runtime;
-use super::api::{Api, Handle};
+use super::api::{self, Handle};
 use super::lane::OpenClLane;
 use crate::device::{Device, Lane, Limits};
 use crate::{Fault, Precision, Routine};
+use cl3::context::create_context;
+use cl3::device::{
+    CL_DEVICE_DOUBLE_FP_CONFIG, CL_DEVICE_GLOBAL_MEM_SIZE, CL_DEVICE_HOST_UNIFIED_MEMORY,
+    CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU,
+};
 use ferroblas_backends::Library;
+use std::ptr::{null, null_mut};
 use std::sync::{Arc, Mutex, PoisonError};
-
-const TYPE: u32 = 0x1000;
-const TYPE_CPU: u64 = 2;
-const LARGEST_BUFFER: u32 = 0x1010;
-const MEMORY: u32 = 0x101F;
-const NAME: u32 = 0x102B;
-const DOUBLE_CAPABILITIES: u32 = 0x1032;
-const SHARES_HOST_MEMORY: u32 = 0x1035;
 
 /// Such a device's buffers count against the container's limit, like any off-heap memory.
 const MEMORY_ON_HOST: usize = 256 << 20;
@@ -32,23 +30,23 @@ pub struct Description {
 }
 
 impl Description {
-    pub fn of(cl: &Api, id: Handle, driver: &str) -> Result<Self, Fault> {
-        let bytes = |what| Ok(usize::try_from(cl.device_number(id, what)?).unwrap_or(usize::MAX));
+    pub fn of(id: Handle, driver: &str) -> Result<Self, Fault> {
+        let bytes = |what| Ok(usize::try_from(api::device_number(id, what)?).unwrap_or(usize::MAX));
         // Drivers may refuse these: one is newer than OpenCL 1.1, and the other deprecated.
-        let has = |what| cl.device_number(id, what).is_ok_and(|value| value != 0);
-        let is_cpu = cl.device_number(id, TYPE)? & TYPE_CPU != 0;
-        let on_host = is_cpu || has(SHARES_HOST_MEMORY);
+        let has = |what| api::device_number(id, what).is_ok_and(|value| value != 0);
+        let is_cpu = api::device_number(id, CL_DEVICE_TYPE)? & CL_DEVICE_TYPE_CPU != 0;
+        let on_host = is_cpu || has(CL_DEVICE_HOST_UNIFIED_MEMORY);
         // OpenCL does not tell how much is free, and CLBlast makes padded copies of its operands.
-        let memory = bytes(MEMORY)? / 2;
+        let memory = bytes(CL_DEVICE_GLOBAL_MEM_SIZE)? / 2;
         Ok(Self {
             id,
-            name: cl.device_text(id, NAME),
+            name: api::device_name(id),
             driver: driver.to_owned(),
             is_cpu,
-            has_doubles: has(DOUBLE_CAPABILITIES),
+            has_doubles: has(CL_DEVICE_DOUBLE_FP_CONFIG),
             limits: Limits {
                 memory: if on_host { memory.min(MEMORY_ON_HOST) } else { memory },
-                largest_arena: bytes(LARGEST_BUFFER)?.min(LARGEST_ARENA),
+                largest_arena: bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE)?.min(LARGEST_ARENA),
                 tile: if on_host { 1024 } else { 2048 },
                 lanes: 2,
                 keeps_arenas: true,
@@ -97,8 +95,8 @@ impl OpenClDevice {
         cpu: Option<&'static Library>,
     ) -> Result<Self, Fault> {
         let device = description.id;
-        // SAFETY: the driver listed this device.
-        let handle = runtime.call(|cl| unsafe { cl.context(device) })?;
+        let made = runtime.call(|| create_context(&[device.0], null(), None, null_mut()));
+        let handle = api::created("clCreateContext", made)?;
         let context = Context { runtime, device, handle, cpu, compiled: Mutex::default() };
         Ok(Self { description, context: Arc::new(context) })
     }

@@ -4,18 +4,21 @@
 //! one, which runs in order while the host stages the next tiles; other lanes overlap with it.
 //! Tiles are offsets in one buffer: PoCL 7.1 aborts the process over short-lived sub-buffers.
 
-use super::api::{self, Api, Handle, check, created};
+use super::api::{Handle, Status, check, created};
 use super::clblast::BufferMatrix;
 use super::device::Context;
 use crate::cpu::{self, Raw};
-use crate::device::{Lane, Mark, Queue, Tile};
+use crate::device::{DeviceTile, Lane, Mark, Queue};
 use crate::{Fault, Level3, Op, Precision, Real, Routine};
+use cl3::command_queue as commands;
+use cl3::event::{release_event, wait_for_events};
+use cl3::memory::{
+    CL_MAP_READ, CL_MAP_WRITE, CL_MEM_READ_WRITE, create_buffer, release_mem_object,
+};
+use cl3::types::{CL_BLOCKING, CL_NON_BLOCKING, cl_command_queue, cl_event};
 use std::collections::VecDeque;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
-
-const BLOCKING: u32 = 1;
-const QUEUED: u32 = 0;
 
 pub struct OpenClLane {
     context: Arc<Context>,
@@ -36,18 +39,17 @@ struct Buffer(Handle, &'static super::Runtime);
 impl Drop for Buffer {
     fn drop(&mut self) {
         // SAFETY: we hold one reference.
-        self.1.call(|cl| unsafe { (cl.release_buffer)(self.0) });
+        _ = self.1.call(|| unsafe { release_mem_object(self.0.0) });
     }
 }
 
 impl OpenClLane {
     pub fn open(context: Arc<Context>) -> Result<Self, Fault> {
         // SAFETY: the context is the device's.
-        let queue = context.runtime.call(|cl| {
-            created("clCreateCommandQueue", |status| unsafe {
-                (cl.create_queue)(context.handle, context.device, 0, status)
-            })
-        })?;
+        let made = context.runtime.call(|| unsafe {
+            commands::create_command_queue(context.handle.0, context.device.0, 0)
+        });
+        let queue = created("clCreateCommandQueue", made)?;
         let (pending, marks) = Default::default();
         Ok(Self { context, queue, arena: None, pending, ended: 0, marks })
     }
@@ -59,15 +61,25 @@ impl OpenClLane {
     /// Starts the command that `add` puts on the queue, and keeps its event.
     fn submit(
         &mut self,
-        add: impl FnOnce(&Api, Handle, &mut Handle) -> Result<(), Fault>,
+        add: impl FnOnce(Handle, &mut Handle) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        self.context.runtime.call(|cl| {
+        self.context.runtime.call(|| {
             let mut event = Handle::NULL;
-            add(cl, self.queue, &mut event)?;
+            add(self.queue, &mut event)?;
             // CLBlast's `trsm` waits for its own commands, and gives no event.
             self.pending.extend((event != Handle::NULL).then_some(event));
-            // SAFETY: the queue is ours.
-            check("clFlush", unsafe { (cl.flush)(self.queue) })
+            check("clFlush", commands::flush(self.queue.0))
+        })
+    }
+
+    /// As `submit`, for one of OpenCL's own functions.
+    fn enqueue(
+        &mut self,
+        function: &str,
+        add: impl FnOnce(cl_command_queue) -> Result<cl_event, Status>,
+    ) -> Result<(), Fault> {
+        self.submit(|queue, event| {
+            check(function, add(queue.0)).map(|added| *event = Handle(added))
         })
     }
 
@@ -76,14 +88,12 @@ impl OpenClLane {
         let due = count.saturating_sub(self.ended);
         self.ended += due;
         let events = self.pending.drain(..due);
-        self.context.runtime.call(|cl| {
+        self.context.runtime.call(|| {
             let mut outcome = Ok(());
             for event in events {
+                outcome = outcome.and(check("clWaitForEvents", wait_for_events(&[event.0])));
                 // SAFETY: we hold one reference to the event.
-                unsafe {
-                    outcome = outcome.and(check("clWaitForEvents", (cl.wait)(1, &event)));
-                    (cl.release_event)(event);
-                }
+                _ = unsafe { release_event(event.0) };
             }
             outcome
         })
@@ -96,12 +106,9 @@ impl OpenClLane {
     fn allocate(&self, bytes: usize) -> Result<Buffer, Fault> {
         let Context { runtime, handle, .. } = *self.context;
         // SAFETY: no host memory is given.
-        let buffer = runtime.call(|cl| {
-            created("clCreateBuffer", |status| unsafe {
-                (cl.create_buffer)(handle, api::READ_WRITE, bytes, null_mut(), status)
-            })
-        })?;
-        Ok(Buffer(buffer, runtime))
+        let made = runtime
+            .call(|| unsafe { create_buffer(handle.0, CL_MEM_READ_WRITE, bytes, null_mut()) });
+        Ok(Buffer(created("clCreateBuffer", made)?, runtime))
     }
 
     /// Each side is a buffer and a byte in it.
@@ -112,9 +119,8 @@ impl OpenClLane {
         bytes: usize,
     ) -> Result<(), Fault> {
         // SAFETY: OpenCL checks the regions.
-        self.submit(|cl, queue, event| unsafe {
-            let status = (cl.copy)(queue, from.0, to.0, from.1, to.1, bytes, 0, null(), event);
-            check("clEnqueueCopyBuffer", status)
+        self.enqueue("clEnqueueCopyBuffer", |queue| unsafe {
+            commands::enqueue_copy_buffer(queue, from.0.0, to.0.0, from.1, to.1, bytes, 0, null())
         })
     }
 
@@ -128,7 +134,7 @@ impl OpenClLane {
         let context = self.context.clone();
         context.compiling_once((Routine::of(call.op), precision), || {
             // SAFETY: the caller's promise.
-            self.submit(|_, queue, event| unsafe {
+            self.submit(|queue, event| unsafe {
                 context.runtime.blast.enqueue(queue, precision, call, event)
             })
         })
@@ -137,33 +143,33 @@ impl OpenClLane {
     /// Runs `work` on a tile in host memory, once the queue has come to this point.
     fn mapped<T, R>(
         &mut self,
-        tile: Tile,
+        tile: DeviceTile,
         access: u64,
         work: impl FnOnce(&mut Self, *mut [T]) -> Result<R, Fault>,
     ) -> Result<R, Fault> {
         let (arena, count) = (self.arena(), tile.rows * tile.columns);
         let (queue, offset, bytes) = (self.queue, tile.offset, count * size_of::<T>());
-        // SAFETY: OpenCL checks the region.
-        let start = self.context.runtime.call(|cl| {
-            created("clEnqueueMapBuffer", |status| unsafe {
-                (cl.map)(
-                    queue,
-                    arena,
-                    BLOCKING,
-                    access,
-                    offset,
-                    bytes,
-                    0,
-                    null(),
-                    null_mut(),
-                    status,
-                )
-            })
-        })?;
+        let mut start = null_mut();
+        // SAFETY: OpenCL checks the region, and we hold the one reference to the event.
+        let mapping = self.context.runtime.call(|| unsafe {
+            commands::enqueue_map_buffer(
+                queue.0,
+                arena.0,
+                CL_BLOCKING,
+                access,
+                offset,
+                bytes,
+                &mut start,
+                0,
+                null(),
+            )
+            .map(|ended| _ = release_event(ended))
+        });
+        check("clEnqueueMapBuffer", mapping)?;
         let result = work(self, std::ptr::slice_from_raw_parts_mut(start.cast(), count));
         // SAFETY: this is the pointer that mapping gave.
-        self.submit(|cl, queue, event| unsafe {
-            check("clEnqueueUnmapMemObject", (cl.unmap)(queue, arena, start, 0, null(), event))
+        self.enqueue("clEnqueueUnmapMemObject", |queue| unsafe {
+            commands::enqueue_unmap_mem_object(queue, arena.0, start, 0, null())
         })?;
         result
     }
@@ -171,23 +177,23 @@ impl OpenClLane {
     /// Computes a tile of `trmm` or `trsm` on the CPU if CLBlast would depart from BLAS on it, and
     /// says whether it did. CLBlast multiplies by the zeros of the other triangle, which spreads NaN
     /// and infinity to elements that they do not affect. It also takes a zero pivot for one.
-    fn settled_on_cpu<T: Real>(&mut self, call: &Level3<Tile>) -> Result<bool, Fault> {
+    fn settled_on_cpu<T: Real>(&mut self, call: &Level3<DeviceTile>) -> Result<bool, Fault> {
         let solves = matches!(call.op, Op::Trsm(_));
         // Each fold is over the whole slice, since an early exit would keep it from being vectorised.
         let finite = |tile: &[T]| tile.iter().fold(true, |all, &x| all & x.into().is_finite());
         let invertible = |&x: &T| T::from_f64(1.0 / x.into()).into().is_finite();
-        self.mapped(call.a, api::MAP_READ, |lane, a: *mut [T]| {
+        self.mapped(call.a, CL_MAP_READ, |lane, a: *mut [T]| {
             // SAFETY: the tile is mapped, and nothing writes to it.
             let triangle = unsafe { &*a };
             let regular = call.alpha.is_finite()
                 && finite(triangle)
                 && (!solves || triangle.iter().step_by(call.k + 1).all(invertible))
                 // SAFETY: as above.
-                && lane.mapped(call.c, api::MAP_READ, |_, b| Ok(finite(unsafe { &*b })))?;
+                && lane.mapped(call.c, CL_MAP_READ, |_, b| Ok(finite(unsafe { &*b })))?;
             if regular {
                 return Ok(false);
             }
-            lane.mapped(call.c, api::MAP_READ | api::MAP_WRITE, |lane, b: *mut [T]| {
+            lane.mapped(call.c, CL_MAP_READ | CL_MAP_WRITE, |lane, b: *mut [T]| {
                 let a = Raw { start: a.cast(), ld: call.a.rows };
                 let call = call.on(a, a, Raw { start: b.cast(), ld: call.c.rows });
                 // SAFETY: both tiles are mapped, and have the call's sizes.
@@ -208,24 +214,42 @@ impl Lane for OpenClLane {
     unsafe fn upload(&mut self, from: *const [u8], offset: usize) -> Result<(), Fault> {
         let (arena, bytes) = (self.arena(), from.len());
         // SAFETY: the caller's promise.
-        self.submit(|cl, queue, event| unsafe {
-            let status =
-                (cl.write)(queue, arena, QUEUED, offset, bytes, from.cast(), 0, null(), event);
-            check("clEnqueueWriteBuffer", status)
+        self.enqueue("clEnqueueWriteBuffer", |queue| unsafe {
+            commands::enqueue_write_buffer(
+                queue,
+                arena.0,
+                CL_NON_BLOCKING,
+                offset,
+                bytes,
+                from.cast(),
+                0,
+                null(),
+            )
         })
     }
 
     unsafe fn download(&mut self, offset: usize, to: *mut [u8]) -> Result<(), Fault> {
         let (arena, bytes) = (self.arena(), to.len());
         // SAFETY: the caller's promise.
-        self.submit(|cl, queue, event| unsafe {
-            let status =
-                (cl.read)(queue, arena, QUEUED, offset, bytes, to.cast(), 0, null(), event);
-            check("clEnqueueReadBuffer", status)
+        self.enqueue("clEnqueueReadBuffer", |queue| unsafe {
+            commands::enqueue_read_buffer(
+                queue,
+                arena.0,
+                CL_NON_BLOCKING,
+                offset,
+                bytes,
+                to.cast(),
+                0,
+                null(),
+            )
         })
     }
 
-    unsafe fn compute(&mut self, precision: Precision, call: &Level3<Tile>) -> Result<(), Fault> {
+    unsafe fn compute(
+        &mut self,
+        precision: Precision,
+        call: &Level3<DeviceTile>,
+    ) -> Result<(), Fault> {
         let arena = self.arena();
         let [a, b, c] = [call.a, call.b, call.c].map(|tile| BufferMatrix {
             buffer: arena,
@@ -270,11 +294,10 @@ impl Lane for OpenClLane {
     }
 
     fn finish(&mut self) -> Result<(), Fault> {
-        let commands = self.wait_for(self.submitted());
+        let waited = self.wait_for(self.submitted());
         // A routine that failed halfway has left commands whose events we never got.
-        // SAFETY: the queue is ours.
-        let status = self.context.runtime.call(|cl| unsafe { (cl.finish)(self.queue) });
-        commands.and(check("clFinish", status))
+        let finished = self.context.runtime.call(|| commands::finish(self.queue.0));
+        waited.and(check("clFinish", finished))
     }
 }
 
@@ -284,6 +307,6 @@ impl Drop for OpenClLane {
             log::debug!("closing an OpenCL queue: {fault}");
         }
         // SAFETY: we hold one reference.
-        self.context.runtime.call(|cl| unsafe { (cl.release_queue)(self.queue) });
+        _ = self.context.runtime.call(|| unsafe { commands::release_command_queue(self.queue.0) });
     }
 }

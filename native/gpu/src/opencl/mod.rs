@@ -2,7 +2,7 @@
 //!
 //! | Part | Module |
 //! |---|---|
-//! | OpenCL's functions, and their errors | `api` |
+//! | OpenCL's handles, lists and errors | `api` |
 //! | CLBlast's routines | `clblast` |
 //! | A device and its limits | `device` |
 //! | Copies and routines on one queue | `lane` |
@@ -19,10 +19,9 @@ mod signals;
 
 use crate::device::{Device, Platform};
 use crate::{NOT_EQUIPPED, Options, Unavailable};
-use api::{Api, Handle};
+use api::Handle;
 use clblast::ClBlast;
 use device::{Description, OpenClDevice};
-use ferroblas_backends::Object;
 use ferroblas_backends::search::{self, NotFound};
 use std::sync::LazyLock;
 
@@ -33,7 +32,6 @@ const INSTALL_DRIVER: &str =
 
 /// The loaded libraries, which all devices share.
 struct Runtime {
-    cl: Api,
     blast: ClBlast,
     #[cfg(unix)]
     handlers: signals::Handlers,
@@ -89,26 +87,25 @@ fn start() -> Result<(Runtime, Listing), Unavailable> {
     let loaded = load();
     #[cfg(unix)]
     handlers.restore();
-    let (cl, blast) = loaded.map_err(|NotFound { cause, is_installed }| {
+    let blast = loaded.map_err(|NotFound { cause, is_installed }| {
         Unavailable::new(format!("CLBlast cannot be loaded: {cause}"), INSTALL_CLBLAST)
             .absent_if(!is_installed)
     })?;
     let runtime = Runtime {
-        cl,
         blast,
         #[cfg(unix)]
         handlers,
     };
     let no_device = |cause| Unavailable::new(cause, INSTALL_DRIVER);
     // This loads the drivers; they start when asked for their devices.
-    let platforms = runtime.call(Api::platforms);
+    let platforms = runtime.call(api::platforms);
     let platforms = platforms.map_err(|fault| no_device(format!("no OpenCL driver: {fault}")))?;
     if platforms.is_empty() {
         return Err(no_device("no OpenCL driver is installed".into()).absent_if(true));
     }
     #[cfg(unix)]
     runtime.handlers.defend();
-    let listing = runtime.call(|cl| list_devices(cl, &platforms));
+    let listing = runtime.call(|| list_devices(&platforms));
     #[cfg(unix)]
     runtime.handlers.defend();
     match (&listing.found[..], &listing.failures[..]) {
@@ -118,34 +115,23 @@ fn start() -> Result<(Runtime, Listing), Unavailable> {
     }
 }
 
-fn load() -> Result<(Api, ClBlast), NotFound> {
+fn load() -> Result<ClBlast, NotFound> {
     let (stem, loader_name) = match std::env::consts::OS {
         "windows" => ("clblast", "clblast.dll"),
         "macos" => ("libclblast", "libclblast.dylib"),
         _ => ("libclblast", "libclblast.so.1"),
     };
     let library = search::find_object(stem, loader_name)?;
-    bind(&library).map_err(|cause| NotFound { cause, is_installed: true })
-}
-
-fn bind(library: &Object) -> Result<(Api, ClBlast), String> {
-    // Found through CLBlast, the functions are those of the very loader that it calls. Windows does
-    // not search a library's dependencies, but has only one loader.
-    let cl = if cfg!(windows) {
-        Api::bind(&Object::open("OpenCL.dll".as_ref())?)?
-    } else {
-        Api::bind(library)?
-    };
-    Ok((cl, ClBlast::bind(library)?))
+    ClBlast::bind(&library).map_err(|cause| NotFound { cause, is_installed: true })
 }
 
 /// A driver that is installed without its hardware must not hide the others.
-fn list_devices(cl: &Api, platforms: &[Handle]) -> Listing {
+fn list_devices(platforms: &[Handle]) -> Listing {
     let (mut found, mut failures) = (Vec::new(), Vec::new());
     for &platform in platforms {
-        let driver = cl.platform_text(platform);
-        let devices = cl.devices(platform).and_then(|devices| {
-            devices.into_iter().map(|device| Description::of(cl, device, &driver)).collect()
+        let driver = api::platform_text(platform);
+        let devices = api::devices(platform).and_then(|devices| {
+            devices.into_iter().map(|device| Description::of(device, &driver)).collect()
         });
         match devices {
             Ok(devices) => found.extend::<Vec<_>>(devices),
@@ -158,8 +144,8 @@ fn list_devices(cl: &Api, platforms: &[Handle]) -> Listing {
 
 impl Runtime {
     /// Every way into a driver leads through here.
-    fn call<R>(&self, work: impl FnOnce(&Api) -> R) -> R {
-        let result = work(&self.cl);
+    fn call<R>(&self, work: impl FnOnce() -> R) -> R {
+        let result = work();
         #[cfg(unix)]
         self.handlers.restore();
         result

@@ -68,6 +68,9 @@ impl Handlers {
 }
 
 /// Succeeds without a change for a signal that is taken.
+///
+/// # Safety
+/// The pointers are legal for `sigaction`.
 #[cfg(target_os = "linux")]
 unsafe extern "C" fn polite_sigaction(
     signal: c_int,

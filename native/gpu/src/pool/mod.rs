@@ -18,7 +18,7 @@ use staging::Staging;
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-pub(crate) struct Pool {
+pub(crate) struct DevicePool {
     pub devices: Vec<PooledDevice>,
     pub buffer_bytes: usize,
     state: Mutex<State>,
@@ -110,7 +110,7 @@ impl PooledDevice {
     }
 }
 
-impl Pool {
+impl DevicePool {
     pub fn new(devices: Vec<Box<dyn Device>>, options: &Options) -> Result<Self, Fault> {
         let member = |device| PooledDevice::new(device, options);
         let devices: Vec<_> = guarded(|| Ok(devices.into_iter().map(member).collect()))?;
@@ -223,7 +223,7 @@ impl Pool {
     }
 }
 
-impl Drop for Pool {
+impl Drop for DevicePool {
     fn drop(&mut self) {
         let mut state = lock(&self.state);
         state.devices.clear();

@@ -1,6 +1,6 @@
 //! One call's hold on one device.
 
-use super::{Arena, Pool};
+use super::{Arena, DevicePool};
 use crate::Fault;
 use crate::guard::{GuardedLane, guarded};
 use crate::link::{Buffer, Link};
@@ -9,7 +9,7 @@ use crate::staging_threads::{CallThreads, lock};
 
 /// A lane, a share of its device's memory and staging buffers. Dropping it returns them all.
 pub(crate) struct Reservation<'a> {
-    pub(super) pool: &'a Pool,
+    pub(super) pool: &'a DevicePool,
     pub(super) device: usize,
     /// `None` until a new lane is opened, which is slow and so not done under the pool's lock.
     pub(super) arena: Option<Arena>,

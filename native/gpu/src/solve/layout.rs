@@ -1,14 +1,14 @@
 //! Where a LAPACK call's operands lie, on the device and while their results are held, and the
 //! copies between those places.
 
-use crate::device::{ALIGNMENT, Tile};
+use crate::device::{ALIGNMENT, DeviceTile};
 use crate::link::{self, Link, Strip};
 use crate::staging_threads::CallThreads;
-use crate::{Array, Block, Fault, Lapack, Matrix, Part, Real, Role};
+use crate::{Array, ArrayMatrix, Block, Fault, Lapack, Part, Real, Role};
 use std::cell::Cell;
 
 pub(super) struct Layout<'a, T> {
-    pub on_device: Lapack<Tile>,
+    pub on_device: Lapack<DeviceTile>,
     pub reals: Vec<Placed<'a, T>>,
     pub pivots: Option<Placed<'a, i32>>,
     pub device_bytes: usize,
@@ -18,9 +18,9 @@ pub(super) struct Layout<'a, T> {
 }
 
 pub(super) struct Placed<'a, E> {
-    matrix: Matrix<'a, E>,
+    matrix: ArrayMatrix<'a, E>,
     role: Role,
-    tile: Tile,
+    tile: DeviceTile,
     /// Its first element's index in the holding array.
     held_at: usize,
     /// How many elements a staging buffer takes.
@@ -37,7 +37,10 @@ pub(super) struct Section {
 }
 
 impl<'a, T> Layout<'a, T> {
-    pub fn of(call: &Lapack<Matrix<'a, T>, Matrix<'a, i32>>, buffer_bytes: usize) -> Self {
+    pub fn of(
+        call: &Lapack<ArrayMatrix<'a, T>, ArrayMatrix<'a, i32>>,
+        buffer_bytes: usize,
+    ) -> Self {
         let (end, mut held_reals, mut held_pivots) = (Cell::new(0), 0, 0);
         let (mut reals, mut pivots) = (Vec::new(), None);
         let on_device = call.map(
@@ -55,7 +58,7 @@ impl<'a, T> Layout<'a, T> {
 
 impl<'a, E> Placed<'a, E> {
     fn next(
-        matrix: Matrix<'a, E>,
+        matrix: ArrayMatrix<'a, E>,
         role: Role,
         device_end: &Cell<usize>,
         held_end: &mut usize,
@@ -66,7 +69,7 @@ impl<'a, E> Placed<'a, E> {
         let offset = device_end.replace(device_end.get() + bytes);
         *held_end += role.written.map_or(0, |_| rows * columns);
         let longest = buffer_bytes / size_of::<E>();
-        Self { matrix, role, tile: Tile { offset, rows, columns }, held_at, longest }
+        Self { matrix, role, tile: DeviceTile { offset, rows, columns }, held_at, longest }
     }
 
     /// A triangle's columns cannot be cut.
@@ -76,22 +79,22 @@ impl<'a, E> Placed<'a, E> {
     }
 
     fn sections(&self) -> Vec<Section> {
-        let Tile { offset, rows, columns } = self.tile;
+        let DeviceTile { offset, rows, columns } = self.tile;
         if rows <= self.longest {
             let strips = Strip::all(self.tile, self.longest / rows.max(1));
             return strips.map(|strip| Section { strip, row: 0, column: 0 }).collect();
         }
         let section = |row, column| {
             let offset = offset + (column * rows + row) * size_of::<E>();
-            let tile = Tile { offset, rows: self.longest.min(rows - row), columns: 1 };
+            let tile = DeviceTile { offset, rows: self.longest.min(rows - row), columns: 1 };
             Section { strip: Strip { tile, columns: 0..1 }, row, column }
         };
         let cut = |column| (0..rows).step_by(self.longest).map(move |row| section(row, column));
         (0..columns).flat_map(cut).collect()
     }
 
-    fn within<'held>(&self, held: &'held dyn Array<E>) -> Matrix<'held, E> {
-        Matrix::new(held, self.held_at, self.tile.rows)
+    fn within<'held>(&self, held: &'held dyn Array<E>) -> ArrayMatrix<'held, E> {
+        ArrayMatrix::new(held, self.held_at, self.tile.rows)
     }
 }
 

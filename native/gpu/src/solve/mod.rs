@@ -7,16 +7,18 @@
 mod layout;
 
 use crate::link::{Largest, Link};
-use crate::pool::{Demand, Pool, Terms};
+use crate::pool::{Demand, DevicePool, Terms};
 use crate::staging_threads::CallThreads;
-use crate::{Array, Block, Fault, Lapack, Matrix, Outcome, Precision, Real, Routine, Shape, Slice};
+use crate::{
+    Array, ArrayMatrix, Block, Fault, Lapack, Outcome, Precision, Real, Routine, Shape, Slice,
+};
 use ferroblas_scratch::POOL;
 use layout::{Layout, Placed, Section};
 
 /// Runs a call on matrices that are not empty.
 pub(crate) fn run<T: Real>(
-    call: &Lapack<Matrix<T>, Matrix<i32>>,
-    pool: &Pool,
+    call: &Lapack<ArrayMatrix<T>, ArrayMatrix<i32>>,
+    pool: &DevicePool,
     candidates: &[usize],
     terms: Terms,
     call_threads: CallThreads,
@@ -29,8 +31,8 @@ pub(crate) fn run<T: Real>(
 }
 
 fn attempt<T: Real>(
-    call: &Lapack<Matrix<T>, Matrix<i32>>,
-    pool: &Pool,
+    call: &Lapack<ArrayMatrix<T>, ArrayMatrix<i32>>,
+    pool: &DevicePool,
     candidates: &[usize],
     terms: Terms,
     call_threads: CallThreads,
@@ -84,7 +86,7 @@ fn no_room_to_hold() -> Fault {
 fn check_room<T>(
     layout: &Layout<T>,
     bytes: usize,
-    pool: &Pool,
+    pool: &DevicePool,
     devices: &[usize],
 ) -> Result<(), Fault> {
     if devices.iter().all(|&device| bytes > pool.devices[device].limits.largest_arena) {

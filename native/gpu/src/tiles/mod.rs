@@ -17,10 +17,10 @@ mod recovery;
 mod schedule;
 mod worker;
 
-use crate::pool::{Demand, Pool, Reservation, Terms};
+use crate::pool::{Demand, DevicePool, Reservation, Terms};
 use crate::resident::{Identity, Resident};
 use crate::staging_threads::{CallThreads, lock};
-use crate::{Fault, Level3, Matrix, Options, Outcome, Precision, Real};
+use crate::{ArrayMatrix, Fault, Level3, Options, Outcome, Precision, Real};
 use cache::TileCache;
 use plan::{MatrixName, Plan, Tiles};
 use schedule::Schedule;
@@ -62,7 +62,7 @@ impl Progress {
 
 /// The side of the tiles for these devices. It depends on their caps and not on their load, so
 /// equal calls give equal bits.
-pub(crate) fn edge(pool: &Pool, devices: &[usize], precision: Precision) -> usize {
+pub(crate) fn edge(pool: &DevicePool, devices: &[usize], precision: Precision) -> usize {
     let limits = || devices.iter().map(|&device| pool.devices[device].limits);
     let memory = limits().map(|limits| limits.largest_arena).min().unwrap_or(0);
     let mut edge = limits().map(|limits| limits.tile).min().unwrap_or(LEAST_SIDE);
@@ -76,8 +76,8 @@ pub(crate) fn edge(pool: &Pool, devices: &[usize], precision: Precision) -> usiz
 
 /// Runs a call that has something to multiply.
 pub(crate) fn run<T: Real>(
-    call: &Level3<Matrix<T>>,
-    pool: &Pool,
+    call: &Level3<ArrayMatrix<T>>,
+    pool: &DevicePool,
     candidates: &[usize],
     terms: Terms,
     call_threads: CallThreads,
@@ -143,7 +143,7 @@ pub(crate) fn run<T: Real>(
     }
 }
 
-fn identity<T: Real>(key: u64, a: Matrix<T>, plan: &Plan) -> Identity {
+fn identity<T: Real>(key: u64, a: ArrayMatrix<T>, plan: &Plan) -> Identity {
     Identity {
         key,
         offset: a.offset,

@@ -2,7 +2,7 @@
 
 use crate::Trans;
 use crate::device::ALIGNMENT;
-pub(super) use ferroblas_drivers::plan::{MatrixName, Place, Plan as Tiles};
+pub(super) use ferroblas_drivers::plan::{MatrixName, Plan as Tiles, TileIndex};
 use std::ops::Deref;
 
 #[derive(Clone, Copy)]

@@ -6,14 +6,14 @@
 
 use super::Progress;
 use super::cache::TileCache;
-use super::plan::{Place, Plan, Tiles};
+use super::plan::{Plan, TileIndex, Tiles};
 use super::schedule::Schedule;
 use super::worker::Worker;
 use crate::cpu::CpuLane;
 use crate::guard::GuardedLane;
 use crate::link::{Buffer, Link};
 use crate::staging_threads::{CallThreads, lock};
-use crate::{Fault, Level3, Matrix, Options, Real};
+use crate::{ArrayMatrix, Fault, Level3, Options, Real};
 use std::ptr;
 use std::sync::Mutex;
 
@@ -23,7 +23,7 @@ const EDGE: usize = 256;
 const SLOTS: usize = 4;
 
 pub(super) fn finish<T: Real>(
-    call: &Level3<Matrix<T>>,
+    call: &Level3<ArrayMatrix<T>>,
     plan: Plan,
     done: &Progress,
     call_threads: CallThreads,
@@ -31,7 +31,7 @@ pub(super) fn finish<T: Real>(
 ) -> Result<(), Fault> {
     // Powers of two all, so each of our tiles lies within one strip.
     let plan = Plan { tiles: Tiles { edge: EDGE.min(done.strip_width), ..plan.tiles }, ..plan };
-    let is_left = |place: &Place| !done.has(place.row * plan.edge, place.column * plan.edge);
+    let is_left = |place: &TileIndex| !done.has(place.row * plan.edge, place.column * plan.edge);
     let (progress, failure) = (Progress::new(plan.edge, plan.edge), Mutex::new(None));
     let finish_line = |line| {
         let mut lane = GuardedLane::new(Box::new(CpuLane::new(options.cpu)));

@@ -5,7 +5,7 @@
 //! the inner size at a time: 8 uploads feed 16 steps. The later outputs are worked one by one, on
 //! inputs that are mostly there.
 
-use super::plan::{MatrixName, Place, Plan};
+use super::plan::{MatrixName, Plan, TileIndex};
 use crate::{Level3, Op};
 use std::collections::HashMap;
 
@@ -18,7 +18,7 @@ const FEW_OUTPUTS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Step {
-    pub call: Level3<Place>,
+    pub call: Level3<TileIndex>,
     /// Whether it is its output's first step, and whether its last.
     pub opens: bool,
     pub closes: bool,
@@ -26,8 +26,8 @@ pub(super) struct Step {
 
 pub(super) struct Schedule {
     plan: Plan,
-    head: Vec<Place>,
-    rest: Vec<Place>,
+    head: Vec<TileIndex>,
+    rest: Vec<TileIndex>,
     /// How many outputs may be on the device at once.
     pub open_outputs: usize,
 }
@@ -69,7 +69,7 @@ impl Schedule {
         }
     }
 
-    pub fn retain(&mut self, wanted: impl Fn(&Place) -> bool) {
+    pub fn retain(&mut self, wanted: impl Fn(&TileIndex) -> bool) {
         self.head.retain(&wanted);
         self.rest.retain(wanted);
     }
@@ -93,7 +93,7 @@ impl Schedule {
 
     /// The last step of each input tile that may go after it. In bands that is left to the cache,
     /// but after a head the least recently used tile is one that is needed again.
-    pub fn last_uses(&self) -> HashMap<Place, usize> {
+    pub fn last_uses(&self) -> HashMap<TileIndex, usize> {
         if self.open_outputs == FEW_OUTPUTS {
             return HashMap::new();
         }
@@ -103,7 +103,7 @@ impl Schedule {
             .collect()
     }
 
-    fn steps_of(&self, output: Place) -> impl ExactSizeIterator<Item = Step> + use<> {
+    fn steps_of(&self, output: TileIndex) -> impl ExactSizeIterator<Item = Step> + use<> {
         let calls = self.plan.steps(output);
         let last = calls.len() - 1;
         let step = move |(index, call)| Step { call, opens: index == 0, closes: index == last };
@@ -131,7 +131,7 @@ fn depth(plan: &Plan) -> usize {
 }
 
 /// The outputs of these lines, a position at a time, from `first` on.
-fn across(plan: Plan, first: usize, lines: &[usize]) -> impl Iterator<Item = Place> {
+fn across(plan: Plan, first: usize, lines: &[usize]) -> impl Iterator<Item = TileIndex> {
     (first..plan.length())
         .flat_map(move |position| lines.iter().filter_map(move |&line| plan.output(position, line)))
 }

@@ -5,11 +5,11 @@
 
 use super::Progress;
 use super::cache::TileCache;
-use super::plan::{MatrixName, Place, Plan};
+use super::plan::{MatrixName, Plan, TileIndex};
 use super::schedule::{Schedule, Step};
-use crate::device::{Mark, Queue, Tile};
+use crate::device::{DeviceTile, Mark, Queue};
 use crate::link::{self, Link, MOST_BUFFERS, Strip};
-use crate::{Fault, Level3, Matrix, Op, Real};
+use crate::{ArrayMatrix, Fault, Level3, Op, Real};
 
 /// Steps take their marks from a ring of this many, after the link's. It must exceed the number of
 /// steps by which the host runs ahead of the device, or an upload would wait for a later step than
@@ -18,14 +18,14 @@ const STEP_MARKS: usize = 1024;
 
 /// A strip on its way back to the caller.
 pub(super) struct Arrival {
-    place: Place,
+    place: TileIndex,
     strip: Strip,
     /// The tile's slot, if this is its last strip.
     frees: Option<usize>,
 }
 
 pub(super) struct Worker<'a, 'link, T> {
-    call: &'a Level3<Matrix<'a, T>>,
+    call: &'a Level3<ArrayMatrix<'a, T>>,
     plan: Plan,
     progress: &'a Progress,
     link: &'a mut Link<'link, Arrival>,
@@ -43,7 +43,7 @@ impl<'a, 'link, T: Real> Worker<'a, 'link, T> {
     /// # Safety
     /// The plan must be for this call, and the lane's arena must hold a tile in each slot.
     pub unsafe fn new(
-        call: &'a Level3<Matrix<'a, T>>,
+        call: &'a Level3<ArrayMatrix<'a, T>>,
         plan: Plan,
         progress: &'a Progress,
         link: &'a mut Link<'link, Arrival>,
@@ -90,7 +90,7 @@ impl<'a, 'link, T: Real> Worker<'a, 'link, T> {
     }
 
     /// Queues a step behind its uploads, and returns the mark of its end.
-    fn compute(&mut self, call: &Level3<Tile>) -> Result<Mark, Fault> {
+    fn compute(&mut self, call: &Level3<DeviceTile>) -> Result<Mark, Fault> {
         let (uploaded, mark) = (self.uploaded.take(), step_mark(self.steps));
         self.link.lane.with(|lane| {
             uploaded.map_or(Ok(()), |uploaded| lane.hold(Queue::Compute, uploaded))?;
@@ -100,7 +100,13 @@ impl<'a, 'link, T: Real> Worker<'a, 'link, T> {
         })
     }
 
-    fn request(&mut self, place: Place, slot: usize, c: Tile, computed: Mark) -> Result<(), Fault> {
+    fn request(
+        &mut self,
+        place: TileIndex,
+        slot: usize,
+        c: DeviceTile,
+        computed: Mark,
+    ) -> Result<(), Fault> {
         // In the plan's order, so that what a fault leaves is a call that the CPU can go on with.
         let mut strips: Vec<_> = Strip::all(c, self.progress.strip_width).collect();
         if self.plan.is_backward() {
@@ -116,9 +122,9 @@ impl<'a, 'link, T: Real> Worker<'a, 'link, T> {
     }
 
     /// Gives a tile a slot for the present step, and if `load` is set its contents too.
-    fn fetch(&mut self, place: Place, load: bool) -> Result<(usize, Tile), Fault> {
+    fn fetch(&mut self, place: TileIndex, load: bool) -> Result<(usize, DeviceTile), Fault> {
         let ((rows, columns), slot_bytes) = (self.plan.extent(place), self.slot_bytes);
-        let tile = |slot| Tile { offset: slot * slot_bytes, rows, columns };
+        let tile = |slot| DeviceTile { offset: slot * slot_bytes, rows, columns };
         if let Some(slot) = self.slots.find(place, self.steps) {
             return Ok((slot, tile(slot)));
         }
@@ -178,7 +184,11 @@ fn step_mark(step: usize) -> Mark {
 }
 
 /// Where a tile begins in the caller's arrays.
-fn origin<'a, T>(call: &Level3<Matrix<'a, T>>, plan: &Plan, place: Place) -> Matrix<'a, T> {
+fn origin<'a, T>(
+    call: &Level3<ArrayMatrix<'a, T>>,
+    plan: &Plan,
+    place: TileIndex,
+) -> ArrayMatrix<'a, T> {
     let matrix = match place.operand {
         MatrixName::A => call.a,
         MatrixName::B => call.b,

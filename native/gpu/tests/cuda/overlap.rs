@@ -2,7 +2,7 @@
 
 use crate::open;
 use crate::scenario::{Parent, scenario};
-use ferroblas_gpu::{Array, Block, Matrix, Options, Outcome, Routine};
+use ferroblas_gpu::{Array, ArrayMatrix, Block, Options, Outcome, Routine};
 use ferroblas_gpu_check::Case;
 
 /// An H100 on PCIe 5: operations and bytes a second, and the seconds of a launch.
@@ -33,11 +33,12 @@ fn time_a_call(argument: &str) {
     let order = order.parse().unwrap();
     let Case::Level3(call) = Case::square(routine.unwrap(), order) else { panic!() };
     let offload = open(Options { threshold: Some(0), staging_threads: 1, ..Options::default() });
-    // SAFETY: it is the stand-in, which is loaded already, and this is the function's type.
+    // SAFETY: it is the stand-in, which is loaded already.
     let driver = unsafe { libloading::Library::new("libcuda.so.1") }.unwrap();
+    // SAFETY: this is the function's type.
     let spend = *unsafe { driver.get("standinSpend") }.unwrap();
     let array = Timed { spend, bytes_per_second: host.parse().unwrap() };
-    let (matrix, start) = (Matrix::new(&array, 0, order), spend(0.0));
+    let (matrix, start) = (ArrayMatrix::new(&array, 0, order), spend(0.0));
     assert_eq!(offload.level3(&call.on(matrix, matrix, matrix)), Outcome::Done);
     println!("seconds {}", spend(0.0) - start);
 }

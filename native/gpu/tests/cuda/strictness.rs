@@ -16,7 +16,10 @@ macro_rules! make {
 
 const NON_BLOCKING: u32 = 1;
 
+/// # Safety
+/// The driver that is loaded is the stand-in.
 unsafe fn enter(device: i32) {
+    // SAFETY: by the caller's promise.
     unsafe {
         cu::cuInit(0).result().unwrap();
         cu::cuCtxSetCurrent(make!(cu::cuDevicePrimaryCtxRetain, device)).result().unwrap();
@@ -25,6 +28,7 @@ unsafe fn enter(device: i32) {
 
 #[test]
 fn a_missing_wait_gives_a_wrong_answer() {
+    // SAFETY: the stand-in checks every device pointer, and the host arrays outlive their copies.
     let Some(parent) = scenario(|wait| unsafe {
         enter(0);
         let [up, down] = [(); 2].map(|()| make!(cu::cuStreamCreate, NON_BLOCKING));
@@ -50,6 +54,7 @@ fn a_missing_wait_gives_a_wrong_answer() {
 
 #[test]
 fn bad_pointers_contexts_and_arguments_are_refused() {
+    // SAFETY: the stand-in checks every device pointer, and the host arrays outlive their copies.
     let Some(parent) = scenario(|_| unsafe {
         let mut unused = 0;
         assert_eq!(cu::cuMemAlloc_v2(&mut unused, 8), CUDA_ERROR_NOT_INITIALIZED);

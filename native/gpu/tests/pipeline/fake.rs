@@ -1,7 +1,7 @@
 //! A device in memory whose queues run in any order that the marks allow, and often as late.
 
 use ferroblas_gpu::cpu::CpuLane;
-use ferroblas_gpu::device::{ALIGNMENT, Device, Lane, Limits, Mark, Queue, Tile};
+use ferroblas_gpu::device::{ALIGNMENT, Device, DeviceTile, Lane, Limits, Mark, Queue};
 use ferroblas_gpu::{Fault, Lapack, Level3, Precision, Routine};
 use std::collections::{HashMap, VecDeque};
 use std::hint::black_box;
@@ -128,7 +128,7 @@ type Point = (usize, usize);
 enum Entry {
     Upload(*const [u8], usize),
     Download(usize, *mut [u8]),
-    Compute(Precision, Level3<Tile>),
+    Compute(Precision, Level3<DeviceTile>),
     Hold(Point),
 }
 
@@ -162,12 +162,14 @@ impl FakeLane {
 
     fn run_to(&mut self, (queue, count): Point) {
         while self.done[queue] < count {
-            // SAFETY: the pipeline's promises, with the ranges checked on entry.
             match self.queues[queue].pop_front().unwrap() {
+                // SAFETY: the pipeline's promise, with the ranges checked on entry.
                 Entry::Upload(from, offset) => unsafe { self.cpu.upload(from, offset) }.unwrap(),
+                // SAFETY: the pipeline's promise, with the ranges checked on entry.
                 Entry::Download(offset, to) => unsafe { self.cpu.download(offset, to) }.unwrap(),
                 Entry::Compute(..) if self.device.0.idle => {}
                 Entry::Compute(precision, call) => {
+                    // SAFETY: the pipeline's promise, with the ranges checked on entry.
                     unsafe { self.cpu.compute(precision, &call) }.unwrap()
                 }
                 Entry::Hold(point) => self.run_to(point),
@@ -212,8 +214,12 @@ impl Lane for FakeLane {
         self.push(Queue::Download, Entry::Download(offset, to))
     }
 
-    unsafe fn compute(&mut self, precision: Precision, call: &Level3<Tile>) -> Result<(), Fault> {
-        for Tile { offset, rows, columns } in [call.a, call.b, call.c] {
+    unsafe fn compute(
+        &mut self,
+        precision: Precision,
+        call: &Level3<DeviceTile>,
+    ) -> Result<(), Fault> {
+        for DeviceTile { offset, rows, columns } in [call.a, call.b, call.c] {
             assert!(
                 offset % ALIGNMENT == 0
                     && offset + rows * columns * precision.bytes() <= self.arena
@@ -246,7 +252,7 @@ impl Lane for FakeLane {
         self.device.request().map(|()| (0..3).for_each(|queue| self.run_to(self.end(queue))))
     }
 
-    fn workspace(&mut self, _: Precision, _: &Lapack<Tile>) -> Result<Option<usize>, Fault> {
+    fn workspace(&mut self, _: Precision, _: &Lapack<DeviceTile>) -> Result<Option<usize>, Fault> {
         self.device.request().map(|()| Some(100))
     }
 
@@ -255,7 +261,7 @@ impl Lane for FakeLane {
     unsafe fn solve(
         &mut self,
         _: Precision,
-        call: &Lapack<Tile>,
+        call: &Lapack<DeviceTile>,
         workspace: usize,
     ) -> Result<i32, Fault> {
         self.device.request()?;

@@ -2,7 +2,7 @@
 
 use crate::fake::Failure;
 use crate::{alone, open, tiled};
-use ferroblas_gpu::{Fault, Lapack, Matrix, Offload, Outcome, Slice, Uplo};
+use ferroblas_gpu::{ArrayMatrix, Fault, Lapack, Offload, Outcome, Slice, Uplo};
 
 /// Runs it on an upper triangle with this first element, amid NaN, and checks the whole array.
 fn run(offload: &Offload, n: usize, first: f64) -> Outcome {
@@ -12,7 +12,7 @@ fn run(offload: &Offload, n: usize, first: f64) -> Outcome {
     let mut array = before.clone();
     let slice = Slice::new(&mut array);
     let outcome =
-        offload.lapack(&Lapack::Potrf { uplo: Uplo::Upper, n, a: Matrix::new(&slice, 0, ld) });
+        offload.lapack(&Lapack::Potrf { uplo: Uplo::Upper, n, a: ArrayMatrix::new(&slice, 0, ld) });
     for (found, old) in array.into_iter().zip(before) {
         let expected = if outcome == Outcome::Done { old * old } else { old };
         assert!(found == expected || found.is_nan() && expected.is_nan(), "{outcome:?}");

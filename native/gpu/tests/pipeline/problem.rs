@@ -5,8 +5,8 @@
 
 use fastrand::Rng;
 use ferroblas_gpu::{
-    Array, Block, Diag, Level3, Matrix, Offload, Op, Outcome, Real, Side, Slice, Trans, Triangular,
-    Uplo,
+    Array, ArrayMatrix, Block, Diag, Level3, Offload, Op, Outcome, Real, Side, Slice, Trans,
+    Triangular, Uplo,
 };
 
 /// Every routine with every choice of flags.
@@ -154,7 +154,7 @@ impl Problem {
         let mut array: Vec<_> = self.before.iter().map(|&element| T::from_f64(element)).collect();
         let slice = Keyed(Slice::new(&mut array), key);
         let [a, b, c] = [self.call.a, self.call.b, self.call.c]
-            .map(|stored| Matrix::new(&slice, stored.offset, stored.ld));
+            .map(|stored| ArrayMatrix::new(&slice, stored.offset, stored.ld));
         let outcome = offload.level3(&self.call.on(a, b, c));
         drop(slice);
         for (index, found) in array.into_iter().map(T::into).enumerate() {

@@ -1,9 +1,8 @@
 //! The entries behind `dev.ferroblas.backend.GpuNatives`: opening a GPU backend and describing it.
 //!
 //! A `long` that crosses here is the address of an [`Offload`] or a [`Route`]. Neither is freed.
-//! Every entry's safety rests on Java passing back only the addresses that it was given.
 
-use crate::errors::{Failure, describe_panic};
+use crate::errors::{JavaError, describe_panic};
 use crate::libraries::{entry, library_at, path_from, refuse, strings, text};
 use crate::logging;
 use ferroblas_gpu::{Backend, Offload, Options, Precision, Routine, Shape, Unavailable};
@@ -32,6 +31,8 @@ impl Route {
     }
 }
 
+/// # Safety
+/// `cpu_library` is 0, or an address that `Natives` has given for a library.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
     env: JNIEnv,
@@ -62,6 +63,7 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
             staging_threads: staging_threads as usize,
             strict: strict != 0,
             tmpdirs: tmpdirs.split(|&byte| byte == 0).map(|path| path_from(path.into())).collect(),
+            // SAFETY: by the caller's promise.
             cpu: (cpu_library != 0).then(|| unsafe { library_at(cpu_library) }),
         };
         // A driver's threads, and ours that serve it, outlive our class loader.
@@ -85,16 +87,21 @@ fn open(backend: Backend, options: Options) -> Result<Offload, Unavailable> {
     })
 }
 
+/// # Safety
+/// `offload` is an address that the entry `open` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_deviceNames<'local>(
     env: JNIEnv<'local>,
     _: JClass,
     offload: jlong,
 ) -> JObjectArray<'local> {
+    // SAFETY: by the caller's promise.
     let names = || unsafe { offload_at(offload) }.device_names().into_iter().map(Some).collect();
     entry(env, |env| strings(env, names()))
 }
 
+/// # Safety
+/// `offload` is an address that the entry `open` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_facts<'local>(
     env: JNIEnv<'local>,
@@ -102,20 +109,26 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_facts<'local>(
     offload: jlong,
 ) -> JObjectArray<'local> {
     entry(env, |env| {
+        // SAFETY: by the caller's promise.
         let facts = unsafe { offload_at(offload) }.facts().into_iter();
         strings(env, facts.flat_map(|(name, value)| [Some(name), Some(value)]).collect())
     })
 }
 
+/// # Safety
+/// `offload` is an address that the entry `open` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_isServing(
     env: JNIEnv,
     _: JClass,
     offload: jlong,
 ) -> jboolean {
+    // SAFETY: by the caller's promise.
     entry(env, |_| Ok(unsafe { offload_at(offload) }.is_serving().into()))
 }
 
+/// # Safety
+/// `offload` is an address that the entry `open` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_breakEven(
     env: JNIEnv,
@@ -123,11 +136,14 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_breakEven(
     offload: jlong,
 ) -> jlong {
     entry(env, |_| {
+        // SAFETY: by the caller's promise.
         let order = unsafe { offload_at(offload) }.break_even(Routine::Gemm, Precision::Double);
         Ok(order.map_or(-1, |order| order as jlong))
     })
 }
 
+/// # Safety
+/// `offload` is an address that the entry `open` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_route(
     env: JNIEnv,
@@ -137,6 +153,7 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_route(
 ) -> jlong {
     entry(env, |env| {
         let (routine, precision) = routine_named(&text(env, &routine)?)?;
+        // SAFETY: by the caller's promise.
         let route = Route { offload: unsafe { offload_at(offload) }, routine, precision };
         Ok(if route.least_volume().is_finite() {
             Box::into_raw(Box::new(route)) as jlong
@@ -146,15 +163,20 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_route(
     })
 }
 
+/// # Safety
+/// `route` is an address that the entry `route` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_leastVolume(
     env: JNIEnv,
     _: JClass,
     route: jlong,
 ) -> jdouble {
+    // SAFETY: by the caller's promise.
     entry(env, |_| Ok(unsafe { Route::at(route) }.least_volume()))
 }
 
+/// # Safety
+/// `offload` is an address that the entry `open` has returned.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_wants(
     env: JNIEnv,
@@ -168,11 +190,12 @@ unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_wants(
     entry(env, |env| {
         let (routine, precision) = routine_named(&text(env, &routine)?)?;
         let [m, n, k] = [m, n, k].map(|size| size as usize);
+        // SAFETY: by the caller's promise.
         Ok(unsafe { offload_at(offload) }.wants(&Shape { routine, precision, m, n, k }).into())
     })
 }
 
-fn routine_named(name: &str) -> Result<(Routine, Precision), Failure> {
+fn routine_named(name: &str) -> Result<(Routine, Precision), JavaError> {
     // A device treats `syevd` as `syev`, and their first six arguments are the same.
     let name = name.replace("syevd", "syev");
     [Routine::LEVEL3, Routine::LAPACK]
@@ -180,7 +203,7 @@ fn routine_named(name: &str) -> Result<(Routine, Precision), Failure> {
         .flatten()
         .flat_map(|routine| Precision::ALL.map(|precision| (routine, precision)))
         .find(|(routine, precision)| routine.name(*precision) == name)
-        .ok_or_else(|| Failure::IllegalState(format!("no GPU backend knows {name}")))
+        .ok_or_else(|| JavaError::IllegalState(format!("no GPU backend knows {name}")))
 }
 
 /// # Safety

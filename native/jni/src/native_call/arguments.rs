@@ -2,24 +2,24 @@
 
 use super::slots::{Argument, ArrayArgument, Slot, Work};
 use crate::arrays::Element;
-use crate::errors::Failure;
+use crate::errors::JavaError;
 use crate::shared_array::{Primitive, SharedArray};
-use ferroblas_drivers::{Diag, Level3, Matrix, Side, Trans, Triangular, Uplo};
+use ferroblas_drivers::{ArrayMatrix, Diag, Level3, Side, Trans, Triangular, Uplo};
 use jni::sys::{JNIEnv, jarray};
 use std::cell::Cell;
 use std::ptr;
 
 /// Where an operand is.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct OperandLocation {
     pub slot: usize,
     pub offset: usize,
     pub ld: usize,
 }
 
-impl Place {
-    pub fn matrix<T: Primitive>(self, arrays: &[SharedArray<T>]) -> Matrix<'_, T> {
-        Matrix::new(&arrays[self.slot], self.offset, self.ld)
+impl OperandLocation {
+    pub fn matrix<T: Primitive>(self, arrays: &[SharedArray<T>]) -> ArrayMatrix<'_, T> {
+        ArrayMatrix::new(&arrays[self.slot], self.offset, self.ld)
     }
 }
 
@@ -32,7 +32,7 @@ pub unsafe fn share<T: Primitive>(
     slots: &[Slot],
     arrays: &[jarray],
     may_pin: bool,
-) -> Result<Vec<SharedArray<T>>, Failure> {
+) -> Result<Vec<SharedArray<T>>, JavaError> {
     let array = |slot: &Slot| match slot.argument() {
         Argument::ArrayArgument(ArrayArgument { span, .. }) | Argument::Work(Work { span, .. })
             if span.extent > 0 && span.element == T::ELEMENT =>
@@ -59,7 +59,7 @@ impl<'call> Arguments<'call> {
     }
 
     /// The whole call, if that name without its precision is a level-3 routine's.
-    pub fn level3(&self, routine: &str) -> Option<Level3<Place>> {
+    pub fn level3(&self, routine: &str) -> Option<Level3<OperandLocation>> {
         let (size, real, matrix) = (|| self.size(), || self.real(), || self.matrix());
         let (trans, uplo) = (|| self.trans(), || self.uplo());
         let flags =
@@ -139,24 +139,24 @@ impl<'call> Arguments<'call> {
         }
     }
 
-    pub fn vector(&self) -> Place {
+    pub fn vector(&self) -> OperandLocation {
         let slot = self.take();
         let Argument::ArrayArgument(operand) = self.slots[slot].argument() else {
             unreachable!("argument {slot} is an array in spec/");
         };
-        Place { slot, offset: operand.span.offset, ld: operand.span.extent.max(1) }
+        OperandLocation { slot, offset: operand.span.offset, ld: operand.span.extent.max(1) }
     }
 
     /// The array that comes just before `info`.
-    pub fn last_vector(&self) -> Place {
+    pub fn last_vector(&self) -> OperandLocation {
         self.next.set(self.slots.len() - 2);
         self.vector()
     }
 
     /// An array, and the leading dimension that follows it.
-    pub fn matrix(&self) -> Place {
+    pub fn matrix(&self) -> OperandLocation {
         let place = self.vector();
-        Place { ld: self.size(), ..place }
+        OperandLocation { ld: self.size(), ..place }
     }
 
     fn take(&self) -> usize {

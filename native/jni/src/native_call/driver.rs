@@ -5,10 +5,10 @@ use super::driver_call::Reader;
 use super::slots::{Argument, LONGS, MOST_ARGUMENTS, Slot};
 use super::{fetch_arrays, read_slots};
 use crate::arrays::jni;
-use crate::errors::Failure;
+use crate::errors::JavaError;
 use crate::libraries::entry;
 use crate::shared_array::Primitive;
-use crate::{bound, helpers};
+use crate::{bound, codes, helpers};
 use ferroblas_drivers::route::Tier;
 use ferroblas_drivers::team::{Team, Threads};
 use ferroblas_drivers::{Blocking, Host, Library, MatMut, MatRef, Real};
@@ -71,7 +71,12 @@ unsafe extern "system" fn Java_dev_ferroblas_bridge_Drivers_enter(
         let (tier, info, count) = run(raw, &name, slots, arrays, &terms)?;
         *header.value() = (count as i64) << 32 | info as i64;
         jni!(raw, SetLongArrayRegion, cells, 0, LONGS as i32, header.0.as_ptr());
-        Ok(tier as i32)
+        Ok(match tier {
+            Tier::Ours => codes::DRIVER_OURS,
+            Tier::Library => codes::DRIVER_LIBRARY,
+            Tier::Declined => codes::DRIVER_DECLINED,
+            Tier::NoWorkspace => codes::DRIVER_NO_WORKSPACE,
+        })
     })
 }
 
@@ -83,7 +88,7 @@ unsafe fn run<T: Real + Primitive>(
     slots: &[Slot],
     arrays: jarray,
     terms: &Terms,
-) -> Result<(Tier, usize, usize), Failure> {
+) -> Result<(Tier, usize, usize), JavaError> {
     // SAFETY: by the caller's promise.
     let (reals, integers) = unsafe {
         let arrays = fetch_arrays(env, arrays, slots)?;

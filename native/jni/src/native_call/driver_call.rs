@@ -1,6 +1,6 @@
 //! The arguments of each `@driver` routine, as `ferroblas_drivers` takes them.
 
-use super::arguments::{Arguments, Place};
+use super::arguments::{Arguments, OperandLocation};
 use crate::shared_array::{Primitive, SharedArray};
 use ferroblas_drivers::plan::{MatrixName, Plan};
 use ferroblas_drivers::{Call, MatMut, MatRef, Real, Side, Trans, Triangular, Uplo, View};
@@ -131,7 +131,7 @@ impl<'a, T: Real + Primitive> Reader<'a, T> {
         }
     }
 
-    pub(super) fn view(&self, place: Place, rows: usize, cols: usize) -> MatRef<'a, T> {
+    pub(super) fn view(&self, place: OperandLocation, rows: usize, cols: usize) -> MatRef<'a, T> {
         MatRef::new(place.matrix(self.reals), rows, cols)
     }
 
@@ -142,7 +142,7 @@ impl<'a, T: Real + Primitive> Reader<'a, T> {
 
     /// An array, and the increment that follows it.
     fn strided(&self, len: usize) -> MatRef<'a, T> {
-        let Place { slot, offset, ld } = self.arguments.matrix();
+        let OperandLocation { slot, offset, ld } = self.arguments.matrix();
         MatRef::vector(&self.reals[slot], offset, len, ld.cast_signed())
     }
 }

@@ -49,6 +49,8 @@ pub unsafe fn call(
     }
 }
 
+/// # Safety
+/// `address` is a routine that returns `R`, and `words` begins with legal arguments for it.
 unsafe fn spread<R>(address: *const (), words: &[usize; WORDS]) -> R {
     macro_rules! call_with {
         (@word $index:literal) => { usize };

@@ -1,11 +1,11 @@
 //! The arguments of each `@gpu` routine, as `ferroblas_gpu` takes them.
 
-use super::arguments::{Arguments, Place};
+use super::arguments::{Arguments, OperandLocation};
 use ferroblas_gpu::{Lapack, Level3, Precision, Routine, Vectors};
 
 pub enum GpuCall {
-    Level3(Level3<Place>),
-    Lapack(Lapack<Place>),
+    Level3(Level3<OperandLocation>),
+    Lapack(Lapack<OperandLocation>),
 }
 
 impl GpuCall {

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 /// Room on the stack, so that a small call takes no lock.
 #[repr(align(64))]
-pub struct Nearby([MaybeUninit<u8>; 8 << 10]);
+pub struct StackBuffer([MaybeUninit<u8>; 8 << 10]);
 
-impl Nearby {
+impl StackBuffer {
     pub fn new() -> Self {
         Self([MaybeUninit::uninit(); _])
     }
@@ -17,23 +17,23 @@ impl Nearby {
 
 /// What [`Memory::take`] uses up for that many bytes. Even none get some room, as libraries touch
 /// the first element of some empty arrays.
-pub fn room_for(bytes: usize) -> usize {
-    bytes.max(1).next_multiple_of(align_of::<Nearby>())
+pub fn aligned_size(bytes: usize) -> usize {
+    bytes.max(1).next_multiple_of(align_of::<StackBuffer>())
 }
 
 pub struct Memory<'call> {
     free: Range<*mut u8>,
-    _nearby: &'call mut Nearby,
+    _on_stack: &'call mut StackBuffer,
     lease: Option<Lease<'static>>,
     /// Present in the tests' guarded mode.
     guarded: Option<Vec<GuardedBlock>>,
 }
 
 impl<'call> Memory<'call> {
-    pub fn new(nearby: &'call mut Nearby, guarded: bool) -> Self {
-        let Range { start, end } = nearby.0.as_mut_ptr_range();
+    pub fn new(on_stack: &'call mut StackBuffer, guarded: bool) -> Self {
+        let Range { start, end } = on_stack.0.as_mut_ptr_range();
         let free = start.cast()..end.cast();
-        Self { free, _nearby: nearby, lease: None, guarded: guarded.then(Vec::new) }
+        Self { free, _on_stack: on_stack, lease: None, guarded: guarded.then(Vec::new) }
     }
 
     pub fn has(&self, room: usize) -> bool {
@@ -50,8 +50,8 @@ impl<'call> Memory<'call> {
             blocks.push(GuardedBlock::new(bytes).expect("tests have the memory for guard pages"));
             return blocks[blocks.len() - 1].start();
         }
-        assert!(self.has(room_for(bytes)), "a call takes no more than it has reserved");
-        let next = self.free.start.wrapping_add(room_for(bytes));
+        assert!(self.has(aligned_size(bytes)), "a call takes no more than it has reserved");
+        let next = self.free.start.wrapping_add(aligned_size(bytes));
         std::mem::replace(&mut self.free.start, next)
     }
 

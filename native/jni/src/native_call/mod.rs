@@ -4,7 +4,6 @@ mod answers;
 mod arguments;
 mod driver;
 mod driver_call;
-mod factor;
 mod fortran;
 #[cfg(feature = "gpu")]
 mod gpu_call;
@@ -13,7 +12,7 @@ mod memory;
 #[cfg(feature = "gpu")]
 mod offload;
 mod operands;
-mod room;
+mod scratch;
 mod select;
 mod slots;
 mod spectral_call;
@@ -21,12 +20,13 @@ mod workspace;
 
 use crate::arrays::{self, Element, Pins, jni};
 use crate::bound::{self, Admission};
-use crate::errors::{Failure, guarded};
+use crate::codes;
+use crate::errors::{JavaError, guarded};
 use ferroblas_backends::Binding;
 use ferroblas_backends::xerbla::Complaint;
 use ferroblas_scratch::Shortage;
 use jni::sys::{JNIEnv, jarray, jboolean, jclass, jobject};
-use memory::{Memory, Nearby};
+use memory::{Memory, StackBuffer};
 use select::CallbackScope;
 use slots::{Argument, LONGS, MOST_ARGUMENTS, Slot};
 use std::mem::MaybeUninit;
@@ -42,16 +42,6 @@ enum Access {
     Guard,
 }
 
-/// What `NativeCall.enter` returns. After any but `Done`, no array has changed.
-enum Status {
-    Done,
-    TooLarge,
-    Rejected,
-    /// Room could not be waited for, or the system refused it.
-    NoRoom,
-    Doubtful,
-}
-
 /// Why a call ended early.
 enum Stop {
     Short(Shortage),
@@ -61,7 +51,7 @@ enum Stop {
     Rejected(Complaint),
     /// The library complained, and pinned arrays may have changed.
     Complained(Complaint),
-    Failed(Failure),
+    Failed(JavaError),
 }
 
 impl Stop {
@@ -73,8 +63,8 @@ impl Stop {
     }
 }
 
-impl From<Failure> for Stop {
-    fn from(failure: Failure) -> Self {
+impl From<JavaError> for Stop {
+    fn from(failure: JavaError) -> Self {
         Self::Failed(failure)
     }
 }
@@ -100,6 +90,8 @@ struct NativeCall<'call> {
     memory: Memory<'call>,
 }
 
+/// # Safety
+/// `cells`, `count` and `arrays` describe a checked call to the routine of `binding`.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_bridge_NativeCall_enter(
     env: *mut JNIEnv,
@@ -116,49 +108,60 @@ unsafe extern "system" fn Java_dev_ferroblas_bridge_NativeCall_enter(
     callback: jobject,
 ) -> i32 {
     // SAFETY: `NativeCall` passes a description of a checked call.
-    guarded(env, || unsafe {
-        let access = [Access::Pin, Access::Copy, Access::Guard][access as usize];
-        let mut storage = [MaybeUninit::uninit(); MOST_ARGUMENTS + 1];
-        let used = read_slots(env, cells, count, &mut storage);
-        let longs = (used.len() * LONGS) as i32;
-        let (header, slots) = used.split_first_mut().expect("a header");
-        let mut nearby = Nearby::new();
-        let mut call = NativeCall {
-            env,
-            binding: bound::binding(binding),
-            returns: slots::element(returns.into()),
-            substitute: substitute != 0,
-            may_wait: may_wait != 0,
-            cost: cost as usize,
-            arrays: fetch_arrays(env, arrays, slots)?,
-            slots,
-            pointers: [ptr::null_mut(); MOST_ARGUMENTS],
-            originals: [ptr::null_mut(); MOST_ARGUMENTS],
-            owns: [false; MOST_ARGUMENTS],
-            memory: Memory::new(&mut nearby, access == Access::Guard),
-        };
-        let (status, result, longs) = match call.run(access, callback) {
-            Ok(result) => (Status::Done, result, longs),
-            Err(Stop::Short(Shortage::TooLarge)) => return Ok(Status::TooLarge as i32),
-            Err(Stop::Short(_)) => return Ok(Status::NoRoom as i32),
-            Err(Stop::Doubtful) => return Ok(Status::Doubtful as i32),
-            Err(Stop::Failed(failure)) => return Err(failure),
-            // A routine checks its own arguments before it changes anything.
-            Err(Stop::Complained(complaint)) if !header.is_text(&complaint.routine) => {
-                return Err(complaint.into());
-            }
-            Err(Stop::Rejected(complaint) | Stop::Complained(complaint)) => {
-                (Status::Rejected, complaint.position.into(), LONGS as i32)
-            }
-        };
-        drop(call);
-        *header.value() = result;
-        jni!(env, SetLongArrayRegion, cells, 0, longs, storage.as_ptr().cast());
-        Ok(status as i32)
-    })
+    unsafe {
+        guarded(env, || {
+            let access = match access {
+                codes::ACCESS_PIN => Access::Pin,
+                codes::ACCESS_COPY => Access::Copy,
+                codes::ACCESS_GUARD => Access::Guard,
+                other => unreachable!("there is no access {other}"),
+            };
+            let mut storage = [MaybeUninit::uninit(); MOST_ARGUMENTS + 1];
+            let used = read_slots(env, cells, count, &mut storage);
+            let longs = (used.len() * LONGS) as i32;
+            let (header, slots) = used.split_first_mut().expect("a header");
+            let mut on_stack = StackBuffer::new();
+            let mut call = NativeCall {
+                env,
+                binding: bound::binding(binding),
+                returns: slots::element(returns.into()),
+                substitute: substitute != 0,
+                may_wait: may_wait != 0,
+                cost: cost as usize,
+                arrays: fetch_arrays(env, arrays, slots)?,
+                slots,
+                pointers: [ptr::null_mut(); MOST_ARGUMENTS],
+                originals: [ptr::null_mut(); MOST_ARGUMENTS],
+                owns: [false; MOST_ARGUMENTS],
+                memory: Memory::new(&mut on_stack, access == Access::Guard),
+            };
+            let (status, result, longs) = match call.run(access, callback) {
+                Ok(result) => (codes::CALL_DONE, result, longs),
+                Err(Stop::Short(Shortage::TooLarge)) => return Ok(codes::CALL_TOO_LARGE),
+                Err(Stop::Short(_)) => return Ok(codes::CALL_NO_SCRATCH),
+                Err(Stop::Doubtful) => return Ok(codes::CALL_DOUBTFUL),
+                Err(Stop::Failed(failure)) => return Err(failure),
+                // A routine checks its own arguments before it changes anything.
+                Err(Stop::Complained(complaint)) if !header.is_text(&complaint.routine) => {
+                    return Err(complaint.into());
+                }
+                Err(Stop::Rejected(complaint) | Stop::Complained(complaint)) => {
+                    (codes::CALL_REJECTED, complaint.position.into(), LONGS as i32)
+                }
+            };
+            drop(call);
+            *header.value() = result;
+            jni!(env, SetLongArrayRegion, cells, 0, longs, storage.as_ptr().cast());
+            Ok(status)
+        })
+    }
 }
 
 /// The header, and then a slot for each of `count` arguments.
+///
+/// # Safety
+/// `env` is this thread's, and `cells` is an array of longs that holds the header and `count`
+/// slots.
 unsafe fn read_slots(
     env: *mut JNIEnv,
     cells: jarray,
@@ -180,7 +183,7 @@ unsafe fn fetch_arrays(
     env: *mut JNIEnv,
     arrays: jarray,
     slots: &[Slot],
-) -> Result<[jarray; MOST_ARGUMENTS], Failure> {
+) -> Result<[jarray; MOST_ARGUMENTS], JavaError> {
     /// JNI grants 16 local references unasked, and a callback needs one.
     const GRANTED: usize = 15;
     let spans = slots.iter().filter_map(|slot| match slot.argument() {
@@ -192,7 +195,7 @@ unsafe fn fetch_arrays(
     // SAFETY: by the caller's promise.
     unsafe {
         if count > GRANTED && jni!(env, EnsureLocalCapacity, count as i32 + 1) != 0 {
-            return Err(Failure::Pending);
+            return Err(JavaError::Pending);
         }
         let mut fetched = [ptr::null_mut(); MOST_ARGUMENTS];
         for (index, array) in (0..).zip(&mut fetched[..count]) {
@@ -208,15 +211,16 @@ impl NativeCall<'_> {
     /// # Safety
     /// `callback` is the `NativeCall`, or null; and null if `access` is `Pin`.
     unsafe fn run(&mut self, mut access: Access, callback: jobject) -> Result<i64, Stop> {
-        // SAFETY: those are the call's arrays.
         if access == Access::Pin
+// SAFETY: those are the call's arrays.
             && unsafe { arrays::would_be_copied(self.env, self.arrays.into_iter()) }
         {
             access = Access::Copy;
         }
         let mut admission = Admission::to(self.binding);
         // Some routines read their operands in a query, so it gets the real ones.
-        let mut pins = Pins::none(self.env);
+        // SAFETY: `env` is the one that the JVM gave this call.
+        let mut pins = unsafe { Pins::none(self.env) };
         if access == Access::Pin || self.has_lengths() {
             self.pin(&mut pins, access == Access::Pin)?;
         }
@@ -227,12 +231,12 @@ impl NativeCall<'_> {
         if access != Access::Pin {
             pins.release();
         }
-        let room = self.plan_room(access, lengths);
-        match self.reserve(&room, false) {
+        let needs = self.plan_scratch(access, lengths);
+        match self.reserve(&needs, false) {
             Err(Shortage::Busy) if self.may_wait => {
                 pins.release();
                 drop(admission);
-                self.reserve(&room, true).map_err(Stop::Short)?;
+                self.reserve(&needs, true).map_err(Stop::Short)?;
                 admission = Admission::to(self.binding);
                 if access == Access::Pin {
                     self.pin(&mut pins, true)?;
@@ -244,12 +248,12 @@ impl NativeCall<'_> {
             reserved => reserved.map_err(Stop::Short)?,
         }
         let result = match access {
-            Access::Pin => self.complete_and_call(&mut admission, &room.lengths)?,
+            Access::Pin => self.complete_and_call(&mut admission, &needs.lengths)?,
             // SAFETY: by the caller's promise.
-            _ => unsafe { self.call_on_copies(&mut admission, &room.lengths, callback) }?,
+            _ => unsafe { self.call_on_copies(&mut admission, &needs.lengths, callback) }?,
         };
         pins.release();
-        if let Some(library) = self.binding.library().filter(|_| room.in_library > 0) {
+        if let Some(library) = self.binding.library().filter(|_| needs.in_library > 0) {
             library.memory.recount();
         }
         self.return_kept_work();
@@ -273,7 +277,7 @@ impl NativeCall<'_> {
         listening.map(CallbackScope::finish).transpose()?;
         let result = outcome.map_err(Stop::before_any_change)?;
         if self.memory.was_underrun() {
-            return Err(Failure::IllegalState("the routine wrote before an array".into()).into());
+            return Err(JavaError::IllegalState("the routine wrote before an array".into()).into());
         }
         if self.has_doubtful_factor() {
             return Err(Stop::Doubtful);

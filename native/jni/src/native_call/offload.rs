@@ -4,7 +4,8 @@ use super::arguments::{Arguments, share};
 use super::gpu_call::GpuCall;
 use super::slots::{MOST_ARGUMENTS, Slot};
 use super::{fetch_arrays, read_slots};
-use crate::errors::Failure;
+use crate::codes;
+use crate::errors::JavaError;
 use crate::gpu::Route;
 use crate::libraries::entry;
 use crate::shared_array::Primitive;
@@ -13,14 +14,9 @@ use jni::JNIEnv;
 use jni::objects::{JClass, JObject};
 use jni::sys::{self, jarray, jint, jlong};
 
-/// What `GpuRoute.enter` returns.
-enum Status {
-    Done,
-    /// Nothing is written, and the CPU must take the call.
-    Left,
-    FinishedOnCpu,
-}
-
+/// # Safety
+/// `route` is from `GpuNatives.route`, and `cells`, `count` and `arrays` describe a checked call to
+/// its routine.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_dev_ferroblas_bridge_GpuRoute_enter(
     env: JNIEnv,
@@ -49,15 +45,15 @@ unsafe extern "system" fn Java_dev_ferroblas_bridge_GpuRoute_enter(
             report(env, &listener, fault)?;
         }
         Ok(match outcome {
-            Outcome::Done => Status::Done,
-            Outcome::Declined | Outcome::Abandoned(_) => Status::Left,
-            Outcome::Recovered(_) => Status::FinishedOnCpu,
+            Outcome::Done => codes::GPU_DONE,
+            Outcome::Declined | Outcome::Abandoned(_) => codes::GPU_LEFT,
+            Outcome::Recovered(_) => codes::GPU_FINISHED_ON_CPU,
             Outcome::Failed(fault) => unreachable!("strict throws on {fault}"),
-        } as jint)
+        })
     })
 }
 
-fn report(env: &mut JNIEnv, listener: &JObject, fault: &Fault) -> Result<(), Failure> {
+fn report(env: &mut JNIEnv, listener: &JObject, fault: &Fault) -> Result<(), JavaError> {
     let remedy = match fault {
         Fault::Memory(_) => {
             "free the device of other work, or adjust ferroblas.gpu.memory and ferroblas.scratch"
@@ -78,7 +74,7 @@ unsafe fn run<T: Real + Primitive>(
     slots: &[Slot],
     arrays: jarray,
     first_arrays_key: Option<u64>,
-) -> Result<Outcome, Failure> {
+) -> Result<Outcome, JavaError> {
     let call = GpuCall::read(route.routine, &Arguments::new(slots, T::ELEMENT));
     let shape = match &call {
         GpuCall::Level3(call) => Shape::of(call, route.precision),

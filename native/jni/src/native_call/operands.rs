@@ -1,10 +1,10 @@
 //! Brings a call's arrays within a routine's reach, by pinning or by copying, and back again.
 
-use super::memory::room_for;
+use super::NativeCall;
+use super::memory::aligned_size;
 use super::slots::{Argument, ArrayArgument, MOST_ARRAYS, Span};
-use super::{NativeCall, factor};
 use crate::arrays::{self, Direction, Element, Pins};
-use crate::errors::Failure;
+use crate::errors::JavaError;
 use std::ops::Range;
 use std::slice;
 
@@ -21,7 +21,7 @@ impl NativeCall<'_> {
         &mut self,
         pins: &mut Pins<MOST_ARRAYS>,
         writes: bool,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), JavaError> {
         for (slot, pointer) in self.slots.iter().zip(&mut self.pointers) {
             let (span, written) = match slot.argument() {
                 Argument::ArrayArgument(operand) => (operand.span, operand.written),
@@ -39,16 +39,16 @@ impl NativeCall<'_> {
     }
 
     /// What `copy_in` will take.
-    pub(super) fn room_for_copies(&self) -> usize {
+    pub(super) fn bytes_for_copies(&self) -> usize {
         let operands =
             || (0..self.slots.len()).filter_map(|slot| Some((slot, self.operand(slot)?)));
         let room = |(slot, operand): (usize, ArrayArgument)| {
             let (block, bytes) = (self.block_around(operand.span), operand.span.element.bytes());
             let shared =
                 (0..slot).any(|earlier| self.part_of(earlier, operand.span, &block).is_some());
-            let copy = if shared { 0 } else { room_for(block.len() * bytes) };
+            let copy = if shared { 0 } else { aligned_size(block.len() * bytes) };
             copy + if self.keeps_original(operand) {
-                room_for(operand.span.extent * bytes)
+                aligned_size(operand.span.extent * bytes)
             } else {
                 0
             }
@@ -105,10 +105,10 @@ impl NativeCall<'_> {
         (0..self.slots.len()).any(|slot| {
             match self.operand(slot).filter(|operand| operand.factor) {
                 Some(ArrayArgument { span, region, .. }) if span.element == Element::Double => {
-                    factor::is_doubtful(self.elements::<f64>(self.pointers[slot], span), region)
+                    is_doubtful(self.elements::<f64>(self.pointers[slot], span), region)
                 }
                 Some(ArrayArgument { span, region, .. }) => {
-                    factor::is_doubtful(self.elements::<f32>(self.pointers[slot], span), region)
+                    is_doubtful(self.elements::<f32>(self.pointers[slot], span), region)
                 }
                 None => false,
             }
@@ -194,4 +194,13 @@ impl NativeCall<'_> {
             arrays::copy(self.env, direction, self.arrays[span.array], span.element, range, native)
         };
     }
+}
+
+fn is_doubtful<T: Copy + Into<f64>>(elements: &[T], region: super::slots::Region) -> bool {
+    let element = |row, column| elements[(region.start + row + column * region.step) as usize];
+    ferroblas_builtin::has_doubtful_pivot(
+        [region.rows, region.columns],
+        [region.below, region.above],
+        element,
+    )
 }

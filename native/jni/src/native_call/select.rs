@@ -1,7 +1,7 @@
 //! The eigenvalue-selection callbacks of `gees` and `gges`, forwarded to `NativeCall.selects`.
 
 use crate::arrays::{Element, jni};
-use crate::errors::Failure;
+use crate::errors::JavaError;
 use ferroblas_backends::stack;
 use jni::sys::{JNIEnv, jmethodID, jobject, jvalue};
 use std::cell::Cell;
@@ -26,22 +26,26 @@ pub struct CallbackScope {
 impl CallbackScope {
     /// # Safety
     /// `native_call` is a `NativeCall`, and no array is pinned while the result lives.
-    pub unsafe fn start(env: *mut JNIEnv, native_call: jobject) -> Result<Self, Failure> {
+    pub unsafe fn start(env: *mut JNIEnv, native_call: jobject) -> Result<Self, JavaError> {
         // SAFETY: by the caller's promise.
         let method = unsafe {
             let class = jni!(env, GetObjectClass, native_call);
             jni!(env, GetMethodID, class, c"selects".as_ptr(), c"(DDD)Z".as_ptr())
         };
         if method.is_null() {
-            return Err(Failure::Pending);
+            return Err(JavaError::Pending);
         }
         Ok(Self { outer: TARGET.replace(Some(Target { env, native_call, method })), env })
     }
 
     /// Fails if a callback threw.
-    pub fn finish(self) -> Result<(), Failure> {
+    pub fn finish(self) -> Result<(), JavaError> {
         // SAFETY: `env` is this thread's.
-        if unsafe { jni!(self.env, ExceptionCheck) } == 0 { Ok(()) } else { Err(Failure::Pending) }
+        if unsafe { jni!(self.env, ExceptionCheck) } == 0 {
+            Ok(())
+        } else {
+            Err(JavaError::Pending)
+        }
     }
 }
 

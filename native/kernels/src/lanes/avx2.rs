@@ -28,6 +28,8 @@ impl Mask {
         fn others(self) -> __m256i = _mm256_xor_si256(self.bits, _mm256_set1_epi32(-1));
     }
 
+    /// # Safety
+    /// The CPU has AVX2, and the masked lanes at `to` are writable.
     #[inline(always)]
     unsafe fn store(self, value: __m256, mut to: *mut f32) {
         if self.words == 8 {
@@ -55,6 +57,8 @@ macro_rules! registers {
         // Three would take all 16 registers, and the compiler then spills one of the sums.
         const CHOLESKY_VECTORS: usize = 2;
 
+        /// # Safety
+        /// The CPU has AVX2 and FMA.
         #[target_feature(enable = "avx2,fma")]
         unsafe fn enable<R>(body: impl FnOnce() -> R) -> R {
             body()

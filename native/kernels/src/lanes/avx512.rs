@@ -18,6 +18,8 @@ macro_rules! registers {
         const GEMM_VECTORS: usize = 4;
         const CHOLESKY_VECTORS: usize = 4;
 
+        /// # Safety
+        /// The CPU has the AVX-512 features that are enabled here.
         #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx2,fma,bmi2")]
         unsafe fn enable<R>(body: impl FnOnce() -> R) -> R {
             body()

@@ -19,6 +19,8 @@ macro_rules! lane_by_lane {
         const GEMM_VECTORS: usize = 16 / size_of::<$real>();
         const CHOLESKY_VECTORS: usize = 16 / size_of::<$real>();
 
+        /// # Safety
+        /// The CPU has NEON.
         #[target_feature(enable = "neon")]
         unsafe fn enable<R>(body: impl FnOnce() -> R) -> R {
             body()
@@ -40,6 +42,8 @@ macro_rules! lane_by_lane {
     };
 }
 
+/// # Safety
+/// The CPU has NEON.
 #[inline(always)]
 unsafe fn portable<V: Lanes>(vector: V) -> Portable<V::Real> {
     let mut lanes = Portable::zero();

@@ -35,25 +35,25 @@ impl<T: Real> Kernels<T> {
     /// Solves with a factor from `pptrf`.
     #[inline]
     pub fn pptrs(&self, factor: Triangle<T>, b: Matrix<T>) {
-        let upper = factor.half == Uplo::Upper;
+        let upper = factor.uplo == Uplo::Upper;
         self.solve_packed(factor, b, &[upper, !upper], Diagonal::Roots);
     }
 
     /// Factors that half of a matrix in full storage.
-    pub fn potrf(&self, a: Matrix<T>, half: Uplo) -> Result<(), Failure> {
-        let triangle = a.triangle(half);
+    pub fn potrf(&self, a: Matrix<T>, uplo: Uplo) -> Result<(), Failure> {
+        let triangle = a.triangle(uplo);
         if a.rows <= REGISTER_BLOCKED_UP_TO && self.factor_in_registers(triangle) {
             return Ok(());
         }
         if a.rows <= CAREFUL_UP_TO {
             return self.factor_carefully(triangle);
         }
-        halves::potrf(&self, middle(a.rows, CAREFUL_UP_TO), a.transposed_if(half == Uplo::Upper))
+        halves::potrf(&self, middle(a.rows, CAREFUL_UP_TO), a.transposed_if(uplo == Uplo::Upper))
     }
 
     /// Solves with a factor from `potrf`.
-    pub fn potrs(&self, factor: Matrix<T>, half: Uplo, b: Matrix<T>) {
-        halves::potrs(&self, factor.transposed_if(half == Uplo::Upper), b);
+    pub fn potrs(&self, factor: Matrix<T>, uplo: Uplo, b: Matrix<T>) {
+        halves::potrs(&self, factor.transposed_if(uplo == Uplo::Upper), b);
     }
 
     /// Runs `body` on a copy of `a`, as the lower half of a full matrix, unless the system refuses the memory.
@@ -69,9 +69,9 @@ impl<T: Real> Kernels<T> {
         let mut lease = workspace::require::<T>(ld.checked_mul(a.order)?)?;
         // SAFETY: the lease holds the whole matrix and outlives the view.
         let full = unsafe { Matrix::new(lease.as_mut_ptr(), a.order, a.order, ld) };
-        let copy = full.triangle(a.half);
+        let copy = full.triangle(a.uplo);
         (0..a.order).for_each(|j| self.copy(a.column(j), copy.column(j)));
-        let outcome = body(full.transposed_if(a.half == Uplo::Upper));
+        let outcome = body(full.transposed_if(a.uplo == Uplo::Upper));
         (0..a.order).for_each(|j| self.copy(copy.column(j), a.column(j)));
         Some(outcome)
     }
@@ -97,7 +97,7 @@ impl<T: Real> Kernels<T> {
     fn factor_carefully(&self, a: Triangle<T>) -> Result<(), Failure> {
         for j in 0..a.order {
             let (diagonal, rest, rows) = a.split_column(j);
-            if a.half == Uplo::Upper {
+            if a.uplo == Uplo::Upper {
                 self.trsv(a.part(rows.clone()), true, Diagonal::Stored, rest);
                 diagonal.set(0, diagonal.get(0) - self.dot(rest, rest));
             }
@@ -106,7 +106,7 @@ impl<T: Real> Kernels<T> {
                 return Err(Failure { column: j });
             }
             diagonal.set(0, pivot.sqrt());
-            if a.half == Uplo::Lower {
+            if a.uplo == Uplo::Lower {
                 (0..rest.len).for_each(|i| rest.set(i, rest.get(i) / pivot.sqrt()));
                 self.syr(-T::ONE, rest, a.part(rows));
             }

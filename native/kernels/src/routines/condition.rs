@@ -4,11 +4,12 @@
 //! the guard is declined.
 
 use crate::band::Band;
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
 use crate::view::{Diagonal, Matrix, Uplo, Vector};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 const MOST_STEPS: usize = 4;
 
@@ -58,13 +59,15 @@ impl<T: Real> Kernels<T> {
         solve: &dyn Fn(bool, Vector<T>),
     ) -> Result<T, Declined> {
         if n == 0 || !norm.is_moderate() {
-            return Err(Declined);
+            return Err(Declined::ExtremeScale);
         }
-        self.with_workspace([Room::Unset(n, 2)], |[vectors]| {
+        self.with_workspace([WorkMatrix::Unset(n, 2)], |[vectors]| {
             let (x, signs, order) = (vectors.column(0), vectors.column(1), T::from_f64(n as f64));
             let measure = |transposed: bool| {
                 solve(transposed, x);
-                Some(self.short_asum(x)).filter(|sum| sum.is_moderate()).ok_or(Declined)
+                Some(self.short_asum(x))
+                    .filter(|sum| sum.is_moderate())
+                    .ok_or(Declined::ExtremeScale)
             };
             let sign = |i: usize| if x.get(i) < T::ZERO { -T::ONE } else { T::ONE };
             (0..n).for_each(|i| x.set(i, T::ONE / order));

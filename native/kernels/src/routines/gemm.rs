@@ -14,7 +14,7 @@
 
 use super::chunks;
 use crate::real::Real;
-use crate::simd::tile::{self, Later, Tile, Tiles};
+use crate::simd::tile::{self, Later, Microkernels, RegisterTile};
 use crate::stack::Stack;
 use crate::table::Kernels;
 use crate::view::{Matrix, Uplo, View};
@@ -48,7 +48,7 @@ pub struct Update<T> {
     pub alpha: T,
     pub beta: T,
     /// The half of `c` that is referred to, if not all of it is.
-    pub half: Option<Uplo>,
+    pub uplo: Option<Uplo>,
     /// The column in which the first row meets the diagonal.
     pub diagonal: isize,
     /// See [`Kernels::subtract_in_order`].
@@ -58,7 +58,7 @@ pub struct Update<T> {
 impl<T: Real> Update<T> {
     #[inline(always)]
     pub fn new(alpha: T, beta: T) -> Self {
-        Self { alpha, beta, half: None, diagonal: 0, in_order: false }
+        Self { alpha, beta, uplo: None, diagonal: 0, in_order: false }
     }
 
     #[inline(always)]
@@ -68,7 +68,7 @@ impl<T: Real> Update<T> {
 
     #[inline(always)]
     pub fn transposed(self) -> Self {
-        Self { half: self.half.map(Uplo::flipped), diagonal: -self.diagonal, ..self }
+        Self { uplo: self.uplo.map(Uplo::flipped), diagonal: -self.diagonal, ..self }
     }
 
     /// For the block of `c` that starts at this element.
@@ -87,7 +87,7 @@ impl<T: Real> Update<T> {
     #[inline(always)]
     pub fn wanted_rows(&self, rows: usize, cols: &Range<usize>) -> Range<usize> {
         let row = |col: usize| ((col as isize - self.diagonal).max(0) as usize).min(rows);
-        match self.half {
+        match self.uplo {
             None => 0..rows,
             Some(Uplo::Upper) => 0..row(cols.end),
             Some(Uplo::Lower) => row(cols.start)..rows,
@@ -259,9 +259,9 @@ impl<T: Real> Kernels<T> {
     }
 
     /// As `gemm`, but refers to only one half of the square `c`.
-    pub fn gemmt(&self, half: Uplo, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+    pub fn gemmt(&self, uplo: Uplo, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
         assert!(c.rows == c.cols);
-        self.multiply(Update { half: Some(half), ..Update::new(alpha, beta) }, a, b, c);
+        self.multiply(Update { uplo: Some(uplo), ..Update::new(alpha, beta) }, a, b, c);
     }
 
     /// Any product. An element's bits do not depend on the shape of `c`.
@@ -341,7 +341,7 @@ impl<T: Real> Kernels<T> {
         // the next panel's: memory then streams instead of skipping.
         let b_bytes = a.cols * product.c.cols * size_of::<T>();
         let streams =
-            a.row_stride != 1 && product.update.half.is_none() && b_bytes <= L2_BLOCK_BYTES;
+            a.row_stride != 1 && product.update.uplo.is_none() && b_bytes <= L2_BLOCK_BYTES;
         for rows in chunks(0..a.rows, if streams { blocks.rows } else { a.rows }) {
             let part =
                 Product { a: a.row_range(rows.clone()), c: product.c.row_range(rows), ..*product };
@@ -476,6 +476,7 @@ impl<T: Real> Kernels<T> {
         c: Matrix<T>,
         all: bool,
     ) {
+        assert!(c.rows <= self.tile_rows() && c.cols <= tile::COLUMNS);
         let mut stack = Stack::<{ tile::LARGEST_BYTES }>::new();
         // SAFETY: the buffer holds any tile and outlives the view. With beta zero it is not read.
         let copy = unsafe { Matrix::new(stack.as_mut_ptr(), c.rows, c.cols, self.tile_rows()) };
@@ -509,21 +510,21 @@ impl<T: Real> Kernels<T> {
         in_order: bool,
     ) {
         let multiply = self.tiles(in_order).with_rows(c.rows)[c.cols - 1];
-        // SAFETY: the callers in this file cut matching views, and pack or copy what is strided.
+        // SAFETY: `tile_of` checks the views, and this is the microkernel for their shape.
         unsafe { multiply(&tile_of(alpha, a, b, beta, c)) }
     }
 
     #[inline(always)]
-    fn tiles(&self, in_order: bool) -> &Tiles<T> {
+    fn tiles(&self, in_order: bool) -> &Microkernels<T> {
         if in_order { &self.loops.tiles_in_order } else { &self.loops.tiles }
     }
 }
 
 #[inline(always)]
-fn tile_of<T>(alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) -> Tile<T> {
-    debug_assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows && a.cols > 0);
-    debug_assert!(a.row_stride == 1 && c.row_stride == 1);
-    Tile {
+fn tile_of<T>(alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) -> RegisterTile<T> {
+    assert!(a.rows == c.rows && b.cols == c.cols && a.cols == b.rows && a.cols > 0);
+    assert!(a.row_stride == 1 && c.row_stride == 1);
+    RegisterTile {
         rows: c.rows,
         depth: a.cols,
         alpha,

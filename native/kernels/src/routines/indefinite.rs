@@ -3,11 +3,12 @@
 //! The factorisation rounds as the reference does, so it finds the same matrices singular.
 
 use super::Failure;
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
 use crate::view::{Matrix, Uplo, Vector};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 use std::ops::Range;
 
 /// (1 + sqrt(17)) / 8, which makes the growth least.
@@ -25,7 +26,7 @@ impl Pivot {
     /// An upper triangle is taken from its last column, and a lower one from its first.
     #[inline(always)]
     fn new<T>(a: &Triangle<T>, done: usize, size: usize) -> Self {
-        if a.half == Uplo::Upper {
+        if a.uplo == Uplo::Upper {
             let last = a.order - done - size;
             Self { first: last + size - 1, last, later: 0..last }
         } else {
@@ -42,7 +43,7 @@ impl<T: Real> Kernels<T> {
         pivots: Vector<i32>,
     ) -> Result<Result<(), Failure>, Declined> {
         assert!(pivots.len == a.order);
-        self.with_workspace([Room::Unset(a.order, 2)], |[multipliers]| {
+        self.with_workspace([WorkMatrix::Unset(a.order, 2)], |[multipliers]| {
             Ok(self.factor_indefinite(a, pivots, multipliers))
         })
     }
@@ -93,7 +94,7 @@ impl<T: Real> Kernels<T> {
         if own >= threshold * in_column || in_column.is_nan() {
             return Some((1, k));
         }
-        let (across, down) = if a.half == Uplo::Upper {
+        let (across, down) = if a.uplo == Uplo::Upper {
             (row + 1..k, 0..row)
         } else {
             (k + 1..row, row + 1..a.order)

@@ -2,12 +2,13 @@
 
 use super::{Failure, chunks, indices, middle, tiny_lu};
 use crate::band::Band;
+use crate::declined::Declined;
 use crate::halves;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
 use crate::view::{Diagonal, Matrix, Uplo, Vector, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 /// Up to this order the recursions give way to column-by-column loops.
 const UNBLOCKED_UP_TO: usize = 16;
@@ -23,18 +24,18 @@ impl<T: Real> Kernels<T> {
     }
 
     /// Inverts that half of `a`, as a triangular matrix.
-    pub fn trtri(&self, a: Matrix<T>, half: Uplo, diagonal: Diagonal) -> Result<(), Failure> {
+    pub fn trtri(&self, a: Matrix<T>, uplo: Uplo, diagonal: Diagonal) -> Result<(), Failure> {
         if diagonal != Diagonal::Unit {
-            self.require_nonsingular(a.triangle(half))?;
+            self.require_nonsingular(a.triangle(uplo))?;
         }
-        self.invert_triangle(a, half, diagonal);
+        self.invert_triangle(a, uplo, diagonal);
         Ok(())
     }
 
     /// Overwrites a factor from `potrf` with that half of the inverse of its matrix.
-    pub fn potri(&self, a: Matrix<T>, half: Uplo) -> Result<(), Failure> {
-        self.trtri(a, half, Diagonal::Stored)?;
-        self.gram_of_lower(a.transposed_if(half == Uplo::Upper));
+    pub fn potri(&self, a: Matrix<T>, uplo: Uplo) -> Result<(), Failure> {
+        self.trtri(a, uplo, Diagonal::Stored)?;
+        self.gram_of_lower(a.transposed_if(uplo == Uplo::Upper));
         Ok(())
     }
 
@@ -66,7 +67,7 @@ impl<T: Real> Kernels<T> {
             return Ok(Ok(()));
         }
         // Each strip of rows solves `strip * L * U = identity`, and stays in the cache meanwhile.
-        self.with_workspace([Room::Zeros(width, n * n.div_ceil(width))], |[strips]| {
+        self.with_workspace([WorkMatrix::Zeros(width, n * n.div_ceil(width))], |[strips]| {
             let strip =
                 |start: usize| strips.column_range(start / width * n..(start / width + 1) * n);
             for rows in chunks(0..n, width) {
@@ -87,16 +88,16 @@ impl<T: Real> Kernels<T> {
     }
 
     /// As `trtri`, for a diagonal without zeros.
-    pub fn invert_triangle(&self, a: Matrix<T>, half: Uplo, diagonal: Diagonal) {
+    pub fn invert_triangle(&self, a: Matrix<T>, uplo: Uplo, diagonal: Diagonal) {
         if a.rows <= UNBLOCKED_UP_TO {
-            return self.invert_unblocked(a.triangle(half), diagonal);
+            return self.invert_unblocked(a.triangle(uplo), diagonal);
         }
-        halves::invert_triangle(&self, middle(a.rows, UNBLOCKED_UP_TO), a, half, diagonal);
+        halves::invert_triangle(&self, middle(a.rows, UNBLOCKED_UP_TO), a, uplo, diagonal);
     }
 
     /// Shortest column first, each by a product with the part that is inverted already.
     fn invert_unblocked(&self, a: Triangle<T>, diagonal: Diagonal) {
-        for j in indices(a.order, a.half == Uplo::Upper) {
+        for j in indices(a.order, a.uplo == Uplo::Upper) {
             let (pivot, rest, rows) = a.split_column(j);
             if diagonal != Diagonal::Unit {
                 pivot.set(0, T::ONE / pivot.get(0));
@@ -118,7 +119,7 @@ impl<T: Real> Kernels<T> {
     fn gram_unblocked(&self, a: Triangle<T>) {
         for j in 0..a.order {
             let (pivot, rest, rows) = a.split_column(j);
-            if a.half == Uplo::Upper {
+            if a.uplo == Uplo::Upper {
                 self.syr(T::ONE, rest, a.part(rows));
                 self.scal(pivot.get(0), a.column(j));
             } else {

@@ -1,10 +1,11 @@
 //! Over- and underdetermined systems of full rank.
 
+use crate::declined::Declined;
 use crate::halves;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Matrix, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 /// Rounding leaves about this many units in the last place of a dependent column.
 pub const NEGLIGIBLE_ULPS: f64 = 64.0;
@@ -27,17 +28,17 @@ impl<T: Real> Kernels<T> {
         let (top, bottom) = b.split_rows(n);
         let given = if overdetermined { b } else { top };
         if a.is_empty() || b.is_empty() {
-            return Err(Declined);
+            return Err(Declined::UnsupportedOptions);
         }
         let (a_scale, b_scale) =
             (self.scale_into(T::TINY..=T::HUGE, a)?, self.scale_into(T::TINY..=T::HUGE, given)?);
-        self.with_workspace([Room::Unset(m, n), Room::Unset(n, 1)], |[tall, tau]| {
+        self.with_workspace([WorkMatrix::Unset(m, n), WorkMatrix::Unset(n, 1)], |[tall, tau]| {
             let (r, tau) = (tall.row_range(0..n), tau.column(0));
             self.copy_matrix(original, tall);
             self.apply_beta_to_matrix(a_scale, tall);
             self.geqrf(tall, tau);
             if self.has_negligible_pivot(r, m, T::ZERO) {
-                return Err(Declined);
+                return Err(Declined::DoubtfulPivot);
             }
             self.apply_beta_to_matrix(b_scale, given);
             let apply_q = |transposed| self.ormqr(tall, tau, transposed, b);

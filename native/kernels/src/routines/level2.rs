@@ -107,7 +107,7 @@ impl<T: Real> Kernels<T> {
     #[inline(never)]
     fn add_outer_half(&self, alpha: T, x: Vector<T>, y: Vector<T>, a: Triangle<T>) {
         for j in 0..a.order {
-            self.axpy(alpha * y.get(j), x.part(a.half.rows(j, a.order)), a.column(j));
+            self.axpy(alpha * y.get(j), x.part(a.uplo.rows(j, a.order)), a.column(j));
         }
     }
 
@@ -149,7 +149,7 @@ impl<T: Real> Kernels<T> {
 
     #[inline(never)]
     fn strided_trsv(&self, a: Triangle<T>, transposed: bool, diagonal: Diagonal, x: Vector<T>) {
-        for j in indices(a.order, (a.half == Uplo::Upper) == transposed) {
+        for j in indices(a.order, (a.uplo == Uplo::Upper) == transposed) {
             let (pivot, rest, rows) = a.split_column(j);
             let known = if transposed { self.dot(rest, x.part(rows.clone())) } else { T::ZERO };
             x.set(j, (x.get(j) - known) / diagonal_value(pivot, diagonal));
@@ -166,7 +166,7 @@ impl<T: Real> Kernels<T> {
             // SAFETY: the shapes match and `x` is contiguous.
             return unsafe { (self.loops.trmv)(a, transposed, diagonal, x) };
         }
-        for j in indices(a.order, (a.half == Uplo::Upper) != transposed) {
+        for j in indices(a.order, (a.uplo == Uplo::Upper) != transposed) {
             let (pivot, rest, rows) = a.split_column(j);
             let mut product = x.get(j) * diagonal_value(pivot, diagonal);
             if transposed {

@@ -3,6 +3,7 @@
 //! Only the left-hand forms are here: a right-hand one is the left-hand one of the transposes.
 
 use super::middle;
+use crate::declined::Declined;
 use crate::halves;
 use crate::real::Real;
 use crate::simd::substitute::LARGEST_ORDER;
@@ -10,7 +11,7 @@ use crate::stack::Stack;
 use crate::table::Kernels;
 use crate::triangle::Triangle;
 use crate::view::{Diagonal, Matrix, Uplo, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 /// Fewer right-hand sides than this would leave most lanes idle, so they go one by one.
 const BLOCKED_FROM_COLUMNS: usize = 5;
@@ -24,19 +25,19 @@ fn goes_by_columns<T>(a: Matrix<T>, b: Matrix<T>) -> bool {
 
 impl<T: Real> Kernels<T> {
     /// `b = alpha * inverse(a) * b`, where `a` is that half.
-    pub fn trsm(&self, alpha: T, a: Matrix<T>, half: Uplo, diagonal: Diagonal, b: Matrix<T>) {
+    pub fn trsm(&self, alpha: T, a: Matrix<T>, uplo: Uplo, diagonal: Diagonal, b: Matrix<T>) {
         if !self.scale_right_side(alpha, a, b) {
             return;
         }
         if goes_by_columns(a, b) {
             (0..b.cols).for_each(|j| {
-                self.trsv(a.triangle(half), a.row_stride != 1, diagonal, b.column(j))
+                self.trsv(a.triangle(uplo), a.row_stride != 1, diagonal, b.column(j))
             });
         } else if a.rows <= LARGEST_ORDER {
             // SAFETY: the shapes match and the order is small enough.
-            unsafe { (self.loops.trsm)(a, half, diagonal, b) }
+            unsafe { (self.loops.trsm)(a, uplo, diagonal, b) }
         } else {
-            halves::trsm(&self, middle(a.rows, LARGEST_ORDER), a, half, diagonal, b);
+            halves::trsm(&self, middle(a.rows, LARGEST_ORDER), a, uplo, diagonal, b);
         }
     }
 
@@ -70,31 +71,31 @@ impl<T: Real> Kernels<T> {
         steps: &[bool],
         diagonal: Diagonal,
     ) -> Result<(), Declined> {
-        self.with_workspace([Room::Unset(a.order, a.order)], |[full]| {
-            (0..a.order).for_each(|j| self.copy(a.column(j), full.triangle(a.half).column(j)));
+        self.with_workspace([WorkMatrix::Unset(a.order, a.order)], |[full]| {
+            (0..a.order).for_each(|j| self.copy(a.column(j), full.triangle(a.uplo).column(j)));
             for &transposed in steps {
-                let half = if transposed { a.half.flipped() } else { a.half };
-                self.trsm(T::ONE, full.transposed_if(transposed), half, diagonal, b);
+                let uplo = if transposed { a.uplo.flipped() } else { a.uplo };
+                self.trsm(T::ONE, full.transposed_if(transposed), uplo, diagonal, b);
             }
             Ok(())
         })
     }
 
     /// `b = alpha * a * b`, where `a` is that half.
-    pub fn trmm(&self, alpha: T, a: Matrix<T>, half: Uplo, diagonal: Diagonal, b: Matrix<T>) {
+    pub fn trmm(&self, alpha: T, a: Matrix<T>, uplo: Uplo, diagonal: Diagonal, b: Matrix<T>) {
         if !self.scale_right_side(alpha, a, b) {
             return;
         }
         if goes_by_columns(a, b) {
             return (0..b.cols).for_each(|j| {
-                self.trmv(a.triangle(half), a.row_stride != 1, diagonal, b.column(j))
+                self.trmv(a.triangle(uplo), a.row_stride != 1, diagonal, b.column(j))
             });
         }
         if a.rows <= LARGEST_ORDER {
             // SAFETY: the shapes match and the order is small enough.
-            return unsafe { (self.loops.trmm)(a, half, diagonal, b) };
+            return unsafe { (self.loops.trmm)(a, uplo, diagonal, b) };
         }
-        halves::trmm(&self, middle(a.rows, LARGEST_ORDER), a, half, diagonal, b);
+        halves::trmm(&self, middle(a.rows, LARGEST_ORDER), a, uplo, diagonal, b);
     }
 
     /// Checks the shapes, applies `alpha`, and says whether anything is left to do.
@@ -108,9 +109,9 @@ impl<T: Real> Kernels<T> {
     }
 
     /// `c = alpha * a * b + beta * c`, for a symmetric `a` given by that half.
-    pub fn symm(&self, alpha: T, a: Matrix<T>, half: Uplo, b: Matrix<T>, beta: T, c: Matrix<T>) {
+    pub fn symm(&self, alpha: T, a: Matrix<T>, uplo: Uplo, b: Matrix<T>, beta: T, c: Matrix<T>) {
         assert!(a.rows == a.cols && a.rows == b.rows && b.rows == c.rows && b.cols == c.cols);
-        let a = a.transposed_if(half == Uplo::Upper);
+        let a = a.transposed_if(uplo == Uplo::Upper);
         if alpha == T::ZERO || c.is_empty() {
             return self.apply_beta_to_matrix(beta, c);
         }
@@ -142,27 +143,27 @@ impl<T: Real> Kernels<T> {
     }
 
     /// `c = alpha * a * transpose(a) + beta * c`, in that half.
-    pub fn syrk(&self, half: Uplo, alpha: T, a: Matrix<T>, beta: T, c: Matrix<T>) {
+    pub fn syrk(&self, uplo: Uplo, alpha: T, a: Matrix<T>, beta: T, c: Matrix<T>) {
         if is_small_update(alpha, a) {
-            return self.add_small_product::<false>(half, alpha, a, a, beta, c);
+            return self.add_small_product::<false>(uplo, alpha, a, a, beta, c);
         }
-        self.gemmt(half, alpha, a, a.transposed(), beta, c);
+        self.gemmt(uplo, alpha, a, a.transposed(), beta, c);
     }
 
     /// `c = alpha * (a * transpose(b) + b * transpose(a)) + beta * c`, in that half.
-    pub fn syr2k(&self, half: Uplo, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
+    pub fn syr2k(&self, uplo: Uplo, alpha: T, a: Matrix<T>, b: Matrix<T>, beta: T, c: Matrix<T>) {
         if is_small_update(alpha, a) {
-            return self.add_small_product::<true>(half, alpha, a, b, beta, c);
+            return self.add_small_product::<true>(uplo, alpha, a, b, beta, c);
         }
-        self.gemmt(half, alpha, a, b.transposed(), beta, c);
-        self.gemmt(half, alpha, b, a.transposed(), T::ONE, c);
+        self.gemmt(uplo, alpha, a, b.transposed(), beta, c);
+        self.gemmt(uplo, alpha, b, a.transposed(), T::ONE, c);
     }
 
     /// Forms the whole product on the stack, and adds its half, with its mirror image if `TWICE`.
     #[inline(never)]
     fn add_small_product<const TWICE: bool>(
         &self,
-        half: Uplo,
+        uplo: Uplo,
         alpha: T,
         a: Matrix<T>,
         b: Matrix<T>,
@@ -176,7 +177,7 @@ impl<T: Real> Kernels<T> {
             unsafe { Matrix::new(stack.as_mut_ptr(), c.rows, c.rows, self.padded(c.rows)) };
         self.gemm(alpha, a, b.transposed(), T::ZERO, product);
         for j in 0..c.cols {
-            let rows = half.rows(j, c.rows);
+            let rows = uplo.rows(j, c.rows);
             let [own, mirrored, target] = [product.column(j), product.row(j), c.column(j)]
                 .map(|line| line.part(rows.clone()));
             for i in 0..target.len {

@@ -3,6 +3,7 @@
 mod band;
 mod cholesky;
 mod condition;
+mod doubtful_pivots;
 mod gemm;
 pub mod grading;
 mod indefinite;
@@ -21,8 +22,9 @@ mod short;
 mod spectral;
 mod tiny_lu;
 
+pub use doubtful_pivots::has_doubtful_pivot;
 pub use gemm::{Packed, Update};
-pub use least_squares::{EXACT_FOR_OPERATIONS, NEGLIGIBLE_ULPS};
+pub use least_squares::EXACT_FOR_OPERATIONS;
 pub use lu::Order;
 pub use reoriented_qr::Orientation;
 pub use spectral::{

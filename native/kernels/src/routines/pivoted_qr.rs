@@ -1,18 +1,19 @@
 //! QR that always takes the longest remaining column next.
 
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 impl<T: Real> Kernels<T> {
     /// `order` gets the columns' first places, from 1. Declines if it marks any column as fixed.
     pub fn geqp3(&self, a: Matrix<T>, order: Vector<i32>, tau: Vector<T>) -> Result<(), Declined> {
         assert!(a.row_stride == 1 && order.len == a.cols && tau.len == a.rows.min(a.cols));
         if (0..order.len).any(|j| order.get(j) != 0) {
-            return Err(Declined);
+            return Err(Declined::UnsupportedOptions);
         }
-        self.with_workspace([Room::Unset(a.cols, 3)], |[lengths]| {
+        self.with_workspace([WorkMatrix::Unset(a.cols, 3)], |[lengths]| {
             // Each column's norm when it was last measured, the share of its square that is left,
             // and the norm of what is left.
             let [measured, share, left] = [0, 1, 2].map(|c| lengths.column(c));

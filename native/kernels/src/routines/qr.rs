@@ -4,7 +4,7 @@
 use super::{chunks, indices};
 use crate::real::Real;
 use crate::reflector::{Reflector, make_carefully};
-use crate::simd::householder::{Coupling, GROUP};
+use crate::simd::householder::{GROUP, TriangularFactor};
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector, View};
 use std::ops::Range;
@@ -40,8 +40,8 @@ impl<T: Real> Kernels<T> {
         for run in runs(tau.len, GROUP, true) {
             let group = a.block(run.start..a.rows, run.clone());
             // SAFETY: the group's columns are contiguous, and no more than its rows.
-            let coupling = unsafe { (self.loops.factor_group)(group, tau.part(run.clone())) };
-            self.reflect(group, &coupling, true, a.block(run.start..a.rows, run.end..a.cols));
+            let s_factor = unsafe { (self.loops.factor_group)(group, tau.part(run.clone())) };
+            self.reflect(group, &s_factor, true, a.block(run.start..a.rows, run.end..a.cols));
         }
     }
 
@@ -62,10 +62,10 @@ impl<T: Real> Kernels<T> {
                 self.ormqr(panel, tau, false, rest);
                 self.orgqr(panel, tau);
             } else {
-                let coupling = self.couple(panel, tau);
-                self.reflect(panel, &coupling, false, rest);
+                let s_factor = self.triangular_factor(panel, tau);
+                self.reflect(panel, &s_factor, false, rest);
                 // SAFETY: as in `geqrf`.
-                unsafe { (self.loops.expand_group)(panel, &coupling) };
+                unsafe { (self.loops.expand_group)(panel, &s_factor) };
             }
             self.apply_beta_to_matrix(T::ZERO, above);
         }
@@ -81,8 +81,8 @@ impl<T: Real> Kernels<T> {
         let group = |run: &Range<usize>| reflectors.block(run.start..c.rows, run.clone());
         if !outgrows_cache(c) {
             for run in runs(tau.len, GROUP, transposed) {
-                let coupling = self.couple(group(&run), tau.part(run.clone()));
-                self.reflect(group(&run), &coupling, transposed, c.row_range(run.start..c.rows));
+                let s_factor = self.triangular_factor(group(&run), tau.part(run.clone()));
+                self.reflect(group(&run), &s_factor, transposed, c.row_range(run.start..c.rows));
             }
             return;
         }
@@ -92,15 +92,15 @@ impl<T: Real> Kernels<T> {
                     .map(|run| panel.start + run.start..panel.start + run.end)
             };
             let mut couplings = [[[T::ZERO; GROUP]; GROUP]; PANEL / GROUP];
-            for (run, coupling) in groups().zip(&mut couplings) {
-                *coupling = self.couple(group(&run), tau.part(run));
+            for (run, s_factor) in groups().zip(&mut couplings) {
+                *s_factor = self.triangular_factor(group(&run), tau.part(run));
             }
             let slice = (SLICE_BYTES / size_of::<T>() / (c.rows - panel.start)).max(LEAST_SLICE);
             for cols in chunks(0..c.cols, slice - slice % LEAST_SLICE) {
-                for (run, coupling) in groups().zip(&couplings) {
+                for (run, s_factor) in groups().zip(&couplings) {
                     self.reflect(
                         group(&run),
-                        coupling,
+                        s_factor,
                         transposed,
                         c.block(run.start..c.rows, cols.clone()),
                     );
@@ -128,23 +128,37 @@ impl<T: Real> Kernels<T> {
     }
 
     #[inline]
-    fn couple(&self, group: Matrix<T>, tau: Vector<T>) -> Coupling<T> {
-        assert!(group.row_stride == 1 && group.cols == tau.len);
-        // SAFETY: the callers cut at most four columns, and no more than there are rows.
-        unsafe { (self.loops.couple_group)(group, tau) }
+    fn triangular_factor(&self, group: Matrix<T>, tau: Vector<T>) -> TriangularFactor<T> {
+        assert!(is_group(group) && group.cols == tau.len);
+        // SAFETY: it is a group, with a `tau` for each column.
+        unsafe { (self.loops.form_triangular_factor)(group, tau) }
     }
 
     #[inline]
-    fn reflect(&self, group: Matrix<T>, coupling: &Coupling<T>, transposed: bool, c: Matrix<T>) {
+    fn reflect(
+        &self,
+        group: Matrix<T>,
+        s_factor: &TriangularFactor<T>,
+        transposed: bool,
+        c: Matrix<T>,
+    ) {
         if !c.is_empty() {
-            assert!(group.rows == c.rows && (c.row_stride == 1 || c.col_stride == 1));
+            assert!(
+                is_group(group) && group.rows == c.rows && (c.row_stride == 1 || c.col_stride == 1)
+            );
             let apply = if c.row_stride == 1 {
                 self.loops.apply_group
             } else {
                 self.loops.apply_group_across
             };
-            // SAFETY: as in `couple`, and `c` lies as that loop needs.
-            unsafe { apply(group, coupling, transposed, c) }
+            // SAFETY: it is a group, and `c` lies as that loop needs.
+            unsafe { apply(group, s_factor, transposed, c) }
         }
     }
+}
+
+/// Whether these are from one to four contiguous columns, and no more than there are rows.
+#[inline(always)]
+fn is_group<T>(a: Matrix<T>) -> bool {
+    a.row_stride == 1 && (1..=GROUP.min(a.rows)).contains(&a.cols)
 }

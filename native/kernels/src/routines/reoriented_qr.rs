@@ -1,9 +1,10 @@
 //! LQ, QL and RQ: each is the QR factorisation of a matrix that is transposed, reversed, or both.
 
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 /// Up to this length, the rows of a tall matrix are reflected where they lie.
 const IN_PLACE_UP_TO: usize = 96;
@@ -60,7 +61,7 @@ impl<T: Real> Kernels<T> {
 
     #[inline(always)]
     fn through_copy(&self, a: Matrix<T>, body: impl FnOnce(Matrix<T>)) -> Result<(), Declined> {
-        self.with_workspace([Room::Unset(a.rows, a.cols)], |[copy]| {
+        self.with_workspace([WorkMatrix::Unset(a.rows, a.cols)], |[copy]| {
             self.copy_matrix(a, copy);
             body(copy);
             self.copy_matrix(copy, a);

@@ -6,7 +6,7 @@ use crate::real::Real;
 use crate::simd::panel::VECTORS;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector, View};
-use crate::workspace::Room;
+use crate::workspace::WorkMatrix;
 use std::ops::Range;
 
 /// Fewer right-hand sides would leave too many of a panel's lanes idle.
@@ -30,17 +30,18 @@ impl<T: Real> Kernels<T> {
 
     #[inline(never)]
     fn by_panels(&self, b: Matrix<T>, solve: &dyn Fn(Matrix<T>)) -> bool {
-        let outcome = self.with_workspace([Room::Zeros(self.panel_width(), b.rows)], |[panel]| {
-            let panel = panel.transposed();
-            for cols in chunks(0..b.cols, panel.cols) {
-                let (part, copy) =
-                    (b.column_range(cols.clone()), panel.column_range(0..cols.len()));
-                self.copy_matrix(part, copy);
-                solve(panel);
-                self.copy_matrix(copy, part);
-            }
-            Ok(())
-        });
+        let outcome =
+            self.with_workspace([WorkMatrix::Zeros(self.panel_width(), b.rows)], |[panel]| {
+                let panel = panel.transposed();
+                for cols in chunks(0..b.cols, panel.cols) {
+                    let (part, copy) =
+                        (b.column_range(cols.clone()), panel.column_range(0..cols.len()));
+                    self.copy_matrix(part, copy);
+                    solve(panel);
+                    self.copy_matrix(copy, part);
+                }
+                Ok(())
+            });
         outcome.is_ok()
     }
 

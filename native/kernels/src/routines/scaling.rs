@@ -1,9 +1,9 @@
 //! Keeps a matrix away from overflow and underflow.
 
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Matrix, View};
-use crate::workspace::Declined;
 use std::ops::RangeInclusive;
 
 impl<T: Real> Kernels<T> {
@@ -26,7 +26,7 @@ fn scale_by_largest<T: Real>(range: RangeInclusive<T>, a: Matrix<T>) -> Result<T
     let mut largest = T::ZERO;
     for element in (0..a.cols).flat_map(|j| (0..a.rows).map(move |i| a.get(i, j))) {
         if !element.into().is_finite() {
-            return Err(Declined);
+            return Err(Declined::NotFinite);
         }
         largest = largest.max(element.abs());
     }

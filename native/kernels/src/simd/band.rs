@@ -11,6 +11,10 @@ const BY_COLUMNS_FROM_VECTORS: usize = 16;
 const FEW_COLUMNS: usize = 8;
 
 /// `y += alpha * a * x`
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has an element for each column, and `y` one for each row.
+/// All three are contiguous.
 pub(crate) unsafe fn add_columns<V: Lanes>(
     alpha: V::Real,
     a: Band<V::Real>,
@@ -68,6 +72,10 @@ pub(crate) unsafe fn add_columns<V: Lanes>(
 }
 
 /// `y += alpha * transpose(a) * x`
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has an element for each row, and `y` one for each column.
+/// All three are contiguous.
 pub(crate) unsafe fn dot_columns<V: Lanes>(
     alpha: V::Real,
     a: Band<V::Real>,
@@ -111,6 +119,10 @@ pub(crate) fn cholesky_padding(below: usize, lanes: usize) -> usize {
 
 /// Factors a copy whose column `j` starts with element `(j, j)`. Fails at a pivot that is not
 /// positive and moderate.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. Each column of `copy` has `below + 1` contiguous elements,
+/// and then [`cholesky_padding`] zeros.
 pub(crate) unsafe fn cholesky<V: Lanes>(copy: Matrix<V::Real>, below: usize) -> bool {
     enabled!(
         V,
@@ -124,6 +136,10 @@ pub(crate) unsafe fn cholesky<V: Lanes>(copy: Matrix<V::Real>, below: usize) -> 
 
 /// Each column sums the updates from the earlier ones in registers. The padding of zeros makes
 /// masks unnecessary.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. Each column of `copy` has `below + 1` contiguous elements,
+/// and then [`cholesky_padding`] zeros.
 #[inline(always)]
 unsafe fn factor_columns<V: Lanes, const HIGH: usize>(copy: Matrix<V::Real>, below: usize) -> bool {
     for j in 0..copy.cols {

@@ -25,7 +25,7 @@ pub(crate) struct Sweep<'a, T> {
 }
 
 /// # Safety
-/// As the module `simd` says.
+/// The CPU has `V`'s instruction set, and the sweep lies in a matrix that is padded as [`Sweep`] says.
 pub(crate) unsafe fn chase<V: Lanes>(sweep: &Sweep<V::Real>) {
     enabled!(V, {
         let Sweep { h, steps: Range { start, end: stop }, end, top, right, .. } = *sweep;

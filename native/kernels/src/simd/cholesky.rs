@@ -22,6 +22,9 @@ pub(crate) fn workspace_len(order: usize, lanes: usize) -> usize {
 }
 
 /// Factors `a` and returns true, or leaves it as it was. `workspace` is aligned for vectors.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `workspace` has [`workspace_len`] elements.
 pub(crate) unsafe fn factor<V: Lanes>(a: Triangle<V::Real>, workspace: *mut V::Real) -> bool {
     enabled!(V, {
         let copy = Bands::<V> { vectors: workspace.cast(), count: a.order.div_ceil(V::COUNT) };
@@ -51,23 +54,34 @@ struct Bands<V> {
 
 impl<V: Lanes> Bands<V> {
     /// A band's columns, one vector each, up to the end of its square on the diagonal.
+    ///
+    /// # Safety
+    /// `index` is at most `count`.
     #[inline(always)]
     unsafe fn band(self, index: usize) -> *mut V {
         self.vectors.add(index * (index + 1) / 2 * V::COUNT)
     }
 
+    /// # Safety
+    /// The element lies in the copy, in or left of its band's square on the diagonal.
     #[inline(always)]
     unsafe fn at(self, i: usize, j: usize) -> *mut V::Real {
         self.band(i / V::COUNT).add(j).cast::<V::Real>().add(i % V::COUNT)
     }
 
     /// The factor's diagonal. It lies apart, since a scalar store would stall the vector loads.
+    ///
+    /// # Safety
+    /// `vectors` has [`workspace_len`] elements.
     #[inline(always)]
     unsafe fn roots(self) -> *mut V::Real {
         self.band(self.count).cast()
     }
 
     /// Fills all that the matrix will not: with zeros, and ones on the diagonal.
+    ///
+    /// # Safety
+    /// The copy was made for that order, which `columns` rounds up to whole panels.
     #[inline(always)]
     unsafe fn pad(self, order: usize, columns: usize) {
         for index in 0..self.count {
@@ -85,15 +99,23 @@ impl<V: Lanes> Bands<V> {
     }
 
     /// Copies from `a` if `INWARD`, else back to it.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. The copy was made for the order of `a`, whose columns are
+    /// contiguous.
     #[inline(always)]
     unsafe fn exchange<const INWARD: bool>(self, a: Triangle<V::Real>) {
-        match a.half {
+        match a.uplo {
             Uplo::Upper => self.exchange_upper::<INWARD>(a),
             Uplo::Lower => self.exchange_lower::<INWARD>(a),
         }
     }
 
     /// The columns of an upper triangle are the rows of the copy.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. The copy was made for the order of `a`, whose columns are
+    /// contiguous.
     #[inline(always)]
     unsafe fn exchange_upper<const INWARD: bool>(self, a: Triangle<V::Real>) {
         for group in 0..a.order / 4 {
@@ -122,6 +144,9 @@ impl<V: Lanes> Bands<V> {
         }
     }
 
+    /// # Safety
+    /// The CPU has `V`'s instruction set. The copy was made for the order of `a`, whose columns are
+    /// contiguous.
     #[inline(always)]
     unsafe fn exchange_lower<const INWARD: bool>(self, a: Triangle<V::Real>) {
         for j in 0..a.order {
@@ -140,6 +165,9 @@ impl<V: Lanes> Bands<V> {
     }
 
     /// Turns the four columns from `j` into columns of the factor, unless a pivot is doubtful.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `j` starts a panel of the padded copy.
     #[inline(always)]
     unsafe fn finish_panel(self, j: usize, noise: V::Real) -> bool {
         let (first, corner) = (j / V::COUNT, self.at(j, j));
@@ -184,6 +212,10 @@ impl<V: Lanes> Bands<V> {
     }
 
     /// Updates the panel at column `j`, in the `HIGH` bands from `index`.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `j` starts a panel, and those bands exist and lie at or
+    /// below it.
     #[inline(always)]
     unsafe fn subtract_earlier_columns<const HIGH: usize>(self, index: usize, j: usize) {
         let mut bands = [self.vectors; HIGH];
@@ -220,6 +252,9 @@ impl<V: Lanes> Bands<V> {
 /// That form keeps the square roots off the chain from one pivot to the next, which is most of the
 /// time at small orders. The vector code repeats these operations in this order, and so gets the
 /// same bits: pivots that did not match the factor's entries would not be backward stable.
+///
+/// # Safety
+/// `corner` is a panel's first element on the diagonal of the copy.
 #[inline(always)]
 unsafe fn eliminate_corner<V: Lanes>(
     corner: *const V::Real,
@@ -242,6 +277,8 @@ unsafe fn eliminate_corner<V: Lanes>(
     (multipliers, pivots)
 }
 
+/// # Safety
+/// Both point to a `T`, and the target is writable.
 #[inline(always)]
 unsafe fn transfer<T: Copy, const INWARD: bool>(theirs: *mut T, ours: *mut T) {
     if INWARD { *ours = *theirs } else { *theirs = *ours }

@@ -7,7 +7,8 @@ use crate::view::{Matrix, View};
 /// find them in time.
 const LINES_AHEAD: usize = 8;
 
-/// The two have one shape and do not overlap.
+/// # Safety
+/// The CPU has `V`'s instruction set. The two have one shape, and do not overlap.
 pub(crate) unsafe fn copy<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) {
     enabled!(V, {
         let by_rows = to.row_stride != 1;
@@ -28,6 +29,10 @@ pub(crate) unsafe fn copy<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) 
 
 /// From contiguous rows to contiguous columns, in blocks of 4×4. At a ragged edge the last block
 /// overlaps the one before.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. The two have one shape of at least 4×4, lie as described
+/// above, and do not overlap.
 #[inline(always)]
 unsafe fn transpose<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) {
     let (down, across) = (from.row_stride, to.col_stride);
@@ -49,11 +54,15 @@ unsafe fn transpose<V: Lanes>(from: Matrix<V::Real>, to: Matrix<V::Real>) {
     }
 }
 
+/// # Safety
+/// The four addresses lie in one allocation.
 #[inline(always)]
 pub(super) unsafe fn four_lines<T>(first: *mut T, step: isize) -> [*mut T; 4] {
     [first, first.offset(step), first.offset(2 * step), first.offset(3 * step)]
 }
 
+/// # Safety
+/// The two have one shape, and do not overlap.
 #[inline(always)]
 unsafe fn copy_elements<T: Copy>(from: Matrix<T>, to: Matrix<T>) {
     let across = to.rows < 4 && to.cols > to.rows;

@@ -6,6 +6,9 @@ use crate::real::Real;
 use crate::view::{Matrix, Vector};
 
 /// `y += alpha * a * x`, with `y` contiguous and not empty.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has an element for each column, and `y` one for each row.
 pub(crate) unsafe fn add_columns<V: Lanes>(
     alpha: V::Real,
     a: Matrix<V::Real>,
@@ -32,6 +35,9 @@ pub(crate) unsafe fn add_columns<V: Lanes>(
 }
 
 /// `y += alpha * transpose(a) * x`, with `x` contiguous.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has an element for each row, and `y` one for each column.
 pub(crate) unsafe fn dot_columns<V: Lanes>(
     alpha: V::Real,
     a: Matrix<V::Real>,
@@ -72,6 +78,9 @@ fn alignment_period<V: Lanes>(a: Matrix<V::Real>) -> usize {
 }
 
 /// The elements before a group's first aligned vector, if all its columns have that many.
+///
+/// # Safety
+/// `first` is a column of `a`.
 #[inline(always)]
 unsafe fn group_head<V: Lanes>(a: Matrix<V::Real>, first: usize, stride: isize) -> Option<usize> {
     let alike = stride % V::COUNT as isize == 0;
@@ -79,6 +88,9 @@ unsafe fn group_head<V: Lanes>(a: Matrix<V::Real>, first: usize, stride: isize) 
 }
 
 /// All of `y` stays in registers, as two sets of sums so that neither waits for the other.
+///
+/// # Safety
+/// As for [`add_columns`], and a column takes exactly `HIGH` vectors.
 #[inline(always)]
 unsafe fn add_short_columns<V: Lanes, const HIGH: usize>(
     alpha: V::Real,
@@ -112,6 +124,9 @@ unsafe fn add_short_columns<V: Lanes, const HIGH: usize>(
 
 /// Takes `WIDE` columns at a time, `apart` from each other, from `start` on. Returns the first
 /// column left over.
+///
+/// # Safety
+/// As for [`add_columns`].
 #[inline(always)]
 unsafe fn add_long_columns<V: Lanes, const WIDE: usize>(
     alpha: V::Real,
@@ -148,6 +163,9 @@ unsafe fn add_long_columns<V: Lanes, const WIDE: usize>(
 /// sums across lanes are most of the work. There are at least that many columns.
 ///
 /// The last group overlaps the one before, since another loop would sum its columns in another order.
+///
+/// # Safety
+/// As for [`dot_columns`], with `y` contiguous, and a column takes exactly `HIGH` vectors.
 #[inline(always)]
 unsafe fn dot_short_columns<V: Lanes, const HIGH: usize>(
     alpha: V::Real,
@@ -187,6 +205,9 @@ unsafe fn dot_short_columns<V: Lanes, const HIGH: usize>(
 }
 
 /// The masks of a column's vectors, of which only the last may be partly filled.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `rows` takes exactly `HIGH` vectors.
 #[inline(always)]
 unsafe fn short_column<V: Lanes, const HIGH: usize>(rows: usize) -> [Option<V::Mask>; HIGH] {
     let mut masks = [None; HIGH];
@@ -195,6 +216,9 @@ unsafe fn short_column<V: Lanes, const HIGH: usize>(rows: usize) -> [Option<V::M
 }
 
 /// As `add_long_columns`. `WIDE` is 1 or a multiple of 4.
+///
+/// # Safety
+/// As for [`dot_columns`].
 #[inline(always)]
 unsafe fn dot_column_groups<V: Lanes, const WIDE: usize>(
     alpha: V::Real,
@@ -224,6 +248,10 @@ unsafe fn dot_column_groups<V: Lanes, const WIDE: usize>(
 }
 
 /// The `head` goes into the last lanes, so that it only rotates the sums; see [`Lanes::sum`].
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` and each of the `WIDE` columns have `rows` elements.
+/// `head` is at most that, and less than a vector.
 #[inline(always)]
 unsafe fn partial_dots<V: Lanes, const WIDE: usize>(
     first: *const V::Real,
@@ -253,6 +281,8 @@ unsafe fn partial_dots<V: Lanes, const WIDE: usize>(
     partial
 }
 
+/// # Safety
+/// `y` has four writable elements, `stride` apart.
 #[inline(always)]
 unsafe fn add_four<V: Lanes>(alpha: V::Real, values: [V::Real; 4], y: *mut V::Real, stride: isize) {
     if stride == 1 {

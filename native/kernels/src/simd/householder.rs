@@ -1,8 +1,8 @@
 //! Householder reflectors in groups of four, whose product is `I - V S V'` with `S` upper
 //! triangular. Four are enough to keep the multipliers busy, and `S` then costs next to nothing.
 //!
-//! Columns are contiguous, unless a function says otherwise. A group of fewer than four repeats its
-//! last column, with zeros in `S`.
+//! A *group* is from one to four contiguous columns, and no more than there are rows. One of fewer
+//! than four repeats its last column, with zeros in `S`, which LAPACK's `larft` calls `T`.
 
 use super::level1::scale;
 use crate::lanes::Lanes;
@@ -14,7 +14,7 @@ use std::ops::Range;
 pub(crate) const GROUP: usize = 4;
 
 /// `S`, by columns.
-pub(crate) type Coupling<T> = [[T; GROUP]; GROUP];
+pub(crate) type TriangularFactor<T> = [[T; GROUP]; GROUP];
 
 /// What a group's rows take of the first cache while columns pass them, and those columns too.
 const CACHED_BYTES: usize = 12 << 10;
@@ -37,6 +37,8 @@ impl<T: Real> Group<T> {
         Self { columns, width: a.cols, rows: a.rows, head: a.rows.min(GROUP) }
     }
 
+    /// # Safety
+    /// The CPU has `V`'s instruction set. The rows from `i` that the mask selects lie in the group.
     #[inline(always)]
     unsafe fn read<V: Lanes<Real = T>>(&self, i: usize, mask: Option<V::Mask>) -> [V; GROUP] {
         let mut vectors = [V::zero(); GROUP];
@@ -47,6 +49,9 @@ impl<T: Real> Group<T> {
     }
 
     /// Column `j` times each column, over the rows after the head.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `j` is less than [`GROUP`].
     #[inline(always)]
     unsafe fn tail_products<V: Lanes<Real = T>>(&self, j: usize) -> [T; GROUP] {
         let mut sums = [V::zero(); GROUP];
@@ -61,6 +66,9 @@ impl<T: Real> Group<T> {
     }
 
     /// Adds the head's rows after row `j` to those products.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `j` is less than [`GROUP`].
     #[inline(always)]
     unsafe fn with_head<V: Lanes<Real = T>>(&self, j: usize, mut sums: [T; GROUP]) -> [T; GROUP] {
         for i in 1..GROUP {
@@ -78,6 +86,9 @@ impl<T: Real> Group<T> {
     }
 
     /// The first vector of each `v`, with the zeros and the one that are not stored.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set.
     #[inline(always)]
     unsafe fn first_vectors<V: Lanes<Real = T>>(&self) -> [V; GROUP] {
         let mut vectors = self.read::<V>(0, Some(V::first(self.rows.min(V::COUNT))));
@@ -89,6 +100,10 @@ impl<T: Real> Group<T> {
     }
 
     /// Gives `body` each vector of these rows of the four `v`.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. The rows lie in the group, and start at zero or on a
+    /// later vector.
     #[inline(always)]
     unsafe fn over<V: Lanes<Real = T>>(
         &self,
@@ -116,29 +131,35 @@ impl<T: Real> Group<T> {
 /// Each column takes one pass, which applies its reflector and forms the products from which the
 /// next is made. So a tall and skinny matrix is read about as seldom as by a tree of factorisations,
 /// and the result is still in LAPACK's format.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `a` is a group, and `tau` has an element for each of its
+/// columns.
 pub(crate) unsafe fn factor<V: Lanes>(
     a: Matrix<V::Real>,
     tau: Vector<V::Real>,
-) -> Coupling<V::Real> {
+) -> TriangularFactor<V::Real> {
     enabled!(V, {
-        let (group, mut coupling) = (Group::new(a), [[V::Real::ZERO; GROUP]; GROUP]);
+        let (group, mut s_factor) = (Group::new(a), [[V::Real::ZERO; GROUP]; GROUP]);
         let mut products = group.tail_products::<V>(0);
-        factor_column::<V, 0>(&group, &mut products, &mut coupling);
-        factor_column::<V, 1>(&group, &mut products, &mut coupling);
-        factor_column::<V, 2>(&group, &mut products, &mut coupling);
-        factor_column::<V, 3>(&group, &mut products, &mut coupling);
+        factor_column::<V, 0>(&group, &mut products, &mut s_factor);
+        factor_column::<V, 1>(&group, &mut products, &mut s_factor);
+        factor_column::<V, 2>(&group, &mut products, &mut s_factor);
+        factor_column::<V, 3>(&group, &mut products, &mut s_factor);
         for j in 0..a.cols {
-            *tau.at(j) = coupling[j][j];
+            *tau.at(j) = s_factor[j][j];
         }
-        coupling
+        s_factor
     })
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. The group has no more columns than rows.
 #[inline(always)]
 unsafe fn factor_column<V: Lanes, const J: usize>(
     group: &Group<V::Real>,
     tail_products: &mut [V::Real; GROUP],
-    coupling: &mut Coupling<V::Real>,
+    s_factor: &mut TriangularFactor<V::Real>,
 ) {
     if J >= group.width || J + 1 == group.rows {
         return;
@@ -164,7 +185,7 @@ unsafe fn factor_column<V: Lanes, const J: usize>(
             *columns[c].add(J) = *columns[c].add(J) - amounts[c];
         }
     }
-    extend(coupling, J, tau, products);
+    extend(s_factor, J, tau, products);
     for i in J + 1..GROUP {
         if i < group.head {
             let v = *columns[J].add(i) * scale;
@@ -197,6 +218,10 @@ unsafe fn factor_column<V: Lanes, const J: usize>(
 }
 
 /// Makes column `j`'s reflector in place. Returns its `tau` and its products with the columns.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `j` is a column of the group, and a row lies below its
+/// diagonal.
 #[inline(never)]
 unsafe fn scale_first<V: Lanes>(
     group: Group<V::Real>,
@@ -220,22 +245,26 @@ unsafe fn scale_first<V: Lanes>(
 
 /// Adds column `j` to `S`, given that reflector's products with the earlier ones.
 #[inline(always)]
-fn extend<T: Real>(coupling: &mut Coupling<T>, j: usize, tau: T, products: [T; GROUP]) {
+fn extend<T: Real>(s_factor: &mut TriangularFactor<T>, j: usize, tau: T, products: [T; GROUP]) {
     for i in 0..j {
         let mut sum = T::ZERO;
         for p in i..j {
-            sum = sum + coupling[p][i] * products[p];
+            sum = sum + s_factor[p][i] * products[p];
         }
-        coupling[j][i] = -tau * sum;
+        s_factor[j][i] = -tau * sum;
     }
-    coupling[j][j] = tau;
+    s_factor[j][j] = tau;
 }
 
 /// The `S` of up to four reflectors.
-pub(crate) unsafe fn couple<V: Lanes>(
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `v` is a group, and `tau` has an element for each of its
+/// columns.
+pub(crate) unsafe fn triangular_factor<V: Lanes>(
     v: Matrix<V::Real>,
     tau: Vector<V::Real>,
-) -> Coupling<V::Real> {
+) -> TriangularFactor<V::Real> {
     enabled!(V, {
         let (group, mut sums) = (Group::new(v), [[V::zero(); GROUP]; GROUP]);
         if v.cols > 1 {
@@ -252,13 +281,13 @@ pub(crate) unsafe fn couple<V: Lanes>(
                 },
             );
         }
-        let mut coupling = [[V::Real::ZERO; GROUP]; GROUP];
+        let mut s_factor = [[V::Real::ZERO; GROUP]; GROUP];
         for j in 0..GROUP {
             if j < v.cols {
-                extend(&mut coupling, j, *tau.at(j), V::sums(sums[j]));
+                extend(&mut s_factor, j, *tau.at(j), V::sums(sums[j]));
             }
         }
-        coupling
+        s_factor
     })
 }
 
@@ -284,9 +313,13 @@ fn mix<E: Copy>(
 }
 
 /// Multiplies `c` from the left by the group's product, or by its transpose.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `v` is a group, and `c` has as many rows, in contiguous
+/// columns.
 pub(crate) unsafe fn apply<V: Lanes>(
     v: Matrix<V::Real>,
-    coupling: &Coupling<V::Real>,
+    s_factor: &TriangularFactor<V::Real>,
     transposed: bool,
     c: Matrix<V::Real>,
 ) {
@@ -327,7 +360,7 @@ pub(crate) unsafe fn apply<V: Lanes>(
                     V::Real::ZERO,
                     #[inline(always)]
                     |column, row, product, sum| {
-                        V::scalar_mul_add(coupling[column][row], product, sum)
+                        V::scalar_mul_add(s_factor[column][row], product, sum)
                     },
                 );
             }
@@ -353,6 +386,10 @@ pub(crate) unsafe fn apply<V: Lanes>(
 }
 
 /// Adds these rows' share to `V' c`, for `WIDE` columns from column `j`. The first rows set it.
+///
+/// # Safety
+/// As for [`apply`]. `c` has those rows and `WIDE` columns from `j`, and the last argument has an
+/// entry for each of these columns.
 #[inline(always)]
 unsafe fn project<V: Lanes, const WIDE: usize>(
     group: &Group<V::Real>,
@@ -387,6 +424,9 @@ unsafe fn project<V: Lanes, const WIDE: usize>(
     }
 }
 
+/// # Safety
+/// As for [`apply`]. `c` has those rows and `WIDE` columns from `j`, and the last argument has an
+/// entry for each of these columns.
 #[inline(always)]
 unsafe fn subtract<V: Lanes, const WIDE: usize>(
     group: &Group<V::Real>,
@@ -421,9 +461,12 @@ unsafe fn subtract<V: Lanes, const WIDE: usize>(
 }
 
 /// As [`apply`], for a `c` whose rows are contiguous. Its columns then become the lanes.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `v` is a group, and `c` has as many rows.
 pub(crate) unsafe fn apply_across<V: Lanes>(
     v: Matrix<V::Real>,
-    coupling: &Coupling<V::Real>,
+    s_factor: &TriangularFactor<V::Real>,
     transposed: bool,
     c: Matrix<V::Real>,
 ) {
@@ -446,7 +489,7 @@ pub(crate) unsafe fn apply_across<V: Lanes>(
             reflect_lanes::<V, 2>(
                 &group,
                 &head,
-                coupling,
+                s_factor,
                 transposed,
                 c.ptr.add(j),
                 c.row_stride,
@@ -458,7 +501,7 @@ pub(crate) unsafe fn apply_across<V: Lanes>(
             reflect_lanes::<V, 1>(
                 &group,
                 &head,
-                coupling,
+                s_factor,
                 transposed,
                 c.ptr.add(j),
                 c.row_stride,
@@ -468,11 +511,14 @@ pub(crate) unsafe fn apply_across<V: Lanes>(
     })
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `c` has a row for each of the group's, `step` apart, with
+/// `WIDE` vectors under the mask.
 #[inline(always)]
 unsafe fn reflect_lanes<V: Lanes, const WIDE: usize>(
     group: &Group<V::Real>,
     head: &[[V::Real; GROUP]; GROUP],
-    coupling: &Coupling<V::Real>,
+    s_factor: &TriangularFactor<V::Real>,
     transposed: bool,
     c: *mut V::Real,
     step: isize,
@@ -503,7 +549,7 @@ unsafe fn reflect_lanes<V: Lanes, const WIDE: usize>(
             sums[w],
             V::zero(),
             #[inline(always)]
-            |column, row, product: V, sum| product.mul_add(V::splat(coupling[column][row]), sum),
+            |column, row, product: V, sum| product.mul_add(V::splat(s_factor[column][row]), sum),
         );
     }
     each_row!(|row, v| for w in 0..WIDE {
@@ -516,16 +562,19 @@ unsafe fn reflect_lanes<V: Lanes, const WIDE: usize>(
 }
 
 /// Overwrites the group with the first columns of its product.
-pub(crate) unsafe fn expand<V: Lanes>(v: Matrix<V::Real>, coupling: &Coupling<V::Real>) {
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `v` is a group.
+pub(crate) unsafe fn expand<V: Lanes>(v: Matrix<V::Real>, s_factor: &TriangularFactor<V::Real>) {
     enabled!(V, {
         // Column `c` is that of the identity, less `V` times column `c` of `S V'`.
         let (group, mut factors) = (Group::new(v), [[V::Real::ZERO; GROUP]; GROUP]);
         for c in 0..GROUP {
             for p in 0..c + 1 {
-                factors[c][p] = coupling[c][p];
+                factors[c][p] = s_factor[c][p];
                 for q in p..c {
                     let stored = *group.columns[q].add(c.min(v.cols - 1));
-                    factors[c][p] = V::scalar_mul_add(coupling[q][p], stored, factors[c][p]);
+                    factors[c][p] = V::scalar_mul_add(s_factor[q][p], stored, factors[c][p]);
                 }
             }
         }
@@ -553,6 +602,10 @@ pub(crate) unsafe fn expand<V: Lanes>(v: Matrix<V::Real>, coupling: &Coupling<V:
 }
 
 /// Multiplies `c` from the left by one reflector, whose `v` has its leading one in place.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `v` is contiguous, and as long as the contiguous columns of
+/// `c`.
 pub(crate) unsafe fn apply_one<V: Lanes>(v: Vector<V::Real>, tau: V::Real, c: Matrix<V::Real>) {
     enabled!(V, {
         for start in (0..c.cols).step_by(GROUP) {

@@ -5,23 +5,32 @@ use crate::lanes::{Lanes, MOST_LANES};
 use crate::real::Real;
 use crate::view::Vector;
 
+/// # Safety
+/// The CPU has `V`'s instruction set. The vectors are equally long.
 pub(crate) unsafe fn dot<V: Lanes>(x: Vector<V::Real>, y: Vector<V::Real>) -> V::Real {
     enabled!(V, total::<V>(accumulate::<V, Product>(x, y)))
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set.
 pub(crate) unsafe fn sum_of_squares<V: Lanes>(x: Vector<V::Real>) -> V::Real {
     enabled!(V, total::<V>(accumulate::<V, Product>(x, x)))
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set.
 pub(crate) unsafe fn asum<V: Lanes>(x: Vector<V::Real>) -> V::Real {
     enabled!(V, total::<V>(accumulate::<V, Magnitude>(x, x)))
 }
 
-/// `x` is not empty.
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` is not empty.
 pub(crate) unsafe fn iamax<V: Lanes>(x: Vector<V::Real>) -> usize {
     enabled!(V, first_largest::<V>(x))
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. The vectors are equally long.
 pub(crate) unsafe fn axpy<V: Lanes>(alpha: V::Real, x: Vector<V::Real>, y: Vector<V::Real>) {
     enabled!(V, {
         // Where y starts inside x, each result is an input further on, as in the reference loop.
@@ -35,6 +44,8 @@ pub(crate) unsafe fn axpy<V: Lanes>(alpha: V::Real, x: Vector<V::Real>, y: Vecto
     })
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set.
 pub(crate) unsafe fn scal<V: Lanes>(alpha: V::Real, x: Vector<V::Real>) {
     enabled!(V, {
         if x.stride == 1 {
@@ -47,6 +58,9 @@ pub(crate) unsafe fn scal<V: Lanes>(alpha: V::Real, x: Vector<V::Real>) {
 }
 
 /// Both are contiguous, and do not overlap.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. The vectors are equally long.
 pub(crate) unsafe fn swap<V: Lanes>(x: Vector<V::Real>, y: Vector<V::Real>) {
     enabled!(
         V,
@@ -58,6 +72,8 @@ pub(crate) unsafe fn swap<V: Lanes>(x: Vector<V::Real>, y: Vector<V::Real>) {
     )
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` and `y` have `len` elements each.
 #[inline(always)]
 pub(super) unsafe fn add_multiple<V: Lanes>(
     alpha: V::Real,
@@ -71,6 +87,8 @@ pub(super) unsafe fn add_multiple<V: Lanes>(
     });
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has `len` elements.
 #[inline(always)]
 pub(super) unsafe fn scale<V: Lanes>(alpha: V::Real, x: *mut V::Real, len: usize) {
     let alpha = V::splat(alpha);
@@ -80,6 +98,9 @@ pub(super) unsafe fn scale<V: Lanes>(alpha: V::Real, x: *mut V::Real, len: usize
 }
 
 /// As in the reference, a NaN wins only in first place.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` is not empty.
 #[inline(always)]
 pub(super) unsafe fn first_largest<V: Lanes>(x: Vector<V::Real>) -> usize {
     let (mut index, mut largest) = (0, (*x.ptr).abs());
@@ -105,6 +126,8 @@ pub(super) unsafe fn first_largest<V: Lanes>(x: Vector<V::Real>) -> usize {
 
 /// One step of a reduction. Zeros in `x` and `y` must leave `so_far` as it is.
 trait Reduction {
+    /// # Safety
+    /// The CPU has `V`'s instruction set.
     unsafe fn step<V: Lanes>(x: V, y: V, so_far: V) -> V;
 }
 
@@ -135,6 +158,9 @@ impl Reduction for Largest {
 
 /// Spreads the elements in turn over the lanes of four vectors. Aligning the loads only rotates the
 /// lanes, which does not change [`total`].
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. The vectors are equally long.
 #[inline(always)]
 unsafe fn accumulate<V: Lanes, R: Reduction>(x: Vector<V::Real>, y: Vector<V::Real>) -> [V; 4] {
     let mut partial = [V::zero(); 4];
@@ -167,6 +193,9 @@ unsafe fn accumulate<V: Lanes, R: Reduction>(x: Vector<V::Real>, y: Vector<V::Re
 }
 
 /// One element a step, in every lane; only the first lane is kept.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. The vectors are equally long.
 #[inline(always)]
 unsafe fn accumulate_strided<V: Lanes, R: Reduction>(
     x: Vector<V::Real>,
@@ -188,6 +217,8 @@ unsafe fn accumulate_strided<V: Lanes, R: Reduction>(
     partial
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set.
 #[inline(always)]
 unsafe fn total<V: Lanes>([a, b, c, d]: [V; 4]) -> V::Real {
     // Adding zero settles the sign of a zero, which the masked lanes could otherwise decide.

@@ -10,6 +10,10 @@ const VECTORS_FROM_ROWS: usize = 6;
 
 /// `a` has contiguous columns, and `pivots` one element for each on its diagonal. Returns the first
 /// column whose pivot is zero.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. The columns of `a` are contiguous, and `pivots` is no longer
+/// than its diagonal.
 pub(crate) unsafe fn factor_panel<V: Lanes>(
     a: Matrix<V::Real>,
     pivots: Vector<i32>,
@@ -37,6 +41,9 @@ pub(crate) unsafe fn factor_panel<V: Lanes>(
     })
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. The columns of `a` are contiguous, and `j` is on its
+/// diagonal.
 #[inline(always)]
 unsafe fn eliminate<V: Lanes>(a: Matrix<V::Real>, j: usize, pivot: V::Real) {
     let (multipliers, below) = (a.at(j + 1, j), a.rows - j - 1);
@@ -58,6 +65,9 @@ unsafe fn eliminate<V: Lanes>(a: Matrix<V::Real>, j: usize, pivot: V::Real) {
 }
 
 /// The loops over rows have a constant bound, which keeps the multipliers in registers.
+///
+/// # Safety
+/// The columns of `a` are contiguous, and `j` is on its diagonal.
 #[inline(always)]
 unsafe fn eliminate_few<T: Real>(a: Matrix<T>, j: usize, reciprocal: T) {
     let (mut multipliers, below) = ([T::ZERO; VECTORS_FROM_ROWS - 1], a.rows - j - 1);

@@ -1,8 +1,8 @@
 //! The inner loops, written once over [`Lanes`].
 //!
-//! Every function here is unsafe for the same two reasons: the CPU must have `V`'s instruction
-//! set, and the operands' shapes must match, with unit strides where the function says so. The
-//! methods of `Kernels` see to both, so single operations are not marked.
+//! These functions are unsafe because the CPU must have `V`'s instruction set and the operands'
+//! shapes must match. Each states its own conditions, and the methods of `Kernels` check them. Nearly
+//! every line is a load or a store under those conditions, so single operations are not marked.
 #![allow(unsafe_op_in_unsafe_fn)]
 // Register tiles are arrays under constant loops, which the compiler unrolls before it allocates
 // registers. Iterator adapters over them do not always dissolve in time.
@@ -61,6 +61,8 @@ const ALIGN_FROM_VECTORS: usize = 16;
 /// cost it much of its speed on a core that another thread shares.
 const UNROLLED: usize = 4;
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `head` is at most `len`, and less than a vector.
 #[inline(always)]
 unsafe fn for_each_vector<V: Lanes, const GROUP: usize>(
     len: usize,
@@ -88,6 +90,9 @@ unsafe fn for_each_vector<V: Lanes, const GROUP: usize>(
 
 /// Overwrites each vector of a column with what `updated` makes of it. The last vector overlaps the
 /// one before, since a masked store is slow; it is loaded first, so no element is updated twice.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `column` has `len` writable elements.
 #[inline(always)]
 unsafe fn update_column<V: Lanes>(
     column: *mut V::Real,

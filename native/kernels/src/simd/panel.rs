@@ -10,6 +10,10 @@ use crate::view::{Diagonal, Matrix};
 pub(crate) const VECTORS: usize = 4;
 
 /// `a` is a lower band, and `x` has contiguous rows of that many vectors.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has a row of [`VECTORS`] whole vectors for each row of
+/// `a`.
 pub(crate) unsafe fn solve<V: Lanes>(a: Band<V::Real>, diagonal: Diagonal, x: Matrix<V::Real>) {
     enabled!(V, {
         let (below, a) = (a.below, a.matrix);
@@ -36,6 +40,8 @@ pub(crate) unsafe fn solve<V: Lanes>(a: Band<V::Real>, diagonal: Diagonal, x: Ma
     })
 }
 
+/// # Safety
+/// As for [`solve`], and `i` is one of the rows.
 #[inline(always)]
 unsafe fn load<V: Lanes>(x: Matrix<V::Real>, i: usize) -> [V; VECTORS] {
     let mut row = [V::zero(); VECTORS];
@@ -45,6 +51,8 @@ unsafe fn load<V: Lanes>(x: Matrix<V::Real>, i: usize) -> [V; VECTORS] {
     row
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set.
 #[inline(always)]
 unsafe fn subtract<V: Lanes>(row: &mut [V; VECTORS], factor: V::Real, known: [V; VECTORS]) {
     for v in 0..VECTORS {
@@ -52,6 +60,8 @@ unsafe fn subtract<V: Lanes>(row: &mut [V; VECTORS], factor: V::Real, known: [V;
     }
 }
 
+/// # Safety
+/// As for [`solve`], and `i` is one of the rows.
 #[inline(always)]
 unsafe fn finish<V: Lanes>(
     row: &mut [V; VECTORS],

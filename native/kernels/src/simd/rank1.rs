@@ -10,6 +10,9 @@ use crate::view::{Matrix, Uplo, Vector};
 use std::ops::Range;
 
 /// `a += alpha * x * transpose(y)`, with `x` and the columns of `a` contiguous.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has an element for each row, and `y` one for each column.
 pub(crate) unsafe fn ger<V: Lanes, const FUSED: bool>(
     alpha: V::Real,
     x: Vector<V::Real>,
@@ -29,6 +32,8 @@ pub(crate) unsafe fn ger<V: Lanes, const FUSED: bool>(
     )
 }
 
+/// # Safety
+/// As for [`ger`].
 #[inline(always)]
 unsafe fn add_to_columns<V: Lanes, const FUSED: bool>(
     alpha: V::Real,
@@ -55,6 +60,9 @@ unsafe fn add_to_columns<V: Lanes, const FUSED: bool>(
 }
 
 /// All of `x` stays in registers. The last vector ends at the last row.
+///
+/// # Safety
+/// As for [`ger`], and a column is at least one vector long and takes exactly `HIGH`.
 #[inline(always)]
 unsafe fn add_to_short_columns<V: Lanes, const FUSED: bool, const HIGH: usize>(
     alpha: V::Real,
@@ -81,6 +89,8 @@ unsafe fn add_to_short_columns<V: Lanes, const FUSED: bool, const HIGH: usize>(
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` and `column` have `len` elements each.
 #[inline(always)]
 unsafe fn add_multiple<V: Lanes, const FUSED: bool>(
     factor: V::Real,
@@ -97,6 +107,9 @@ unsafe fn add_multiple<V: Lanes, const FUSED: bool>(
 }
 
 /// `a += alpha * x * transpose(y)` in that half, with both vectors contiguous.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. Both vectors have the order of `a`.
 pub(crate) unsafe fn syr<V: Lanes, const FUSED: bool>(
     alpha: V::Real,
     x: Vector<V::Real>,
@@ -106,7 +119,7 @@ pub(crate) unsafe fn syr<V: Lanes, const FUSED: bool>(
     enabled!(V, {
         // The columns that are shorter than a vector form a corner of their own.
         let (n, short) = (a.order, a.order.min(V::COUNT - 1));
-        match a.half {
+        match a.uplo {
             Uplo::Upper => {
                 update_corner::<V, FUSED>(alpha, x.ptr, y.ptr, a.part(0..short), Uplo::Upper);
                 update_columns::<V, FUSED>(alpha, x.ptr, y.ptr, a, Uplo::Upper, short..n);
@@ -125,19 +138,22 @@ pub(crate) unsafe fn syr<V: Lanes, const FUSED: bool>(
     })
 }
 
-/// `half` repeats `a`'s, as a constant.
+/// `uplo` repeats `a`'s, as a constant.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` and `y` have the order of `a`, and `uplo` is that of `a`.
 #[inline(always)]
 unsafe fn update_corner<V: Lanes, const FUSED: bool>(
     alpha: V::Real,
     x: *const V::Real,
     y: *const V::Real,
     a: Triangle<V::Real>,
-    half: Uplo,
+    uplo: Uplo,
 ) {
     for j in 0..V::COUNT - 1 {
         if j < a.order && *y.add(j) != V::Real::ZERO {
             let (column, factor) = (a.at(0, j), alpha * *y.add(j));
-            for i in half.rows(j, a.order) {
+            for i in uplo.rows(j, a.order) {
                 let element = column.wrapping_add(i);
                 *element = add_scalar_product::<V, FUSED>(*x.add(i), factor, *element);
             }
@@ -155,6 +171,8 @@ struct Column<V: Lanes, const FUSED: bool> {
 }
 
 impl<V: Lanes, const FUSED: bool> Column<V, FUSED> {
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `x` has those rows, and `y` has element `j`.
     #[inline(always)]
     unsafe fn new(
         alpha: V::Real,
@@ -167,12 +185,17 @@ impl<V: Lanes, const FUSED: bool> Column<V, FUSED> {
         Self { x: x.add(rows.start), len: rows.end - rows.start, factor, changes }
     }
 
+    /// # Safety
+    /// The CPU has `V`'s instruction set.
     #[inline(always)]
     unsafe fn updated(self, old: V, x: V) -> V {
         if self.changes { add_product::<V, FUSED>(x, self.factor, old) } else { old }
     }
 
     /// Updates fewer elements than a vector, from element `i` of the column at `a`.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `a` is this column, and has `count` elements from `i`.
     #[inline(always)]
     unsafe fn update_few(self, a: *mut V::Real, i: usize, count: usize) {
         if count != 0 {
@@ -183,6 +206,9 @@ impl<V: Lanes, const FUSED: bool> Column<V, FUSED> {
     }
 
     /// Updates whole vectors from element `i` on, and returns where they end.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `a` is this column, and `i` is at most its length.
     #[inline(always)]
     unsafe fn update_vectors(self, a: *mut V::Real, mut i: usize) -> usize {
         let end = self.len - (self.len - i) % V::COUNT;
@@ -197,6 +223,9 @@ impl<V: Lanes, const FUSED: bool> Column<V, FUSED> {
         end
     }
 
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `a` is this column, and has that many vectors from
+    /// `first`.
     #[inline(always)]
     unsafe fn update_group<const VECTORS: usize>(self, a: *mut V::Real, first: usize) {
         let mut sums = [V::zero(); VECTORS];
@@ -216,18 +245,21 @@ impl<V: Lanes, const FUSED: bool> Column<V, FUSED> {
 /// Packed columns are taken as one stream of aligned vectors, some of which straddle two columns.
 /// A masked tail for each column would split cache lines, and the next column's first load would
 /// have to wait for it.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` and `y` have the order of `a`, and `uplo` is that of `a`.
 #[inline(always)]
 unsafe fn update_columns<V: Lanes, const FUSED: bool>(
     alpha: V::Real,
     x: *const V::Real,
     y: *const V::Real,
     a: Triangle<V::Real>,
-    half: Uplo,
+    uplo: Uplo,
     columns: Range<usize>,
 ) {
     if !a.is_packed() || columns.is_empty() {
         for j in columns {
-            let rows = half.rows(j, a.order);
+            let rows = uplo.rows(j, a.order);
             if *y.add(j) != V::Real::ZERO {
                 add_multiple::<V, FUSED>(
                     alpha * *y.add(j),
@@ -239,13 +271,13 @@ unsafe fn update_columns<V: Lanes, const FUSED: bool>(
         }
         return;
     }
-    let rows = half.rows(columns.start, a.order);
+    let rows = uplo.rows(columns.start, a.order);
     let mut start = a.at(rows.start, columns.start);
     let mut column = Column::<V, FUSED>::new(alpha, x, y, columns.start, rows);
     let mut done = V::until_aligned(start);
     column.update_few(start, 0, done);
     for j in columns.start + 1..columns.end {
-        let next = Column::<V, FUSED>::new(alpha, x, y, j, half.rows(j, a.order));
+        let next = Column::<V, FUSED>::new(alpha, x, y, j, uplo.rows(j, a.order));
         let end = column.update_vectors(start, done);
         let left = column.len - end;
         let (mask, old) = (V::first(left), V::load(start.add(end)));
@@ -259,6 +291,9 @@ unsafe fn update_columns<V: Lanes, const FUSED: bool>(
 }
 
 /// `a += alpha * (x * transpose(y) + y * transpose(x))`, with both vectors contiguous.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. Both vectors have the order of `a`.
 pub(crate) unsafe fn syr2<V: Lanes>(
     alpha: V::Real,
     x: Vector<V::Real>,
@@ -268,7 +303,7 @@ pub(crate) unsafe fn syr2<V: Lanes>(
     enabled!(
         V,
         for j in 0..a.order {
-            let (of_y, of_x, rows) = (*x.ptr.add(j), *y.ptr.add(j), a.half.rows(j, a.order));
+            let (of_y, of_x, rows) = (*x.ptr.add(j), *y.ptr.add(j), a.uplo.rows(j, a.order));
             if of_x == V::Real::ZERO && of_y == V::Real::ZERO {
                 continue;
             }
@@ -298,6 +333,8 @@ pub(crate) unsafe fn syr2<V: Lanes>(
     )
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set.
 #[inline(always)]
 unsafe fn add_product<V: Lanes, const FUSED: bool>(x: V, factor: V, old: V) -> V {
     if FUSED { x.mul_add(factor, old) } else { x.mul(factor).add(old) }

@@ -22,6 +22,10 @@ pub(crate) struct Pass<'a, T> {
 
 /// With both `DOTS` and `SUMS`, `a` is the part of a symmetric matrix below its diagonal, and is zero
 /// elsewhere. It then loses `right * left'` too.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. The columns lie in `a`. It and the vectors are padded to
+/// whole vectors, and the vectors cover its longer side.
 pub(crate) unsafe fn run<V: Lanes, const DOTS: bool, const SUMS: bool>(
     pass: &Pass<V::Real>,
     columns: Range<usize>,
@@ -44,6 +48,8 @@ pub(crate) unsafe fn run<V: Lanes, const DOTS: bool, const SUMS: bool>(
     })
 }
 
+/// # Safety
+/// As for [`run`], of the `WIDE` columns from `j`.
 #[inline(always)]
 unsafe fn run_columns<V: Lanes, const DOTS: bool, const SUMS: bool, const WIDE: usize>(
     pass: &Pass<V::Real>,

@@ -15,6 +15,10 @@ pub(crate) struct Chain {
 }
 
 /// `angles` has a cosine and a sine for each rotation of each chain.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. Each chain stays within the columns of `a`, which are
+/// contiguous and padded to whole vectors.
 pub(crate) unsafe fn apply<V: Lanes>(chains: &[Chain], angles: *const V::Real, a: Matrix<V::Real>) {
     enabled!(V, {
         let (mut left, mut top) = (a.rows.div_ceil(V::COUNT), a.ptr);
@@ -33,6 +37,8 @@ pub(crate) unsafe fn apply<V: Lanes>(chains: &[Chain], angles: *const V::Real, a
     })
 }
 
+/// # Safety
+/// As for [`apply`], and each column has `HIGH` vectors from `top`.
 #[inline(always)]
 unsafe fn rotate_strip<V: Lanes, const HIGH: usize>(
     chains: &[Chain],

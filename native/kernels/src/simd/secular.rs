@@ -25,7 +25,7 @@ impl<T: Real> Root<T> {
     /// Ones in the lanes that the mask leaves out.
     ///
     /// # Safety
-    /// As the module `simd` says.
+    /// The CPU has `V`'s instruction set, and the masked lanes at `poles` are readable.
     #[inline(always)]
     unsafe fn distances<V: Lanes<Real = T>>(self, poles: *const T, mask: Option<V::Mask>) -> V {
         let (slope, base) = if self.squared { (T::ONE, self.pole) } else { (T::ZERO, T::ONE) };
@@ -42,7 +42,7 @@ impl<T: Real> Root<T> {
 /// The sum of the weights over their distances, and its derivative.
 ///
 /// # Safety
-/// As the module `simd` says.
+/// The CPU has `V`'s instruction set, and the two lists are equally long.
 pub(crate) unsafe fn sums<V: Lanes>(
     root: Root<V::Real>,
     poles: &[V::Real],
@@ -64,7 +64,7 @@ pub(crate) unsafe fn sums<V: Lanes>(
 /// and divides by the distance from that.
 ///
 /// # Safety
-/// As the module `simd` says.
+/// The CPU has `V`'s instruction set, and the two lists are equally long.
 pub(crate) unsafe fn divide<V: Lanes>(
     root: Root<V::Real>,
     beside: Option<Root<V::Real>>,

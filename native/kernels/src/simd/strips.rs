@@ -26,14 +26,14 @@ struct Strip<T> {
 #[inline(always)]
 fn corner<T>(a: &Triangle<T>, least: usize) -> Range<usize> {
     let order = a.order.min(least + a.order % 4);
-    if a.half == Uplo::Upper { 0..order } else { a.order - order..a.order }
+    if a.uplo == Uplo::Upper { 0..order } else { a.order - order..a.order }
 }
 
 /// The strip that has `between` columns between it and the triangle's shortest end.
 #[inline(always)]
 fn strip<T: Copy>(a: Triangle<T>, between: usize) -> Strip<T> {
-    let start = if a.half == Uplo::Upper { between } else { a.order - between - 4 };
-    let rows = if a.half == Uplo::Upper { 0..start } else { start + 4..a.order };
+    let start = if a.uplo == Uplo::Upper { between } else { a.order - between - 4 };
+    let rows = if a.uplo == Uplo::Upper { 0..start } else { start + 4..a.order };
     Strip {
         start,
         columns: [a.at(0, start), a.at(0, start + 1), a.at(0, start + 2), a.at(0, start + 3)],
@@ -44,6 +44,9 @@ fn strip<T: Copy>(a: Triangle<T>, between: usize) -> Strip<T> {
 impl<T: Real> Strip<T> {
     /// One pass over the rows outside the diagonal block. It adds the columns times `factors` to
     /// `y` if `ADD`, and returns their products with `x` if `DOT`.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set. `x` and `y` have the triangle's order.
     #[inline(always)]
     unsafe fn pass<V: Lanes<Real = T>, const ADD: bool, const DOT: bool>(
         &self,
@@ -69,15 +72,21 @@ impl<T: Real> Strip<T> {
     }
 
     /// Element `(i, j)` of the block on the diagonal, or its mirror image: whichever is stored.
+    ///
+    /// # Safety
+    /// `i` and `j` are less than 4, and `uplo` is the triangle's.
     #[inline(always)]
-    unsafe fn mirrored(&self, half: Uplo, i: usize, j: usize) -> T {
+    unsafe fn mirrored(&self, uplo: Uplo, i: usize, j: usize) -> T {
         let (row, column) =
-            if half == Uplo::Upper { (i.min(j), i.max(j)) } else { (i.max(j), i.min(j)) };
+            if uplo == Uplo::Upper { (i.min(j), i.max(j)) } else { (i.max(j), i.min(j)) };
         *self.columns[column].wrapping_add(self.start + row)
     }
 }
 
 /// `y += alpha * a * x` for a symmetric `a`.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` and `y` are contiguous, and have the order of `a`.
 pub(crate) unsafe fn symv<V: Lanes>(
     alpha: V::Real,
     a: Triangle<V::Real>,
@@ -102,7 +111,7 @@ pub(crate) unsafe fn symv<V: Lanes>(
             let old = results.read();
             for i in 0..4 {
                 for j in 0..4 {
-                    sums[i] = V::scalar_mul_add(strip.mirrored(a.half, i, j), own[j], sums[i]);
+                    sums[i] = V::scalar_mul_add(strip.mirrored(a.uplo, i, j), own[j], sums[i]);
                 }
                 sums[i] = V::scalar_mul_add(alpha, sums[i], old[i]);
             }
@@ -112,6 +121,9 @@ pub(crate) unsafe fn symv<V: Lanes>(
 }
 
 /// Overwrites `x` with `a * x`, or the same with `a` transposed.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` is contiguous, and has the order of `a`.
 pub(crate) unsafe fn trmv<V: Lanes>(
     a: Triangle<V::Real>,
     transposed: bool,
@@ -120,7 +132,7 @@ pub(crate) unsafe fn trmv<V: Lanes>(
 ) {
     enabled!(
         V,
-        match (a.half, transposed) {
+        match (a.uplo, transposed) {
             (Uplo::Upper, true) => multiply::<V, true, false>(a, diagonal, x.ptr),
             (Uplo::Upper, false) => multiply::<V, false, true>(a, diagonal, x.ptr),
             (Uplo::Lower, true) => multiply::<V, true, true>(a, diagonal, x.ptr),
@@ -130,13 +142,17 @@ pub(crate) unsafe fn trmv<V: Lanes>(
 }
 
 /// The order is the opposite of a solve's, so that each element is used before it is overwritten.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has the order of `a`, and the two constants match the
+/// triangle as the caller's table does.
 #[inline(always)]
 unsafe fn multiply<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
     a: Triangle<V::Real>,
     diagonal: Diagonal,
     x: *mut V::Real,
 ) {
-    let (corner, half) =
+    let (corner, uplo) =
         (corner(&a, 0), if TRANSPOSED == FORWARD { Uplo::Lower } else { Uplo::Upper });
     let multiply_corner = || {
         for step in 0..corner.len() {
@@ -165,10 +181,10 @@ unsafe fn multiply<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
         };
         for i in 0..4 {
             let pivot =
-                if diagonal == Diagonal::Unit { V::Real::ONE } else { strip.mirrored(half, i, i) };
+                if diagonal == Diagonal::Unit { V::Real::ONE } else { strip.mirrored(uplo, i, i) };
             sums[i] = V::scalar_mul_add(pivot, values[i], sums[i]);
             for j in if FORWARD { i + 1..4 } else { 0..i } {
-                sums[i] = V::scalar_mul_add(strip.mirrored(half, i, j), values[j], sums[i]);
+                sums[i] = V::scalar_mul_add(strip.mirrored(uplo, i, j), values[j], sums[i]);
             }
         }
         own.write(sums);
@@ -179,6 +195,9 @@ unsafe fn multiply<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
 }
 
 /// Overwrites `x` with the solution of `a * solution = x`, or of the transposed system.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` is contiguous, and has the order of `a`.
 pub(crate) unsafe fn trsv<V: Lanes>(
     a: Triangle<V::Real>,
     transposed: bool,
@@ -187,7 +206,7 @@ pub(crate) unsafe fn trsv<V: Lanes>(
 ) {
     enabled!(
         V,
-        match (a.half, transposed) {
+        match (a.uplo, transposed) {
             (Uplo::Upper, true) => solve::<V, true, true>(a, diagonal, x.ptr),
             (Uplo::Upper, false) => solve::<V, false, false>(a, diagonal, x.ptr),
             (Uplo::Lower, true) => solve::<V, true, false>(a, diagonal, x.ptr),
@@ -198,13 +217,17 @@ pub(crate) unsafe fn trsv<V: Lanes>(
 
 /// The transposed system starts at the corner, and each strip gathers what is known. The plain one
 /// ends there, and each strip scatters what it has found.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `x` has the order of `a`, and the two constants match the
+/// triangle as the caller's table does.
 #[inline(always)]
 unsafe fn solve<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
     a: Triangle<V::Real>,
     diagonal: Diagonal,
     x: *mut V::Real,
 ) {
-    let half = if TRANSPOSED == FORWARD { Uplo::Upper } else { Uplo::Lower };
+    let uplo = if TRANSPOSED == FORWARD { Uplo::Upper } else { Uplo::Lower };
     let corner = corner(&a, SOLVE_CORNER);
     let strips = (a.order - corner.len()) / 4;
     if TRANSPOSED {
@@ -228,7 +251,7 @@ unsafe fn solve<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
             let i = nth::<FORWARD>(step, 4);
             for earlier in 0..step {
                 let j = nth::<FORWARD>(earlier, 4);
-                values[i] = V::scalar_mul_add(-strip.mirrored(half, i, j), values[j], values[i]);
+                values[i] = V::scalar_mul_add(-strip.mirrored(uplo, i, j), values[j], values[i]);
             }
             values[i] = divide(values[i], strip.columns[i].wrapping_add(strip.start + i), diagonal);
         }
@@ -246,6 +269,8 @@ unsafe fn solve<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
     }
 }
 
+/// # Safety
+/// `x` has the order of `a`, which is at most `SOLVE_CORNER + 3`.
 #[inline(always)]
 #[expect(unused_assignments, reason = "no step follows the last to read what it keeps")]
 unsafe fn solve_corner<V: Lanes, const TRANSPOSED: bool, const FORWARD: bool>(
@@ -285,6 +310,8 @@ fn nth<const FORWARD: bool>(step: usize, count: usize) -> usize {
     if FORWARD { step } else { count - 1 - step }
 }
 
+/// # Safety
+/// `by` is readable, unless the diagonal is `Unit`.
 #[inline(always)]
 unsafe fn divide<T: Real>(value: T, by: *const T, diagonal: Diagonal) -> T {
     match diagonal {

@@ -12,9 +12,13 @@ const VECTORS: usize = 4;
 /// Overwrites `b` with `inverse(a) * b` if `SOLVE`, else with `a * b`.
 ///
 /// The columns of `b` are independent, so they become the lanes, through a row-major copy.
+///
+/// # Safety
+/// The CPU has `V`'s instruction set. `a` is square and of at most [`LARGEST_ORDER`], and `b` has
+/// as many rows.
 pub(crate) unsafe fn apply<V: Lanes, const SOLVE: bool>(
     a: Matrix<V::Real>,
-    half: Uplo,
+    uplo: Uplo,
     diagonal: Diagonal,
     b: Matrix<V::Real>,
 ) {
@@ -30,20 +34,23 @@ pub(crate) unsafe fn apply<V: Lanes, const SOLVE: bool>(
         copy::<V>(part, copied);
         enabled!(V, {
             // A solve needs the other rows finished; a product needs them untouched.
-            let downward = (half == Uplo::Lower) == SOLVE;
+            let downward = (uplo == Uplo::Lower) == SOLVE;
             for step in 0..a.rows {
                 let i = if downward { step } else { a.rows - 1 - step };
-                replace_row::<V, SOLVE>(a, half, diagonal, rows.cast(), i);
+                replace_row::<V, SOLVE>(a, uplo, diagonal, rows.cast(), i);
             }
         });
         copy::<V>(copied, part);
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. `rows` is aligned and has an entry for each row of `a`, of
+/// which `i` is one.
 #[inline(always)]
 unsafe fn replace_row<V: Lanes, const SOLVE: bool>(
     a: Matrix<V::Real>,
-    half: Uplo,
+    uplo: Uplo,
     diagonal: Diagonal,
     rows: *mut [V; VECTORS],
     i: usize,
@@ -56,8 +63,8 @@ unsafe fn replace_row<V: Lanes, const SOLVE: bool>(
         }
     }
     // The nearest row comes last, since a solve has only just finished it.
-    for distance in (1..=if half == Uplo::Lower { i } else { a.rows - 1 - i }).rev() {
-        let j = if half == Uplo::Lower { i - distance } else { i + distance };
+    for distance in (1..=if uplo == Uplo::Lower { i } else { a.rows - 1 - i }).rev() {
+        let j = if uplo == Uplo::Lower { i - distance } else { i + distance };
         let (factor, other) = (V::splat(*a.at(i, j)), &*rows.add(j));
         for v in 0..VECTORS {
             row[v] = if SOLVE {

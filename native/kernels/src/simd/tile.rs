@@ -16,7 +16,7 @@ pub(crate) const DEEP: usize = 2 * COLUMNS * TURN;
 
 /// `c = alpha * a * b + beta * c`. The columns of `a` and `c` are contiguous; `b` is only ever
 /// broadcast, so it may lie any way and needs no packing.
-pub(crate) struct Tile<T> {
+pub(crate) struct RegisterTile<T> {
     pub rows: usize,
     /// At least 1.
     pub depth: usize,
@@ -40,21 +40,21 @@ pub(crate) struct Later<T> {
     pub c: *const T,
 }
 
-type Multiply<T> = unsafe fn(&Tile<T>);
+type Multiply<T> = unsafe fn(&RegisterTile<T>);
 
 /// One function for each shape of tile, so that an edge runs as fast as its size allows.
 #[derive(Clone, Copy)]
-pub(crate) struct Tiles<T> {
+pub(crate) struct Microkernels<T> {
     /// By vectors, where 0 is part of one, and by columns less one.
     shapes: [[Multiply<T>; COLUMNS]; 5],
     /// For a whole, [`DEEP`] tile whose `a` is packed and whose `b` has contiguous columns.
-    pub deep: unsafe fn(&Tile<T>, Later<T>),
+    pub deep: unsafe fn(&RegisterTile<T>, Later<T>),
     log2_lanes: u32,
     /// The most rows that a tile can have.
     pub rows: usize,
 }
 
-impl<T> Tiles<T> {
+impl<T> Microkernels<T> {
     /// With `IN_ORDER` the sums start from `-c`, not zero. Then `alpha` is -1 and `beta` is unused.
     pub(crate) const fn of<V: Lanes<Real = T>, const IN_ORDER: bool>() -> Self {
         let shapes = [
@@ -98,6 +98,9 @@ const fn widths<V: Lanes, const HIGH: usize, const MASKED: bool, const IN_ORDER:
     ]
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. The tile's pointers cover its shape, which is `WIDE` columns
+/// of `HIGH` vectors, or less than a vector if `MASKED`.
 unsafe fn multiply<
     V: Lanes,
     const HIGH: usize,
@@ -105,7 +108,7 @@ unsafe fn multiply<
     const MASKED: bool,
     const IN_ORDER: bool,
 >(
-    tile: &Tile<V::Real>,
+    tile: &RegisterTile<V::Real>,
 ) {
     // The constant condition keeps unused shapes from being compiled.
     if const { HIGH <= V::GEMM_VECTORS } {
@@ -119,23 +122,23 @@ unsafe fn multiply<
 }
 
 /// # Safety
-/// As the module says, for such a tile as [`Tiles::deep`] describes.
+/// As for [`multiply`], of such a tile as [`Microkernels::deep`] describes.
 unsafe fn multiply_deep<V: Lanes, const HIGH: usize, const IN_ORDER: bool>(
-    tile: &Tile<V::Real>,
+    tile: &RegisterTile<V::Real>,
     later: Later<V::Real>,
 ) {
     if const { HIGH == V::GEMM_VECTORS } {
         enabled!(V, {
             // Rebuilt, so that the compiler knows these.
             let rows = HIGH * V::COUNT;
-            let tile = Tile { rows, a_col_stride: rows as isize, b_row_stride: 1, ..*tile };
+            let tile = RegisterTile { rows, a_col_stride: rows as isize, b_row_stride: 1, ..*tile };
             multiply_in_registers::<V, HIGH, COLUMNS, false, IN_ORDER>(&tile, Some(later));
         });
     }
 }
 
 /// # Safety
-/// As the module says. `later` is for a deep tile.
+/// As for [`multiply`]. `later` is for a deep tile.
 #[inline(always)]
 unsafe fn multiply_in_registers<
     V: Lanes,
@@ -144,7 +147,7 @@ unsafe fn multiply_in_registers<
     const MASKED: bool,
     const IN_ORDER: bool,
 >(
-    tile: &Tile<V::Real>,
+    tile: &RegisterTile<V::Real>,
     later: Option<Later<V::Real>>,
 ) {
     // The last vector ends at the last row, even if it then repeats rows of the one before. Only a

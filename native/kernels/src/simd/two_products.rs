@@ -21,7 +21,8 @@ pub struct TwoProducts<'a, T> {
 }
 
 /// # Safety
-/// As the module `simd` says. The matrices have one shape, and whole groups of contiguous columns;
+/// The CPU has `V`'s instruction set, and each vector matches its matrix.
+/// The matrices have one shape, and whole groups of contiguous columns;
 /// `v` and `sums` are contiguous. `SAME` is true only if they are one matrix.
 pub(crate) unsafe fn run<V: Lanes, const SAME: bool>(products: &TwoProducts<V::Real>) {
     enabled!(V, {

@@ -172,8 +172,8 @@ fn general_systems<T: HasKernels>(case: &mut Case<T>) {
 
 fn symmetric_systems<T: HasKernels>(case: &mut Case<T>) {
     case.for_awkward_symmetric(|case, a| {
-        let (half, kernels) = (case.half(), case.kernels);
-        let (stored, mut pivots) = (case.triangle(&a.stored, half), vec![0; a.stored.rows]);
+        let (uplo, kernels) = (case.uplo(), case.kernels);
+        let (stored, mut pivots) = (case.triangle(&a.stored, uplo), vec![0; a.stored.rows]);
         let (factors, pivots) = (stored.triangle(), Vector::from_slice(&mut pivots));
         if succeeded::<T, _>(kernels.sytrf(factors, pivots).unwrap(), &a) {
             check_solve(case, &a, |x| kernels.sytrs(factors, pivots, x));
@@ -183,26 +183,26 @@ fn symmetric_systems<T: HasKernels>(case: &mut Case<T>) {
 
 fn definite_systems<T: HasKernels>(case: &mut Case<T>) {
     case.for_awkward(|case, root| {
-        let (n, half, kernels) = (root.stored.rows, case.half(), case.kernels);
+        let (n, uplo, kernels) = (root.stored.rows, case.uplo(), case.kernels);
         let k = case.choose(&[1, 3, n]);
         let lower = root.measured.within(k, 0);
         let gram = lower.times(&lower.transposed()).scaled(root.unit / (4 * n) as f64);
         let a = Awkward::new::<T>(root.family, &gram);
 
         let stored = case.column_major(&a.stored);
-        if succeeded::<T, _>(kernels.potrf(stored.matrix(), half), &a) {
-            check_solve(case, &a, |x| kernels.potrs(stored.matrix(), half, x));
-            check_estimate(&a, |norm| kernels.pocon(stored.matrix().triangle(half), norm));
-            kernels.potri(stored.matrix(), half).unwrap();
-            assert_inverts::<T>(&a, &stored.read().mirrored(half));
+        if succeeded::<T, _>(kernels.potrf(stored.matrix(), uplo), &a) {
+            check_solve(case, &a, |x| kernels.potrs(stored.matrix(), uplo, x));
+            check_estimate(&a, |norm| kernels.pocon(stored.matrix().triangle(uplo), norm));
+            kernels.potri(stored.matrix(), uplo).unwrap();
+            assert_inverts::<T>(&a, &stored.read().mirrored(uplo));
         }
-        let stored = case.triangle(&a.stored, half);
+        let stored = case.triangle(&a.stored, uplo);
         if succeeded::<T, _>(kernels.pptrf(stored.triangle()), &a) {
             check_solve(case, &a, |x| kernels.pptrs(stored.triangle(), x));
             kernels.pptri(stored.triangle()).unwrap();
-            assert_inverts::<T>(&a, &stored.read().mirrored(half));
+            assert_inverts::<T>(&a, &stored.read().mirrored(uplo));
         }
-        let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
+        let sides = if uplo == Uplo::Upper { (0, k) } else { (k, 0) };
         let stored = case.band(&a.stored, sides);
         let factor = stored.band((n, n), sides);
         if kernels.pbtrf(factor).is_ok() {
@@ -215,23 +215,23 @@ fn definite_systems<T: HasKernels>(case: &mut Case<T>) {
 fn triangular_systems<T: HasKernels>(case: &mut Case<T>) {
     case.for_awkward(|case, a| {
         let (n, kernels, transposed) = (a.stored.rows, case.kernels, case.random.bool());
-        let (half, k) = (case.half(), case.choose(&[1, 13, n]));
-        let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
+        let (uplo, k) = (case.uplo(), case.choose(&[1, 13, n]));
+        let sides = if uplo == Uplo::Upper { (0, k) } else { (k, 0) };
         let a = a.map::<T>(|a| a.within(sides.0, sides.1));
-        let (full, packed) = (case.matrix(&a.stored), case.triangle(&a.stored, half));
+        let (full, packed) = (case.matrix(&a.stored), case.triangle(&a.stored, uplo));
         if kernels.require_nonsingular(packed.triangle()).is_err() {
             return;
         }
         let (system, band) =
             (a.map::<T>(|a| a.transposed_if(transposed)), case.band(&a.stored, sides));
-        check_solve(case, &a, |x| kernels.trsm(T::ONE, full.matrix(), half, Diagonal::Stored, x));
+        check_solve(case, &a, |x| kernels.trsm(T::ONE, full.matrix(), uplo, Diagonal::Stored, x));
         check_solve(case, &system, |x| {
             kernels.tpsm(packed.triangle(), transposed, Diagonal::Stored, x)
         });
         check_solve(case, &system, |x| {
             kernels.tbtrs(band.band((n, n), sides), transposed, Diagonal::Stored, x).unwrap()
         });
-        kernels.trtri(full.matrix(), half, Diagonal::Stored).unwrap();
+        kernels.trtri(full.matrix(), uplo, Diagonal::Stored).unwrap();
         assert_inverts::<T>(&a, &full.read());
     });
 }

@@ -46,21 +46,21 @@ fn check_product<T: HasKernels>(
 fn matrices_times_vectors<T: HasKernels>(case: &mut Case<T>) {
     case.for_awkward(|case, a| {
         let (n, kernels, one, zero) = (a.stored.rows, case.kernels, T::ONE, T::ZERO);
-        let (half, transposed, k) = (case.half(), case.random.bool(), case.choose(&[1, 4, n]));
+        let (uplo, transposed, k) = (case.uplo(), case.random.bool(), case.choose(&[1, 4, n]));
         let a = a.map::<T>(|a| a.within(k, k));
-        let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
+        let sides = if uplo == Uplo::Upper { (0, k) } else { (k, 0) };
         let (full, band) = (case.matrix(&a.stored), case.band(&a.stored, (k, k)));
-        let (triangle, half_band) = (case.triangle(&a.stored, half), case.band(&a.stored, sides));
+        let (triangle, half_band) = (case.triangle(&a.stored, uplo), case.band(&a.stored, sides));
         let (triangle, half_band) = (triangle.triangle(), half_band.band((n, n), sides));
 
         check_product(case, &a, |x, y| kernels.gemv(one, full.matrix(), x, zero, y));
         check_product(case, &a.map::<T>(|a| a.transposed_if(transposed)), |x, y| {
             kernels.gbmv(one, band.band((n, n), (k, k)), transposed, x, zero, y)
         });
-        let symmetric = a.map::<T>(|a| a.mirrored(half));
+        let symmetric = a.map::<T>(|a| a.mirrored(uplo));
         check_product(case, &symmetric, |x, y| kernels.symv(one, triangle, x, zero, y));
         check_product(case, &symmetric, |x, y| kernels.sbmv(one, half_band, x, zero, y));
-        let triangular = a.map::<T>(|a| a.keep(half, 0.0).transposed_if(transposed));
+        let triangular = a.map::<T>(|a| a.keep(uplo, 0.0).transposed_if(transposed));
         let stored = Diagonal::Stored;
         check_product(case, &triangular, |_, y| kernels.trmv(triangle, transposed, stored, y));
         check_product(case, &triangular, |_, y| {
@@ -71,7 +71,7 @@ fn matrices_times_vectors<T: HasKernels>(case: &mut Case<T>) {
 
 fn updates<T: HasKernels>(case: &mut Case<T>) {
     case.for_awkward(|case, a| {
-        let (n, half, kernels) = (a.stored.rows, case.half(), case.kernels);
+        let (n, uplo, kernels) = (a.stored.rows, case.uplo(), case.kernels);
         let (column, other) = (a.measured.block(0..n, 0..1), case.inexact(n, 1));
         let (x, y) = (case.vector(&a.stored.block(0..n, 0..1)), case.vector(&other));
         let outer = column.times(&other.transposed());
@@ -80,18 +80,18 @@ fn updates<T: HasKernels>(case: &mut Case<T>) {
         kernels.ger(T::ONE, x.vector(), y.vector(), full.matrix());
         a.assert_close::<T>(&a.measure(&full.read()), &a.measured.plus(1.0, &outer), 1.0);
 
-        let triangle = case.triangle(&a.stored, half);
+        let triangle = case.triangle(&a.stored, uplo);
         kernels.syr2(T::ONE, x.vector(), y.vector(), triangle.triangle());
         kernels.syr(T::from_f64(a.unit), y.vector(), triangle.triangle());
         let sum = outer.plus(1.0, &outer.transposed()).plus(1.0, &other.times(&other.transposed()));
-        let expected = a.measured.plus(1.0, &sum).keep(half, 0.0);
+        let expected = a.measured.plus(1.0, &sum).keep(uplo, 0.0);
         a.assert_close::<T>(&a.measure(&triangle.read()), &expected, 1.0);
     });
 }
 
 fn matrices_times_matrices<T: HasKernels>(case: &mut Case<T>) {
     case.for_awkward(|case, a| {
-        let (n, half, kernels) = (a.stored.rows, case.half(), case.kernels);
+        let (n, uplo, kernels) = (a.stored.rows, case.uplo(), case.kernels);
         let (other, one, zero) = (case.inexact(n, n), T::ONE, T::ZERO);
         let [left, right, result] = [&a.stored, &other, &unset(n, n)].map(|m| case.matrix(m));
         let (left, right, c) = (left.matrix(), right.matrix(), result.matrix());
@@ -99,27 +99,27 @@ fn matrices_times_matrices<T: HasKernels>(case: &mut Case<T>) {
 
         kernels.gemm(one, left, right, zero, c);
         a.assert_close::<T>(&found(), &a.measured.times(&other), 1.0);
-        kernels.symm(one, left, half, right, zero, c);
-        a.assert_close::<T>(&found(), &a.measured.mirrored(half).times(&other), 1.0);
-        kernels.syr2k(half, one, left, right, zero, c);
+        kernels.symm(one, left, uplo, right, zero, c);
+        a.assert_close::<T>(&found(), &a.measured.mirrored(uplo).times(&other), 1.0);
+        kernels.syr2k(uplo, one, left, right, zero, c);
         let outer = a.measured.times(&other.transposed());
-        let expected = outer.plus(1.0, &outer.transposed()).keep(half, 0.0);
-        a.assert_close::<T>(&found().keep(half, 0.0), &expected, 2.0);
+        let expected = outer.plus(1.0, &outer.transposed()).keep(uplo, 0.0);
+        a.assert_close::<T>(&found().keep(uplo, 0.0), &expected, 2.0);
 
         let result = case.matrix(&other);
-        kernels.trmm(one, left, half, Diagonal::Stored, result.matrix());
+        kernels.trmm(one, left, uplo, Diagonal::Stored, result.matrix());
         a.assert_close::<T>(
             &a.measure(&result.read()),
-            &a.measured.keep(half, 0.0).times(&other),
+            &a.measured.keep(uplo, 0.0).times(&other),
             1.0,
         );
 
         // Its squares lie where the elements of `a` do.
         let root = a.measured.scaled((a.unit / (4 * n) as f64).sqrt());
         let root = root.map(|value| T::from_f64(value).into());
-        kernels.syrk(half, one, case.matrix(&root).matrix(), zero, c);
+        kernels.syrk(uplo, one, case.matrix(&root).matrix(), zero, c);
         let root = root.map(|value| value / a.unit.sqrt());
-        let expected = root.times(&root.transposed()).keep(half, 0.0);
-        a.assert_close::<T>(&found().keep(half, 0.0), &expected, 1.0);
+        let expected = root.times(&root.transposed()).keep(uplo, 0.0);
+        a.assert_close::<T>(&found().keep(uplo, 0.0), &expected, 1.0);
     });
 }

@@ -40,9 +40,9 @@ fn check_symmetric<T: HasKernels>(
     true
 }
 
-fn syev<T: HasKernels>(case: &mut Case<T>, a: &Awkward, half: Uplo) -> bool {
+fn syev<T: HasKernels>(case: &mut Case<T>, a: &Awkward, uplo: Uplo) -> bool {
     check_symmetric(case, a, |case, values, vectors| {
-        let stored = case.triangle(&a.stored, half);
+        let stored = case.triangle(&a.stored, uplo);
         case.kernels.syev(stored.triangle(), values, vectors).is_ok()
     })
 }
@@ -50,12 +50,12 @@ fn syev<T: HasKernels>(case: &mut Case<T>, a: &Awkward, half: Uplo) -> bool {
 fn symmetric_eigenpairs_in_every_storage<T: HasKernels>(case: &mut Case<T>) {
     let (full, banded) = (Served::default(), Served::default());
     case.for_awkward_symmetric(|case, a| {
-        let (n, half, k) = (a.stored.rows, case.half(), case.choose(&[0, 1, 1, 2, 5]));
-        full.count(syev(case, &a, half));
+        let (n, uplo, k) = (a.stored.rows, case.uplo(), case.choose(&[0, 1, 1, 2, 5]));
+        full.count(syev(case, &a, uplo));
         let a = a.map::<T>(|a| a.within(k, k));
-        full.count(syev(case, &a, half));
+        full.count(syev(case, &a, uplo));
         banded.count(check_symmetric(case, &a, |case, values, vectors| {
-            let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
+            let sides = if uplo == Uplo::Upper { (0, k) } else { (k, 0) };
             let stored = case.band(&a.stored, sides);
             case.kernels.sbev(stored.band((n, n), sides), values, vectors).is_ok()
         }));
@@ -188,12 +188,12 @@ fn a_repeated_zero_eigenvalue_has_finite_vectors<T: HasKernels>(case: &mut Case<
 
 fn a_subnormal_pair_of_eigenvalues_has_orthonormal_vectors<T: HasKernels>(case: &mut Case<T>) {
     let least = T::LEAST_NORMAL.into() * T::EPSILON.into();
-    for (tie, half) in [1.0, 3.0, 77.0].into_iter().zip([Uplo::Lower, Uplo::Upper, Uplo::Lower]) {
+    for (tie, uplo) in [1.0, 3.0, 77.0].into_iter().zip([Uplo::Lower, Uplo::Upper, Uplo::Lower]) {
         let a = Dense::from_fn(4, 4, |i, j| match (i.min(j), i.max(j)) {
             (0, 1) => 1.0,
             (1, 2) | (2, 3) => tie * least,
             _ => 0.0,
         });
-        assert!(syev(case, &Awkward::new::<T>(Family::Affinities, &a), half));
+        assert!(syev(case, &Awkward::new::<T>(Family::Affinities, &a), uplo));
     }
 }

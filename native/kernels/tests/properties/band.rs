@@ -29,8 +29,8 @@ const SHAPES: [(usize, usize); 12] = [
 const SOLVABLE: [Kind; 4] = [Kind::Plain, Kind::Graded, Kind::NearOverflow, Kind::NearUnderflow];
 const CONTIGUOUS: Layout = Layout::Vector { stride: 1 };
 
-fn sides(half: Uplo, k: usize) -> (usize, usize) {
-    if half == Uplo::Upper { (0, k) } else { (k, 0) }
+fn sides(uplo: Uplo, k: usize) -> (usize, usize) {
+    if uplo == Uplo::Upper { (0, k) } else { (k, 0) }
 }
 
 fn products_are_exact<T: HasKernels>(case: &mut Case<T>) {
@@ -52,14 +52,14 @@ fn products_are_exact<T: HasKernels>(case: &mut Case<T>) {
         );
         result.read().assert_equals(&y.scaled(beta).plus(2.0, &operand.times(&x)));
 
-        let (half, diagonal, x) = (case.half(), case.diagonal(), case.exact(n, 1));
-        let (below, above) = sides(half, k);
+        let (uplo, diagonal, x) = (case.uplo(), case.diagonal(), case.exact(n, 1));
+        let (below, above) = sides(uplo, k);
         let a = case.exact(n, n).within(below, above);
         let (stored, given, result) =
             (case.band(&a, (below, above)), case.place(&x, CONTIGUOUS), case.place(&x, CONTIGUOUS));
         let band = stored.band((n, n), (below, above));
         case.kernels.sbmv(-T::ONE, band, given.vector(), T::ONE, result.vector());
-        result.read().assert_equals(&x.plus(-1.0, &a.mirrored(half).times(&x)));
+        result.read().assert_equals(&x.plus(-1.0, &a.mirrored(uplo).times(&x)));
         assert_eq!(case.kernels.tbmv(band, transposed, diagonal, given.vector()), Ok(()));
         let a = Dense::from_fn(n, n, |i, j| {
             if i == j && diagonal == Diagonal::Unit { 1.0 } else { a[(i, j)] }
@@ -77,16 +77,16 @@ fn dominant<T: HasKernels>(case: &mut Case<T>, kind: Kind, n: usize, k: usize) -
 
 fn triangular_and_definite_bands_are_solved<T: HasKernels>(case: &mut Case<T>) {
     for ((n, k), kind) in SHAPES.into_iter().flat_map(|shape| SOLVABLE.map(|kind| (shape, kind))) {
-        let (half, transposed, columns) =
-            (case.half(), case.random.bool(), case.choose(&[1, 2, 5, 66]));
+        let (uplo, transposed, columns) =
+            (case.uplo(), case.random.bool(), case.choose(&[1, 2, 5, 66]));
         let (a, b, scale) =
-            (dominant(case, kind, n, k).mirrored(half), case.exact(n, columns), kind.scale::<T>());
+            (dominant(case, kind, n, k).mirrored(uplo), case.exact(n, columns), kind.scale::<T>());
         let (stored, x) =
-            (case.band(&a.scaled(scale), sides(half, k)), case.column_major(&b.scaled(scale)));
-        let band = stored.band((n, n), sides(half, k));
+            (case.band(&a.scaled(scale), sides(uplo, k)), case.column_major(&b.scaled(scale)));
+        let band = stored.band((n, n), sides(uplo, k));
         assert_eq!(case.kernels.tbtrs(band, transposed, Diagonal::Stored, x.matrix()), Ok(()));
         case.assert_close(
-            &a.keep(half, 0.0).transposed_if(transposed).times(&x.read()),
+            &a.keep(uplo, 0.0).transposed_if(transposed).times(&x.read()),
             &b,
             k + 2,
             2.0,
@@ -94,7 +94,7 @@ fn triangular_and_definite_bands_are_solved<T: HasKernels>(case: &mut Case<T>) {
 
         let (before, x) = (stored.read(), case.column_major(&b));
         if scale != 1.0 {
-            assert_eq!(case.kernels.pbtrf(band), Err(Declined));
+            assert_eq!(case.kernels.pbtrf(band), Err(Declined::DoubtfulPivot));
             stored.read().assert_equals(&before);
             continue;
         }
@@ -151,7 +151,7 @@ fn singular_and_indefinite_bands_are_reported<T: HasKernels>(case: &mut Case<T>)
             case.kernels.tbtrs(lower.band((n, n), (k, 0)), false, Diagonal::Stored, x.matrix()),
             failure
         );
-        assert_eq!(case.kernels.pbtrf(lower.band((n, n), (k, 0))), Err(Declined));
+        assert_eq!(case.kernels.pbtrf(lower.band((n, n), (k, 0))), Err(Declined::DoubtfulPivot));
         x.read().assert_equals(&b);
         lower.read().assert_equals(&before);
     }

@@ -42,7 +42,7 @@ impl<T: HasKernels> Case<T> {
         choices[self.random.usize(..choices.len())]
     }
 
-    pub fn half(&mut self) -> Uplo {
+    pub fn uplo(&mut self) -> Uplo {
         self.choose(&[Uplo::Upper, Uplo::Lower])
     }
 
@@ -71,7 +71,7 @@ impl<T: HasKernels> Case<T> {
 
     /// A well-conditioned triangular matrix, and what is stored for it: NaN wherever a routine
     /// must not look.
-    pub fn triangular(&mut self, order: usize, half: Uplo, diagonal: Diagonal) -> (Dense, Dense) {
+    pub fn triangular(&mut self, order: usize, uplo: Uplo, diagonal: Diagonal) -> (Dense, Dense) {
         let (values, unit) = (self.exact(order, order), diagonal == Diagonal::Unit);
         let shrink = (order / 4 + 1).next_power_of_two() as f64;
         let pivot = |i: usize| if unit { 1.0 } else { 2.0 + values[(i, i)] };
@@ -83,7 +83,7 @@ impl<T: HasKernels> Case<T> {
             );
         let stored =
             Dense::from_fn(order, order, |i, j| if i == j && unit { f64::NAN } else { a[(i, j)] });
-        (a.keep(half, 0.0), stored.keep(half, f64::NAN))
+        (a.keep(uplo, 0.0), stored.keep(uplo, f64::NAN))
     }
 
     pub fn place(&mut self, values: &Dense, layout: Layout) -> GuardedArray<T> {
@@ -105,9 +105,9 @@ impl<T: HasKernels> Case<T> {
         self.place(values, Layout::Matrix { padding, row_major })
     }
 
-    pub fn triangle(&mut self, values: &Dense, half: Uplo) -> GuardedArray<T> {
+    pub fn triangle(&mut self, values: &Dense, uplo: Uplo) -> GuardedArray<T> {
         let padding = self.choose(&[None, None, Some(0), Some(3)]);
-        self.place(values, Layout::Triangle { half, padding })
+        self.place(values, Layout::Triangle { uplo, padding })
     }
 
     /// In LAPACK's band storage, with NaN in its unused corners.

@@ -23,8 +23,8 @@ impl IndexMut<(usize, usize)> for Dense {
     }
 }
 
-pub fn in_half(half: Uplo, i: usize, j: usize) -> bool {
-    if half == Uplo::Upper { i <= j } else { i >= j }
+pub fn in_half(uplo: Uplo, i: usize, j: usize) -> bool {
+    if uplo == Uplo::Upper { i <= j } else { i >= j }
 }
 
 impl Dense {
@@ -60,9 +60,9 @@ impl Dense {
         Self::from_fn(rows.len(), cols.len(), |i, j| self[(rows.start + i, cols.start + j)])
     }
 
-    pub fn keep(&self, half: Uplo, elsewhere: f64) -> Self {
+    pub fn keep(&self, uplo: Uplo, elsewhere: f64) -> Self {
         Self::from_fn(self.rows, self.cols, |i, j| {
-            if in_half(half, i, j) { self[(i, j)] } else { elsewhere }
+            if in_half(uplo, i, j) { self[(i, j)] } else { elsewhere }
         })
     }
 
@@ -78,9 +78,9 @@ impl Dense {
     }
 
     /// The symmetric matrix that has this half.
-    pub fn mirrored(&self, half: Uplo) -> Self {
+    pub fn mirrored(&self, uplo: Uplo) -> Self {
         Self::from_fn(self.rows, self.cols, |i, j| {
-            if in_half(half, i, j) { self[(i, j)] } else { self[(j, i)] }
+            if in_half(uplo, i, j) { self[(i, j)] } else { self[(j, i)] }
         })
     }
 

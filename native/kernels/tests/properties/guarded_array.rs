@@ -19,7 +19,7 @@ pub enum Layout {
     },
     /// Packed, unless it has padding.
     Triangle {
-        half: Uplo,
+        uplo: Uplo,
         padding: Option<usize>,
     },
 }
@@ -31,12 +31,12 @@ impl Layout {
                 stride.unsigned_abs() * if stride < 0 { rows - 1 - i } else { i }
             }
             Layout::Matrix { padding, row_major: true } => j + i * (cols + padding),
-            Layout::Triangle { half, .. } if !in_half(half, i, j) => return None,
+            Layout::Triangle { uplo, .. } if !in_half(uplo, i, j) => return None,
             Layout::Matrix { padding, .. } | Layout::Triangle { padding: Some(padding), .. } => {
                 i + j * (rows + padding)
             }
-            Layout::Triangle { half: Uplo::Upper, .. } => i + j * (j + 1) / 2,
-            Layout::Triangle { half: Uplo::Lower, .. } => i + j * (2 * rows - j - 1) / 2,
+            Layout::Triangle { uplo: Uplo::Upper, .. } => i + j * (j + 1) / 2,
+            Layout::Triangle { uplo: Uplo::Lower, .. } => i + j * (2 * rows - j - 1) / 2,
         })
     }
 }
@@ -132,10 +132,10 @@ impl<T: HasKernels> GuardedArray<T> {
     pub fn triangle(&self) -> Triangle<'_, T> {
         match self.layout {
             // SAFETY: as above.
-            Layout::Triangle { half, padding: None } => unsafe {
-                Triangle::packed(self.start, self.shape.0, half)
+            Layout::Triangle { uplo, padding: None } => unsafe {
+                Triangle::packed(self.start, self.shape.0, uplo)
             },
-            Layout::Triangle { half, .. } => self.matrix().triangle(half),
+            Layout::Triangle { uplo, .. } => self.matrix().triangle(uplo),
             _ => panic!("not a triangle"),
         }
     }

@@ -40,10 +40,10 @@ fn gemv_and_ger_are_exact<T: HasKernels>(case: &mut Case<T>) {
 
 fn symmetric_routines_are_exact<T: HasKernels>(case: &mut Case<T>) {
     for n in sizes(50, &[64, 131, 270]).repeat(8) {
-        let (half, alpha, beta) = (case.half(), case.factor(), case.factor());
-        let (a, x, y) = (case.exact(n, n).mirrored(half), case.exact(n, 1), case.exact(n, 1));
+        let (uplo, alpha, beta) = (case.uplo(), case.factor(), case.factor());
+        let (a, x, y) = (case.exact(n, n).mirrored(uplo), case.exact(n, 1), case.exact(n, 1));
         let before = case.before_beta(beta, &y);
-        let (triangle, xs, ys) = (case.triangle(&a, half), case.vector(&x), case.vector(&before));
+        let (triangle, xs, ys) = (case.triangle(&a, uplo), case.vector(&x), case.vector(&before));
         case.kernels.symv(
             T::from_f64(alpha),
             triangle.triangle(),
@@ -55,7 +55,7 @@ fn symmetric_routines_are_exact<T: HasKernels>(case: &mut Case<T>) {
 
         case.kernels.syr(T::from_f64(alpha), xs.vector(), triangle.triangle());
         let a = a.plus(alpha, &x.times(&x.transposed()));
-        triangle.read().assert_equals(&a.keep(half, 0.0));
+        triangle.read().assert_equals(&a.keep(uplo, 0.0));
 
         case.kernels.syr2(
             T::from_f64(alpha),
@@ -66,27 +66,27 @@ fn symmetric_routines_are_exact<T: HasKernels>(case: &mut Case<T>) {
         let outer = x.times(&y.transposed());
         triangle
             .read()
-            .assert_equals(&a.plus(alpha, &outer).plus(alpha, &outer.transposed()).keep(half, 0.0));
+            .assert_equals(&a.plus(alpha, &outer).plus(alpha, &outer.transposed()).keep(uplo, 0.0));
     }
 }
 
 fn a_zero_factor_leaves_its_column_alone<T: HasKernels>(case: &mut Case<T>) {
     for n in [5, 41].repeat(8) {
         let x = Dense::from_fn(n, 1, |i, _| [f64::INFINITY, 0.0, 1.0][i % 3]);
-        let (half, a) = (case.half(), case.exact(n, n));
-        let (triangle, xs) = (case.triangle(&a, half), case.vector(&x));
+        let (uplo, a) = (case.uplo(), case.exact(n, n));
+        let (triangle, xs) = (case.triangle(&a, uplo), case.vector(&x));
         case.kernels.syr(T::ONE, xs.vector(), triangle.triangle());
         let update =
             Dense::from_fn(n, n, |i, j| if x[(j, 0)] == 0.0 { 0.0 } else { x[(i, 0)] * x[(j, 0)] });
-        triangle.read().assert_equals(&a.plus(1.0, &update).keep(half, 0.0));
+        triangle.read().assert_equals(&a.plus(1.0, &update).keep(uplo, 0.0));
     }
 }
 
 fn triangular_routines_multiply_and_solve<T: HasKernels>(case: &mut Case<T>) {
     for n in sizes(40, &[67, 130]).repeat(12) {
-        let (half, diagonal, transposed) = (case.half(), case.diagonal(), case.random.bool());
-        let ((a, stored), x) = (case.triangular(n, half, diagonal), case.exact(n, 1));
-        let (triangle, xs) = (case.triangle(&stored, half), case.vector(&x));
+        let (uplo, diagonal, transposed) = (case.uplo(), case.diagonal(), case.random.bool());
+        let ((a, stored), x) = (case.triangular(n, uplo, diagonal), case.exact(n, 1));
+        let (triangle, xs) = (case.triangle(&stored, uplo), case.vector(&x));
         case.kernels.trmv(triangle.triangle(), transposed, diagonal, xs.vector());
         xs.read().assert_equals(&a.transposed_if(transposed).times(&x));
         case.kernels.trsv(triangle.triangle(), transposed, diagonal, xs.vector());
@@ -95,7 +95,7 @@ fn triangular_routines_multiply_and_solve<T: HasKernels>(case: &mut Case<T>) {
 }
 
 fn results_do_not_depend_on_the_address<T: HasKernels>(case: &mut Case<T>) {
-    for (n, half) in [(37, Uplo::Upper), (37, Uplo::Lower), (141, Uplo::Lower), (272, Uplo::Upper)]
+    for (n, uplo) in [(37, Uplo::Upper), (37, Uplo::Lower), (141, Uplo::Lower), (272, Uplo::Upper)]
     {
         let (a, x, kernels, alpha) =
             (case.inexact(n, n), case.inexact(n, 1), case.kernels, T::from_f64(0.3));
@@ -107,7 +107,7 @@ fn results_do_not_depend_on_the_address<T: HasKernels>(case: &mut Case<T>) {
                 shift,
             );
             let packed =
-                GuardedArray::new(&a, Layout::Triangle { half, padding: None }, true, shift);
+                GuardedArray::new(&a, Layout::Triangle { uplo, padding: None }, true, shift);
             let [x, y] = [3, 5].map(|times| {
                 GuardedArray::new(&x, Layout::Vector { stride: 1 }, true, shift * times)
             });

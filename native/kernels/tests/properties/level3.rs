@@ -63,23 +63,23 @@ fn gemm_is_exact_across_blocks<T: HasKernels>(case: &mut Case<T>) {
 
 fn symmetric_routines_are_exact<T: HasKernels>(case: &mut Case<T>) {
     for n in sizes(36, &[67, 130, 281]).repeat(4) {
-        let (half, alpha, beta, k) =
-            (case.half(), case.factor(), case.factor(), case.choose(&[0, 1, 7, 20, 140]));
-        let (a, b, c) = (case.exact(n, k), case.exact(n, k), case.exact(n, n).mirrored(half));
+        let (uplo, alpha, beta, k) =
+            (case.uplo(), case.factor(), case.factor(), case.choose(&[0, 1, 7, 20, 140]));
+        let (a, b, c) = (case.exact(n, k), case.exact(n, k), case.exact(n, n).mirrored(uplo));
         let (left, right, before) = (case.matrix(&a), case.matrix(&b), case.before_beta(beta, &c));
         let (kernels, factors) = (case.kernels, [alpha, beta].map(T::from_f64));
-        let layout = Layout::Triangle { half, padding: Some(2) };
+        let layout = Layout::Triangle { uplo, padding: Some(2) };
 
         let result = case.place(&before, layout);
-        kernels.syrk(half, factors[0], left.matrix(), factors[1], result.matrix());
+        kernels.syrk(uplo, factors[0], left.matrix(), factors[1], result.matrix());
         result
             .read()
-            .assert_equals(&c.scaled(beta).plus(alpha, &a.times(&a.transposed())).keep(half, 0.0));
+            .assert_equals(&c.scaled(beta).plus(alpha, &a.times(&a.transposed())).keep(uplo, 0.0));
 
         let (result, outer) = (case.place(&before, layout), a.times(&b.transposed()));
-        kernels.syr2k(half, factors[0], left.matrix(), right.matrix(), factors[1], result.matrix());
+        kernels.syr2k(uplo, factors[0], left.matrix(), right.matrix(), factors[1], result.matrix());
         result.read().assert_equals(
-            &c.scaled(beta).plus(alpha, &outer.plus(1.0, &outer.transposed())).keep(half, 0.0),
+            &c.scaled(beta).plus(alpha, &outer.plus(1.0, &outer.transposed())).keep(uplo, 0.0),
         );
 
         let before = case.before_beta(beta, &b);
@@ -87,7 +87,7 @@ fn symmetric_routines_are_exact<T: HasKernels>(case: &mut Case<T>) {
         kernels.symm(
             factors[0],
             symmetric.matrix(),
-            half,
+            uplo,
             left.matrix(),
             factors[1],
             result.matrix(),
@@ -98,13 +98,13 @@ fn symmetric_routines_are_exact<T: HasKernels>(case: &mut Case<T>) {
 
 fn triangular_routines_multiply_and_solve<T: HasKernels>(case: &mut Case<T>) {
     for n in sizes(36, &[67, 130]).repeat(8) {
-        let (half, diagonal, alpha, cols) =
-            (case.half(), case.diagonal(), case.factor(), case.choose(&[0, 1, 4, 7, 70]));
-        let ((a, stored), b) = (case.triangular(n, half, diagonal), case.exact(n, cols));
+        let (uplo, diagonal, alpha, cols) =
+            (case.uplo(), case.diagonal(), case.factor(), case.choose(&[0, 1, 4, 7, 70]));
+        let ((a, stored), b) = (case.triangular(n, uplo, diagonal), case.exact(n, cols));
         let (triangle, result) = (case.matrix(&stored), case.matrix(&b));
-        case.kernels.trmm(T::from_f64(alpha), triangle.matrix(), half, diagonal, result.matrix());
+        case.kernels.trmm(T::from_f64(alpha), triangle.matrix(), uplo, diagonal, result.matrix());
         result.read().assert_equals(&a.times(&b).scaled(alpha));
-        case.kernels.trsm(T::from_f64(-2.0), triangle.matrix(), half, diagonal, result.matrix());
+        case.kernels.trsm(T::from_f64(-2.0), triangle.matrix(), uplo, diagonal, result.matrix());
         case.assert_close(&result.read(), &b.scaled(-2.0 * alpha), n, 4.0);
     }
 }

@@ -112,10 +112,10 @@ fn solves_and_inverses_have_small_residuals<T: HasKernels>(case: &mut Case<T>) {
 
 fn triangular_inverses_have_small_residuals<T: HasKernels>(case: &mut Case<T>) {
     for n in sizes(20, &[33, 70]).repeat(3) {
-        let (half, diagonal) = (case.half(), case.diagonal());
-        let (a, stored) = case.triangular(n, half, diagonal);
+        let (uplo, diagonal) = (case.uplo(), case.diagonal());
+        let (a, stored) = case.triangular(n, uplo, diagonal);
         let result = case.matrix(&stored);
-        assert_eq!(case.kernels.trtri(result.matrix(), half, diagonal), Ok(()));
+        assert_eq!(case.kernels.trtri(result.matrix(), uplo, diagonal), Ok(()));
         let found = result.read();
         let inverse =
             Dense::from_fn(

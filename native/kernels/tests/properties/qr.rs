@@ -162,7 +162,7 @@ fn pivoting_orders_the_diagonal<T: HasKernels>(case: &mut Case<T>) {
         );
         assert_eq!(
             case.kernels.geqp3(stored.matrix(), Vector::from_slice(&mut order), tau.vector()),
-            Err(Declined)
+            Err(Declined::UnsupportedOptions)
         );
         order.sort_unstable();
         assert_eq!(order, Vec::from_iter(1..=n as i32));
@@ -215,10 +215,10 @@ fn doubtful_least_squares_are_declined_untouched<T: HasKernels>(case: &mut Case<
     for (m, n) in [(4, 2), (2, 4), (30, 9), (9, 30)] {
         for kind in [Kind::Zero, Kind::Singular, Kind::RankDeficient] {
             let (a, b) = (case.hard(kind, m, n), case.inexact(m, 1));
-            assert_eq!(gels(case, &a, &b).err(), Some(Declined), "{kind:?}");
+            assert_eq!(gels(case, &a, &b).err(), Some(Declined::DoubtfulPivot), "{kind:?}");
         }
         let (mut a, b) = (case.inexact(m, n), case.inexact(m, 1));
         a[(1, 0)] = f64::NAN;
-        assert_eq!(gels(case, &a, &b).err(), Some(Declined));
+        assert_eq!(gels(case, &a, &b).err(), Some(Declined::NotFinite));
     }
 }

@@ -34,9 +34,9 @@ fn assert_eigenpairs<T: HasKernels>(case: &Case<T>, a: &Dense, values: &Dense, v
 fn symmetric_eigenpairs_reproduce_hard_matrices<T: HasKernels>(case: &mut Case<T>) {
     for (n, kind) in sizes(10, &[17, 34, 70]).into_iter().flat_map(|n| KINDS.map(|kind| (n, kind)))
     {
-        let (half, scale) = (case.half(), kind.scale::<T>());
-        let a = case.hard(kind, n, n).mirrored(half);
-        let stored = case.triangle(&a.scaled(scale), half);
+        let (uplo, scale) = (case.uplo(), kind.scale::<T>());
+        let a = case.hard(kind, n, n).mirrored(uplo);
+        let stored = case.triangle(&a.scaled(scale), uplo);
         let [values, alone] = [(); 2].map(|()| case.vector(&unset(n, 1)));
         let vectors = case.column_major(&unset(n, n));
         assert_eq!(
@@ -46,7 +46,7 @@ fn symmetric_eigenpairs_reproduce_hard_matrices<T: HasKernels>(case: &mut Case<T
         );
         let values = values.read().map(|value| value / scale);
         assert_eigenpairs(case, &a, &values, &vectors.read());
-        let stored = case.triangle(&a.scaled(scale), half);
+        let stored = case.triangle(&a.scaled(scale), uplo);
         case.kernels
             .syev(stored.triangle(), alone.vector(), vectors.matrix().column_range(0..0))
             .unwrap();
@@ -57,11 +57,11 @@ fn symmetric_eigenpairs_reproduce_hard_matrices<T: HasKernels>(case: &mut Case<T
 fn band_and_tridiagonal_eigenpairs_reproduce_their_matrices<T: HasKernels>(case: &mut Case<T>) {
     for (n, k) in [(1, 0), (1, 2), (2, 1), (5, 0), (9, 1), (9, 3), (6, 9), (40, 1), (40, 7)] {
         for kind in [Kind::Plain, Kind::NearOverflow, Kind::NearUnderflow] {
-            let (half, scale, noise) = (case.half(), kind.scale::<T>(), case.hard(kind, n, n));
+            let (uplo, scale, noise) = (case.uplo(), kind.scale::<T>(), case.hard(kind, n, n));
             let mut a = Dense::from_fn(n, n, |i, j| if i == j { 1.0 } else { noise[(i, j)] })
-                .mirrored(half)
+                .mirrored(uplo)
                 .within(k, k);
-            let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
+            let sides = if uplo == Uplo::Upper { (0, k) } else { (k, 0) };
             let (values, vectors) = (case.vector(&unset(n, 1)), case.column_major(&unset(n, n)));
             let stored = case.band(&a.scaled(scale), sides);
             assert_eq!(
@@ -87,12 +87,12 @@ fn packed_and_band_matrices_are_left_as_tridiagonal_ones<T: HasKernels>(case: &m
     for (n, k, wanted) in
         [(1, 1, 1), (3, 2, 0), (3, 2, 3), (6, 0, 6), (6, 1, 0), (6, 3, 6)].repeat(6)
     {
-        let (half, kind) = (case.half(), case.choose(&[Kind::Plain, Kind::NearOverflow]));
+        let (uplo, kind) = (case.uplo(), case.choose(&[Kind::Plain, Kind::NearOverflow]));
         let (noise, scale) = (case.hard(kind, n, n), kind.scale::<T>());
-        let a = noise.plus(2.0, &Dense::identity(n)).mirrored(half).within(k, k);
+        let a = noise.plus(2.0, &Dense::identity(n)).mirrored(uplo).within(k, k);
         let (values, vectors) = (case.vector(&unset(n, 1)), case.column_major(&unset(n, wanted)));
-        let sides = if half == Uplo::Upper { (0, k) } else { (k, 0) };
-        let packed = case.place(&a.scaled(scale), Layout::Triangle { half, padding: None });
+        let sides = if uplo == Uplo::Upper { (0, k) } else { (k, 0) };
+        let packed = case.place(&a.scaled(scale), Layout::Triangle { uplo, padding: None });
         let band = case.band(&a.scaled(scale), sides);
         case.kernels.syev(packed.triangle(), values.vector(), vectors.matrix()).unwrap();
         case.kernels.sbev(band.band((n, n), sides), values.vector(), vectors.matrix()).unwrap();
@@ -102,7 +102,7 @@ fn packed_and_band_matrices_are_left_as_tridiagonal_ones<T: HasKernels>(case: &m
             _ => 0.0,
         });
         for left in [packed.read(), unbanded] {
-            let t = left.mirrored(half).within(1, 1).map(|value| value / scale);
+            let t = left.mirrored(uplo).within(1, 1).map(|value| value / scale);
             let traces = |a: &Dense| {
                 let mut power = Dense::identity(n);
                 Dense::from_fn(n, 1, |_, _| {
@@ -283,7 +283,7 @@ fn what_is_not_finite_is_declined_untouched<T: HasKernels>(case: &mut Case<T>) {
         let (matrix, none) = (stored.matrix(), stored.matrix().column_range(0..0));
         assert_eq!(
             case.kernels.syev(matrix.triangle(Uplo::Lower), values.vector(), matrix),
-            Err(Declined)
+            Err(Declined::NotFinite)
         );
         assert_eq!(
             case.kernels.gesvd(
@@ -291,9 +291,9 @@ fn what_is_not_finite_is_declined_untouched<T: HasKernels>(case: &mut Case<T>) {
                 values.vector(),
                 SingularVectors { left: none, right: none }
             ),
-            Err(Declined)
+            Err(Declined::NotFinite)
         );
-        assert_eq!(geev(case, &a, n).0, Err(Declined));
+        assert_eq!(geev(case, &a, n).0, Err(Declined::NotFinite));
         stored.read().assert_equals(&a);
         values.read().assert_equals(&Dense::column(&vec![7.0; n]));
     }

@@ -18,10 +18,10 @@ fn indefinite_systems_are_solved_or_found_singular<T: HasKernels>(case: &mut Cas
     for (n, kind) in
         sizes(9, &[18, 41]).into_iter().skip(1).flat_map(|n| KINDS.map(|kind| (n, kind)))
     {
-        let (half, scale, columns) = (case.half(), kind.scale::<T>(), case.choose(&[1, 3, 20]));
-        let (a, b) = (case.hard(kind, n, n).mirrored(half), case.exact(n, columns));
+        let (uplo, scale, columns) = (case.uplo(), kind.scale::<T>(), case.choose(&[1, 3, 20]));
+        let (a, b) = (case.hard(kind, n, n).mirrored(uplo), case.exact(n, columns));
         let (stored, x, mut pivots) = (
-            case.triangle(&a.scaled(scale), half),
+            case.triangle(&a.scaled(scale), uplo),
             case.column_major(&b.scaled(scale)),
             vec![0; n],
         );
@@ -73,7 +73,7 @@ fn inverses_of_hard_matrices_have_small_residuals<T: HasKernels>(case: &mut Case
         }
         let singular = case.hard(Kind::Singular, n, n);
         let (estimates, inverse) = invert(case, &singular);
-        assert!(inverse.is_err() && estimates == [Err(Declined); 2]);
+        assert!(inverse.is_err() && estimates == [Err(Declined::ExtremeScale); 2]);
     }
 }
 
@@ -89,23 +89,23 @@ fn condition_estimates_are_near_and_never_below_the_truth<T: HasKernels>(case: &
         assert_estimates(estimates[0].unwrap(), &a, &inverse);
         assert_estimates(estimates[1].unwrap(), &a.transposed(), &inverse.transposed());
 
-        let (definite, half) =
-            (a.times(&a.transposed()).plus(0.5, &Dense::identity(n)), case.half());
+        let (definite, uplo) =
+            (a.times(&a.transposed()).plus(0.5, &Dense::identity(n)), case.uplo());
         let stored = case.column_major(&definite);
-        case.kernels.potrf(stored.matrix(), half).unwrap();
+        case.kernels.potrf(stored.matrix(), uplo).unwrap();
         let estimate = case
             .kernels
-            .pocon(stored.matrix().triangle(half), T::from_f64(norm_of_columns(&definite)));
+            .pocon(stored.matrix().triangle(uplo), T::from_f64(norm_of_columns(&definite)));
         assert_estimates(estimate.unwrap().into(), &definite, &invert(case, &definite).1.unwrap());
     }
 }
 
 fn packed_triangles_solve_many_sides<T: HasKernels>(case: &mut Case<T>) {
     for (n, columns) in [(1, 5), (9, 2), (9, 7), (50, 21)].repeat(4) {
-        let (half, diagonal, transposed): (Uplo, _, _) =
-            (case.half(), case.diagonal(), case.random.bool());
-        let ((a, stored), b) = (case.triangular(n, half, diagonal), case.exact(n, columns));
-        let (stored, x) = (case.triangle(&stored, half), case.column_major(&b));
+        let (uplo, diagonal, transposed): (Uplo, _, _) =
+            (case.uplo(), case.diagonal(), case.random.bool());
+        let ((a, stored), b) = (case.triangular(n, uplo, diagonal), case.exact(n, columns));
+        let (stored, x) = (case.triangle(&stored, uplo), case.column_major(&b));
         case.kernels.tpsm(stored.triangle(), transposed, diagonal, x.matrix());
         case.assert_close(&a.transposed_if(transposed).times(&x.read()), &b, n, x.read().largest());
     }

@@ -34,9 +34,9 @@ fn products_of_equal_rows<T: HasKernels>(case: &mut Case<T>) {
         case.kernels.gemv(alpha, a.matrix(), b.matrix().column(0), beta, y.vector());
         assert_equal_rows(&y.read());
 
-        let (half, gram) = (case.half(), case.column_major(&Dense::from_fn(m, m, |_, _| 1.0)));
-        case.kernels.syrk(half, alpha, a.matrix(), beta, gram.matrix());
-        assert_equal_rows(&gram.read().mirrored(half));
+        let (uplo, gram) = (case.uplo(), case.column_major(&Dense::from_fn(m, m, |_, _| 1.0)));
+        case.kernels.syrk(uplo, alpha, a.matrix(), beta, gram.matrix());
+        assert_equal_rows(&gram.read().mirrored(uplo));
     }
 }
 
@@ -61,11 +61,11 @@ fn matmul_ignores_the_shape<T: HasKernels>(case: &mut Case<T>) {
 
 fn equal_right_sides<T: HasKernels>(case: &mut Case<T>) {
     for [n, count, k] in shapes(case).into_iter().step_by(3) {
-        let (half, kernels, b) =
-            (case.half(), case.kernels, equal_rows(case, count, n).transposed());
-        let a = case.inexact(n, n).mirrored(half).within(k, k).plus(n as f64, &Dense::identity(n));
+        let (uplo, kernels, b) =
+            (case.uplo(), case.kernels, equal_rows(case, count, n).transposed());
+        let a = case.inexact(n, n).mirrored(uplo).within(k, k).plus(n as f64, &Dense::identity(n));
         let (full, band) = (case.column_major(&a), case.band(&a, (k, 2 * k)));
-        let packed = case.place(&a, Layout::Triangle { half, padding: None });
+        let packed = case.place(&a, Layout::Triangle { uplo, padding: None });
         let (mut first, mut second, band) = (vec![0; n], vec![0; n], band.band((n, n), (k, 2 * k)));
         let (of_band, of_packed) =
             (Vector::from_slice(&mut first), Vector::from_slice(&mut second));
@@ -75,8 +75,8 @@ fn equal_right_sides<T: HasKernels>(case: &mut Case<T>) {
         let solves: [Solve<T>; 4] = [
             &|x| kernels.gbtrs(band, of_band, false, x),
             &|x| kernels.sytrs(packed.triangle(), of_packed, x),
-            &|x| kernels.trsm(T::ONE, full.matrix(), half, Diagonal::Stored, x),
-            &|x| kernels.trmm(T::ONE, full.matrix(), half, Diagonal::Stored, x),
+            &|x| kernels.trsm(T::ONE, full.matrix(), uplo, Diagonal::Stored, x),
+            &|x| kernels.trmm(T::ONE, full.matrix(), uplo, Diagonal::Stored, x),
         ];
         for solve in solves {
             let x = case.column_major(&b);

@@ -38,7 +38,7 @@ impl RoutineClass<'_> {
                 "return Critical.status(theResult);"
             }
             // These change no array unless they return a number, so JNI may repeat the call.
-            Some(_) if routine.family != Family::Own => {
+            Some(_) if routine.family != Family::Ml => {
                 "if (Critical.isAnswer(theResult)) {\nreturn theResult;\n}"
             }
             Some(_) => "return Critical.value(theResult);",
@@ -64,7 +64,7 @@ impl RoutineClass<'_> {
             }}
 
             private static {returns} cross(long theBinding, long callCost, {declared}) {{
-            if (Routing.CRITICAL && theBinding == KERNEL && callCost >= 0 && callCost < Critical.{bound}) {{
+            if (NativeAccess.CRITICAL && theBinding == KERNEL && callCost >= 0 && callCost < Critical.{bound}) {{
             if (crossings < Critical.LINKED_AFTER) {{
             crossings++;
             }} else if (Linked.ENTRY != null) {{
@@ -100,7 +100,7 @@ impl RoutineClass<'_> {
         // Only a library needs arguments that share an array to share its pin.
         let same = if self.routine.enters_libraries() {
             arrays.resize(3, "null");
-            format!("Routing.sameArrays({})", arrays.join(", "))
+            format!("NativeAccess.sameArrays({})", arrays.join(", "))
         } else {
             "0".into()
         };

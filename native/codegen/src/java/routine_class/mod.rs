@@ -4,8 +4,8 @@ mod driver;
 mod entry;
 mod f2j;
 mod gpu;
+mod ml;
 mod native;
-mod own;
 mod partial;
 
 use super::checks::Checks;
@@ -16,7 +16,7 @@ use crate::model::{Crossover, Family, Routine, Shape, Spec};
 use crate::source_text::SourceText;
 use anyhow::Result;
 
-const IMPORTS: [&str; 13] = [
+const IMPORTS: [&str; 14] = [
     "check.Check",
     "bridge.Critical",
     "check.Extents",
@@ -25,6 +25,7 @@ const IMPORTS: [&str; 13] = [
     "bridge.GpuRoute",
     "check.Indices",
     "check.Region",
+    "route.NativeAccess",
     "route.Routine",
     "route.Routing",
     "check.DoubleNonFinite",
@@ -48,7 +49,7 @@ pub fn class(spec: &Spec, routine: &Routine) -> Result<(String, String)> {
     class.open(&name, &format!("Checks and routes {{@code {}}}.", routine.name));
     class.constants();
     class.routing();
-    if routine.family == Family::Own {
+    if routine.family == Family::Ml {
         class.own_tiers()?;
     } else {
         class.netlib_tiers()?;
@@ -128,7 +129,7 @@ impl<'spec> RoutineClass<'spec> {
     /// The methods that choose among the tiers.
     fn routing(&mut self) {
         self.call();
-        if self.routine.family != Family::Own && self.routine.java_reason().is_none() {
+        if self.routine.family != Family::Ml && self.routine.java_reason().is_none() {
             self.leave_java();
         }
     }
@@ -239,7 +240,10 @@ impl<'spec> RoutineClass<'spec> {
         }
         if routine.iterates.is_some() {
             let passed = self.passed.clone();
-            self.leave_if(&format!("isTainted({passed})"), &format!("answerTainted({passed})"));
+            self.leave_if(
+                &format!("hasNonFinite({passed})"),
+                &format!("answerNonFinite({passed})"),
+            );
         }
         let mut in_f2j = self.tier("inF2j", "callCost");
         if routine.java_reason().is_some() {
@@ -356,11 +360,11 @@ impl<'spec> RoutineClass<'spec> {
     fn screening(&mut self) {
         let Some(chosen) = &self.routine.iterates else { return };
         let (declared, returns) = (&self.declared, return_type(self.routine));
-        let test = screening::is_tainted(self.routine, &mut self.translator);
-        self.out.block(Some(format!("\nprivate static boolean isTainted({declared})")), test);
+        let test = screening::has_non_finite(self.routine, &mut self.translator);
+        self.out.block(Some(format!("\nprivate static boolean hasNonFinite({declared})")), test);
         let answer = screening::answer(self.routine, chosen, &mut self.translator);
         self.out
-            .block(Some(format!("\nprivate static {returns} answerTainted({declared})")), answer);
+            .block(Some(format!("\nprivate static {returns} answerNonFinite({declared})")), answer);
     }
 
     fn checks(&mut self) -> Checks<'_, 'spec> {

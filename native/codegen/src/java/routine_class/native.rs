@@ -33,7 +33,7 @@ impl RoutineClass<'_> {
                 "theBinding",
                 &self.keep_result(&self.keep_info(&self.cross("theBinding"))),
             );
-            self.directly(&format!("Routing.DIRECT{short}"), &statements);
+            self.directly(&format!("NativeAccess.DIRECT{short}"), &statements);
         }
         let by_native_call = format!("byNativeCall(theBinding, {})", pass(&self.costed));
         self.out.add(format!("{}\n}}", self.leave(&by_native_call)));

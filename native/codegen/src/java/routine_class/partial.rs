@@ -28,10 +28,11 @@ impl RoutineClass<'_> {
         let routine = self.routine;
         let output = routine.scalar_output();
         let entered = match output {
-            // The entry returns that output, and NaN stands for a call that was declined.
+            // The entry returns that output, which is never negative, or why it has declined.
             Some((argument, scalar)) => format!(
                 "double theOutput = {};
-                if (Double.isNaN(theOutput)) {{
+                if (!(theOutput >= 0)) {{
+                ROUTINE.noteDeclined((int) theOutput);
                 return false;
                 }}
                 {}.val = ({}) theOutput;
@@ -51,7 +52,7 @@ impl RoutineClass<'_> {
             "\nprivate static boolean inKernel({}) {{\nlong startedAt = Routine.now(callCost);",
             declare(&self.costed)
         ));
-        self.directly("Routing.DIRECT && callCost < Routing.PINNED_BELOW", &entered);
+        self.directly("NativeAccess.DIRECT && callCost < Routing.PINNED_BELOW", &entered);
         self.out.add(format!("return {};\n}}", self.tier("inKernelByNativeCall", "callCost")));
 
         let passed = pass(&self.costed);
@@ -76,7 +77,8 @@ impl RoutineClass<'_> {
             }}
 
             private static boolean served(int theStatus, long startedAt, {}) {{
-            if (theStatus == Routine.DECLINED) {{
+            if (theStatus < 0) {{
+            ROUTINE.noteDeclined(theStatus);
             return false;
             }}",
             declare(&self.costed),

@@ -1,63 +1,43 @@
 //! The command line.
 
+use clap::Parser;
+use clap::builder::RangedU64ValueParser;
 use ferroblas_gpu::{Backend, Precision, Routine};
-use std::time::Duration;
+use std::num::ParseIntError;
 
-pub const USAGE: &str = "\
-Usage: gpu-check [--backends cuda,nvblas,opencl] [--devices 0,1] [--routines dgemm,ssyrk]
-                 [--largest 8192] [--timing 60]
-
-Checks every GPU routine against the CPU, then prints speed-ups and break-even sizes.
-It fails on a wrong answer, on any fault of a backend that is installed, on a routine that it
-cannot check, and where there is no GPU; never for being slow.
-
-  --backends  Check only these, and fail if one is absent. Default: all that have a GPU here
-  --devices   As ferroblas.gpu.devices. Default: all
-  --routines  Check only these. Default: all
-  --largest   The largest order of gemm, from 32. Other routines go up to half of it
-  --timing    About how many seconds to time each backend for; 0 only checks. Default: no limit";
-
+/// Checks every GPU routine against the CPU, then prints speed-ups and break-even sizes.
+///
+/// It fails on a wrong answer, on any fault of a backend that is installed, on a routine that it
+/// cannot check, and where there is no GPU; never for being slow. RUST_LOG=debug shows the
+/// backends' log.
+#[derive(Parser)]
+#[command(name = "gpu-check", args_override_self = true)]
 pub struct Arguments {
+    /// Check only these of cuda,nvblas,opencl, and fail if one is absent [default: all that have a GPU]
+    #[arg(long, value_delimiter = ',', value_parser = backend_named)]
     pub backends: Option<Vec<Backend>>,
+
+    /// The devices' numbers, as in ferroblas.gpu.devices [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = ordinal)]
     pub devices: Vec<usize>,
-    pub routines: Vec<(Routine, Precision)>,
+
+    /// Check only these, such as dgemm,ssyrk [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = routine_named)]
+    routines: Option<Vec<(Routine, Precision)>>,
+
+    /// The largest order of gemm, from 32. Other routines go up to half of it
+    // Beyond that bound, a matrix does not fit in a Java array.
+    #[arg(long, default_value_t = 8192, value_parser = RangedU64ValueParser::<usize>::from(32..=46340))]
     pub largest: usize,
-    pub timing: Option<Duration>,
+
+    /// About how many seconds to time each backend for; 0 only checks [default: no limit]
+    #[arg(long)]
+    pub timing: Option<u32>,
 }
 
 impl Arguments {
-    /// `None` asks for help.
-    pub fn parse(mut words: impl Iterator<Item = String>) -> Result<Option<Self>, String> {
-        let mut arguments = Self {
-            backends: None,
-            devices: Vec::new(),
-            routines: all_routines().collect(),
-            largest: 8192,
-            timing: None,
-        };
-        while let Some(option) = words.next() {
-            let mut value = || words.next().ok_or_else(|| format!("{option} needs a value"));
-            match option.as_str() {
-                "--help" | "-h" => return Ok(None),
-                "--backends" => {
-                    arguments.backends =
-                        Some(list(&option, &value()?, |name| Backend::named(&name.to_lowercase()))?)
-                }
-                "--devices" => arguments.devices = list(&option, &value()?, |at| at.parse().ok())?,
-                "--routines" => arguments.routines = list(&option, &value()?, routine_named)?,
-                "--largest" => {
-                    // Beyond this a matrix does not fit in a Java array.
-                    let order = |text: &str| text.parse().ok().filter(|n| (32..=46340).contains(n));
-                    arguments.largest = item(&option, &value()?, order)?;
-                }
-                "--timing" => {
-                    let seconds = item(&option, &value()?, |text| text.parse::<u32>().ok())?;
-                    arguments.timing = Some(Duration::from_secs(seconds.into()));
-                }
-                _ => return Err(format!("there is no option {option}")),
-            }
-        }
-        Ok(Some(arguments))
+    pub fn routines(&self) -> Vec<(Routine, Precision)> {
+        self.routines.clone().unwrap_or_else(|| all_routines().collect())
     }
 }
 
@@ -66,14 +46,16 @@ fn all_routines() -> impl Iterator<Item = (Routine, Precision)> {
     routines.flat_map(|routine| [(routine, Precision::Double), (routine, Precision::Single)])
 }
 
-fn routine_named(name: &str) -> Option<(Routine, Precision)> {
-    all_routines().find(|&(routine, precision)| routine.name(precision).eq_ignore_ascii_case(name))
+fn routine_named(name: &str) -> Result<(Routine, Precision), &'static str> {
+    all_routines()
+        .find(|&(routine, precision)| routine.name(precision).eq_ignore_ascii_case(name.trim()))
+        .ok_or("no GPU backend has this routine")
 }
 
-fn item<T>(option: &str, text: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, String> {
-    parse(text.trim()).ok_or_else(|| format!("{option} cannot be `{text}`"))
+fn backend_named(name: &str) -> Result<Backend, &'static str> {
+    Backend::named(&name.trim().to_lowercase()).ok_or("the backends are cuda, nvblas and opencl")
 }
 
-fn list<T>(option: &str, text: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Vec<T>, String> {
-    text.split(',').map(|text| item(option, text, &parse)).collect()
+fn ordinal(text: &str) -> Result<usize, ParseIntError> {
+    text.trim().parse()
 }

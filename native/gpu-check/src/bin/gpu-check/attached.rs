@@ -21,8 +21,9 @@ pub fn openblas() -> Result<&'static Library, String> {
     for folder in [env::temp_dir().as_path()].into_iter().chain(program.parent()) {
         let path = folder.join(format!("gpu-check-{:x}-{}.so", fastrand::u64(..), process::id()));
         let written = File::create_new(&path).and_then(|mut file| file.write_all(library));
-        let loaded =
-            written.map_err(|error| error.to_string()).and_then(|()| Library::open_bundled(&path));
+        let loaded = written
+            .map_err(|error| error.to_string())
+            .and_then(|()| Ok(Library::open_bundled(&path)?));
         // There is nothing to remove if it could not be created.
         let _ = fs::remove_file(&path);
         match loaded {

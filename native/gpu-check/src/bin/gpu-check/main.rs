@@ -8,6 +8,7 @@ mod timing;
 mod warnings;
 
 use arguments::Arguments;
+use clap::Parser;
 use ferroblas_gpu::{Backend, Offload, Options, Precision, Routine, Unavailable};
 use ferroblas_gpu_check::Cpu;
 use std::process::ExitCode;
@@ -19,17 +20,7 @@ const USUAL_SCRATCH: usize = 256 << 20;
 const LAPACK_SCRATCH: usize = 4 << 30;
 
 fn main() -> ExitCode {
-    let arguments = match Arguments::parse(std::env::args().skip(1)) {
-        Ok(Some(arguments)) => arguments,
-        Ok(None) => {
-            println!("{}", arguments::USAGE);
-            return ExitCode::SUCCESS;
-        }
-        Err(cause) => {
-            eprintln!("gpu-check: {cause}\n\n{}", arguments::USAGE);
-            return ExitCode::from(2);
-        }
-    };
+    let arguments = Arguments::parse();
     match run(&arguments) {
         Ok(passed) => {
             println!("\nPASSED: {}", passed.join(", "));
@@ -62,9 +53,9 @@ fn run(arguments: &Arguments) -> Result<Vec<&'static str>, Vec<String>> {
             backend,
             options: options.clone(),
             cpu,
-            routines: arguments.routines.clone(),
+            routines: arguments.routines(),
             largest: arguments.largest,
-            timing: arguments.timing,
+            timing: arguments.timing.map(|seconds| Duration::from_secs(seconds.into())),
         };
         let is_named = arguments.backends.is_some();
         let mut found = match session.start(is_named) {

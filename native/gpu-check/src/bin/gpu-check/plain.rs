@@ -1,7 +1,7 @@
 //! `dgemm` as a simple binding would do it: copy up, one cuBLAS call, copy down.
 
 use crate::timing::best_of;
-use ferroblas_gpu::device::{ALIGNMENT, Tile};
+use ferroblas_gpu::device::{ALIGNMENT, DeviceTile};
 use ferroblas_gpu::{Backend, Fault, Level3, Options, Precision, Trans::No};
 use std::error::Error;
 use std::ptr;
@@ -18,7 +18,7 @@ pub fn dgemm_seconds(options: &Options, order: usize) -> Result<f64, Box<dyn Err
     let stride = bytes.next_multiple_of(ALIGNMENT);
     lane.reserve(3 * stride)?;
     let [on_a, on_b, on_c] =
-        [0, 1, 2].map(|at| Tile { offset: at * stride, rows: order, columns: order });
+        [0, 1, 2].map(|at| DeviceTile { offset: at * stride, rows: order, columns: order });
     let call = Level3::gemm(No, No, order, order, order, 1.0, on_a, on_b, 0.0, on_c);
     // SAFETY: the tiles lie apart in the arena, and each step ends before the next begins.
     let seconds = best_of(|| unsafe {

@@ -58,8 +58,8 @@ pub(in crate::cuda) struct Library {
 impl Library {
     pub fn of(found: &Found) -> Result<Self, String> {
         let common = Common::of(&found.library, "cublas")?;
-        // SAFETY: it writes one integer.
         let version = functions::version(|part, value| {
+            // SAFETY: it writes one integer.
             unsafe { (common.property)(part, value) }.check(|| "GetProperty".into())
         })?;
         let [single, double] =

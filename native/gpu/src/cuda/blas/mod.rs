@@ -5,7 +5,7 @@ mod library;
 pub(super) use library::Library;
 
 use super::functions::{Handle, Pointer};
-use crate::device::Tile;
+use crate::device::DeviceTile;
 use crate::{Diag, Fault, Level3, Op, Precision, Routine, Side, Trans, Uplo};
 use library::Scalar;
 use std::ptr;
@@ -36,7 +36,7 @@ impl Blas {
     pub unsafe fn queue(
         &self,
         precision: Precision,
-        call: &Level3<Tile>,
+        call: &Level3<DeviceTile>,
         arena: Pointer,
     ) -> Result<(), Fault> {
         let (routines, handle) = (self.library.routines(precision), self.handle);

@@ -2,8 +2,8 @@
 
 mod places;
 
-use ferroblas_backends::Object;
 use ferroblas_backends::search::NotFound;
+use ferroblas_backends::{Object, Refusal};
 use places::Places;
 use std::path::{Path, PathBuf};
 
@@ -41,12 +41,13 @@ pub(crate) fn find(stem: &str, driver_version: i32) -> Result<Found, NotFound> {
                 false => Err(format!(
                     "it is for CUDA {cuda_major}, and the driver runs only up to \
                      {driver_major}.{driver_minor}"
-                )),
+                )
+                .into()),
             };
             match outcome.and_then(|object| keep(object, stem)) {
                 Ok(found) => return Ok(found),
                 Err(cause) => {
-                    is_installed |= !(by_name && Object::is_missing(&cause));
+                    is_installed |= !(by_name && cause.is_missing());
                     failures.push(format!("{}: {cause}", path.display()));
                 }
             }
@@ -72,23 +73,24 @@ fn file_name(stem: &str, cuda_major: i32) -> String {
 
 /// A toolkit's libraries do not say where their dependencies are, so we load any that the loader
 /// misses, from beside the library if we can, and try again.
-fn open(path: &Path, places: &Places, tries: usize) -> Result<Object, String> {
-    let cause = match Object::open(path) {
+fn open(path: &Path, places: &Places, tries: usize) -> Result<Object, Refusal> {
+    let refusal = match Object::open(path) {
         Ok(object) => return Ok(object),
-        Err(cause) => cause,
+        Err(refusal) => refusal,
     };
     // The loader's words may be translated, but the missing file's name comes first.
-    let missing = cause.split(':').next().filter(|name| name.starts_with("lib") && tries > 0);
+    let missing =
+        refusal.cause.split(':').next().filter(|name| name.starts_with("lib") && tries > 0);
     let loaded = missing.is_some_and(|name| {
         let files = path.parent().into_iter().chain(places.in_order()).map(|at| at.join(name));
         files
             .filter(|file| file.is_absolute())
             .any(|file| file.exists() && file != path && open(&file, places, tries - 1).is_ok())
     });
-    if loaded { open(path, places, tries - 1) } else { Err(cause) }
+    if loaded { open(path, places, tries - 1) } else { Err(refusal) }
 }
 
-fn keep(object: Object, stem: &str) -> Result<Found, String> {
+fn keep(object: Object, stem: &str) -> Result<Found, Refusal> {
     let landmark = match stem {
         "cublas" => "cublasDgemm_v2",
         "cusolver" => "cusolverDnDgetrf",

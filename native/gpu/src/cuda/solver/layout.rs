@@ -2,7 +2,7 @@
 
 use crate::Precision;
 use crate::cuda::functions::Pointer;
-use crate::device::Tile;
+use crate::device::DeviceTile;
 
 /// As `cuMemAlloc` aligns, which cuSOLVER's kernels may count on.
 const ALIGNMENT: u64 = 256;
@@ -17,7 +17,7 @@ pub(super) struct Dense {
 
 impl Dense {
     /// Sizes come from Java's or Fortran's 32-bit integers.
-    pub fn of(tile: Tile, arena: Pointer) -> Self {
+    pub fn of(tile: DeviceTile, arena: Pointer) -> Self {
         let size = |size: usize| i32::try_from(size).expect("sizes fit Fortran's integers");
         let start = arena + tile.offset as Pointer;
         Self { start, rows: size(tile.rows), columns: size(tile.columns) }

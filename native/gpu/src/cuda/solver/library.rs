@@ -71,8 +71,8 @@ impl Library {
 
     fn of(found: &search::Found) -> Result<Self, String> {
         let common = Common::of(&found.library, "cusolver")?;
-        // SAFETY: it writes one integer.
         let [major, minor, patch] = functions::version(|part, value| {
+            // SAFETY: it writes one integer.
             unsafe { (common.property)(part, value) }.check("GetProperty")
         })?;
         Ok(Self {

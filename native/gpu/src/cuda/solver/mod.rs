@@ -7,7 +7,7 @@ mod svd;
 use super::blas::{Blas, fill, operation};
 use super::driver::call;
 use super::functions::{Handle, Pointer};
-use crate::device::Tile;
+use crate::device::DeviceTile;
 use crate::{Fault, Lapack, Precision, Trans};
 use ferroblas_backends::search::NotFound;
 use layout::{Dense, Layout};
@@ -55,7 +55,7 @@ impl Solver {
     pub fn workspace(
         &mut self,
         precision: Precision,
-        call: &Lapack<Tile>,
+        call: &Lapack<DeviceTile>,
     ) -> Result<Option<usize>, Fault> {
         Ok(self.plan(precision, call, 0, 0)?.map(|plan| plan.end as usize))
     }
@@ -69,7 +69,7 @@ impl Solver {
         &mut self,
         blas: &Blas,
         precision: Precision,
-        call: &Lapack<Tile>,
+        call: &Lapack<DeviceTile>,
         arena: u64,
         workspace: usize,
     ) -> Result<i32, Fault> {
@@ -157,7 +157,7 @@ impl Solver {
     fn plan(
         &self,
         precision: Precision,
-        call: &Lapack<Tile>,
+        call: &Lapack<DeviceTile>,
         arena: Pointer,
         workspace: Pointer,
     ) -> Result<Option<Plan>, Fault> {
@@ -220,6 +220,9 @@ impl Solver {
     }
 
     /// Waits for the stream.
+    ///
+    /// # Safety
+    /// The stream's context is current, and `address` is an integer on its device.
     unsafe fn read_info(&self, address: Pointer) -> Result<i32, Fault> {
         let mut info = 0_i32;
         // SAFETY: a copy to pageable memory is over when the call returns.
@@ -231,6 +234,9 @@ impl Solver {
     }
 
     /// Puts `from`, or its transpose, in the top left corner of `to`, and zeros in the rest.
+    ///
+    /// # Safety
+    /// The stream's context is current, both matrices lie on its device, and `to` is large enough.
     unsafe fn copy(
         &self,
         blas: &Blas,

@@ -1,12 +1,13 @@
 //! LU and Cholesky factorisations of bands.
 
 use crate::band::Band;
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::routines::Failure;
 use crate::simd::band::cholesky_padding;
 use crate::table::Kernels;
 use crate::view::{Vector, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 impl<T: Real> Kernels<T> {
     /// The top `a.below` diagonals of `a` are room for what the interchanges bring there. It rounds
@@ -53,7 +54,7 @@ impl<T: Real> Kernels<T> {
         let (n, lower) = (a.order(), a.transposed_if(a.above > 0));
         let below = lower.below.min(n.saturating_sub(1));
         let rows = below + 1 + cholesky_padding(below, self.loops.lanes);
-        self.with_workspace([Room::Zeros(rows, n)], |[copy]| {
+        self.with_workspace([WorkMatrix::Zeros(rows, n)], |[copy]| {
             let pairs =
                 || (0..n).map(|j| (lower.column(j), copy.column(j).part(0..lower.rows(j).len())));
             pairs().for_each(|(column, copied)| {
@@ -61,7 +62,7 @@ impl<T: Real> Kernels<T> {
             });
             // SAFETY: the copy has that padding.
             if !unsafe { (self.loops.band_cholesky)(copy, below) } {
-                return Err(Declined);
+                return Err(Declined::DoubtfulPivot);
             }
             pairs().for_each(|(column, copied)| {
                 (0..column.len).for_each(|i| column.set(i, copied.get(i)))

@@ -1,10 +1,11 @@
 //! A band times a contiguous vector.
 
 use crate::band::Band;
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Diagonal, Vector, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 impl<T: Real> Kernels<T> {
     /// `y = alpha * a * x + beta * y`, or the same with `a` transposed.
@@ -42,7 +43,7 @@ impl<T: Real> Kernels<T> {
         diagonal: Diagonal,
         x: Vector<T>,
     ) -> Result<(), Declined> {
-        self.with_workspace([Room::Unset(x.len, 1)], |[copy]| {
+        self.with_workspace([WorkMatrix::Unset(x.len, 1)], |[copy]| {
             let copy = copy.column(0);
             self.copy(x, copy);
             if diagonal == Diagonal::Unit {

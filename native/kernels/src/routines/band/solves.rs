@@ -89,11 +89,11 @@ impl<T: Real> Kernels<T> {
         if lower.below < BLOCKED_FROM {
             return solve_by_rows(lower, diagonal, x.reversed_if(reversed));
         }
-        let half = if a.above > 0 { Uplo::Upper } else { Uplo::Lower };
+        let uplo = if a.above > 0 { Uplo::Upper } else { Uplo::Lower };
         for start in indices(x.len.div_ceil(BLOCK), !reversed).map(|block| block * BLOCK) {
             let own = start..x.len.min(start + BLOCK);
             // The rest of these columns is a band of its own.
-            let (rows, below, above) = match half {
+            let (rows, below, above) = match uplo {
                 Uplo::Upper => {
                     (a.rows(start).start..start, start.min(a.above), a.above.saturating_sub(start))
                 }
@@ -101,7 +101,7 @@ impl<T: Real> Kernels<T> {
             };
             let rest = Band { matrix: a.matrix.block(rows.clone(), own.clone()), below, above };
             let (triangle, own, others) = (
-                a.matrix.block(own.clone(), own.clone()).triangle(half),
+                a.matrix.block(own.clone(), own.clone()).triangle(uplo),
                 x.part(own),
                 x.part(rows),
             );

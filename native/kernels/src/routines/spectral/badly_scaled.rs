@@ -10,10 +10,11 @@ use super::balance::{Balance, Norms};
 use super::general::Spectrum;
 use super::plane::length;
 use super::{eigenvectors, schur};
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::table::Kernels;
 use crate::view::{Matrix, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 use std::ops::Range;
 
 /// Inverse iteration fails from a start that happens to be orthogonal to the left eigenvector.
@@ -111,9 +112,13 @@ impl<T: Real> Kernels<T> {
         results: Spectrum<T>,
     ) -> Result<(), Declined> {
         let n = a.rows;
-        let rooms =
-            [Room::Zeros(n, n), Room::Zeros(n, n), Room::Unset(n, 2 * n), Room::Unset(n, 5)];
-        self.with_workspace(rooms, |[original, balanced, vectors, lists]| {
+        let wanted_matrices = [
+            WorkMatrix::Zeros(n, n),
+            WorkMatrix::Zeros(n, n),
+            WorkMatrix::Unset(n, 2 * n),
+            WorkMatrix::Unset(n, 5),
+        ];
+        self.with_workspace(wanted_matrices, |[original, balanced, vectors, lists]| {
             let (real, imaginary, spare) =
                 (lists.column(0), lists.column(1), lists.column_range(3..5));
             let spectrum = |lefts: usize, rights: usize| Spectrum {
@@ -123,10 +128,12 @@ impl<T: Real> Kernels<T> {
                 right: vectors.column_range(n..n + rights),
             };
             let (both, wanted) = (spectrum(n, n), spectrum(results.left.cols, results.right.cols));
-            let unscale = self.copy_for_geev(a, original)?;
+            // SAFETY: these are whole columns of the workspace, which began as zeros.
+            let unscale = unsafe { self.copy_for_geev(a, original) }?;
             self.copy_matrix(original, balanced);
             let balance = Balance::of(self, &balanced, Norms::Whole, lists.column(2));
-            let unscale_balanced = self.scale_for_geev(balanced)?;
+            // SAFETY: these are whole columns of the workspace, which began as zeros.
+            let unscale_balanced = unsafe { self.scale_for_geev(balanced) }?;
 
             // Both sides are checked whichever are wanted, so that the job does not change the values.
             let fits = || {
@@ -163,33 +170,39 @@ impl<T: Real> Kernels<T> {
         if misfits.peek().is_none() {
             return Ok(());
         }
-        self.with_workspace([schur::room(self, n, n), Room::Zeros(n, 5)], |[stacked, lists]| {
-            let (t, z) = schur::in_room(stacked, n);
-            self.copy_matrix(side.a, t);
-            self.reduce_to_hessenberg(t, z, lists);
-            schur::triangularise(self, t, z)?;
-            for (cols, mut least) in misfits {
-                let [x, vector] = [0, 2].map(|first| lists.column_range(first..first + cols.len()));
-                for start in 0..n.min(MOST_STARTS) {
-                    // Square waves of ever longer periods.
-                    let sign = |i: usize| {
-                        if (i << 1 >> start).is_multiple_of(2) { T::ONE } else { -T::ONE }
-                    };
-                    (0..n).for_each(|i| (0..x.cols).for_each(|c| x.set(i, c, sign(i))));
-                    eigenvectors::iterate(self, t, side.value(cols.start), x);
-                    self.gemm(T::ONE, z, x, T::ZERO, vector);
-                    self.normalise(vector);
-                    let residual = side.residual(self, cols.start, vector);
-                    if residual < least {
-                        least = residual;
-                        self.copy_matrix(vector, side.vectors.column_range(cols.clone()));
-                    }
-                    if least <= side.tolerance() {
-                        break;
+        self.with_workspace(
+            [schur::workspace(self, n, n), WorkMatrix::Zeros(n, 5)],
+            |[stacked, lists]| {
+                let (t, z) = schur::in_workspace(stacked, n);
+                self.copy_matrix(side.a, t);
+                // SAFETY: these are whole columns of the workspace, which began as zeros.
+                unsafe { self.reduce_to_hessenberg(t, z, lists) };
+                // SAFETY: `h` and `z` are from `in_workspace`.
+                unsafe { schur::triangularise(self, t, z) }?;
+                for (cols, mut least) in misfits {
+                    let [x, vector] =
+                        [0, 2].map(|first| lists.column_range(first..first + cols.len()));
+                    for start in 0..n.min(MOST_STARTS) {
+                        // Square waves of ever longer periods.
+                        let sign = |i: usize| {
+                            if (i << 1 >> start).is_multiple_of(2) { T::ONE } else { -T::ONE }
+                        };
+                        (0..n).for_each(|i| (0..x.cols).for_each(|c| x.set(i, c, sign(i))));
+                        eigenvectors::iterate(self, t, side.value(cols.start), x);
+                        self.gemm(T::ONE, z, x, T::ZERO, vector);
+                        self.normalise(vector);
+                        let residual = side.residual(self, cols.start, vector);
+                        if residual < least {
+                            least = residual;
+                            self.copy_matrix(vector, side.vectors.column_range(cols.clone()));
+                        }
+                        if least <= side.tolerance() {
+                            break;
+                        }
                     }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 }

@@ -3,9 +3,9 @@
 
 use super::plane::{Rotation, smaller_singular_value, triangular_svd};
 use super::rotations::{Angles, Rotations};
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::view::Vector;
-use crate::workspace::Declined;
 
 /// For each element of a square matrix of the same order.
 const STEPS_FOR_EACH_ELEMENT: usize = 6;
@@ -57,7 +57,8 @@ pub(super) fn diagonalise<'a, T: Real>(
             continue;
         }
         let Some(least) = least_value(d, e, Some(tolerance)) else { continue };
-        (last_block, steps_left) = (start..end, steps_left.checked_sub(last).ok_or(Declined)?);
+        (last_block, steps_left) =
+            (start..end, steps_left.checked_sub(last).ok_or(Declined::NoConvergence)?);
         // A shift would cost the small values their accuracy, if they are far enough below the
         // large.
         let may_shift = order * tolerance * (least / largest) > T::ROUNDING;

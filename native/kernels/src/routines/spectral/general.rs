@@ -4,12 +4,13 @@ use super::balance::{Balance, Norms};
 use super::plane::{Rotation, length};
 use super::schur::{self, imaginary_part, rotate};
 use super::{Products, eigenvectors};
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::routines::chunks;
 use crate::simd::reduction::Pass;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 use std::ops::Range;
 
 /// The triangle of eigenvectors is multiplied in strips this wide, to skip most of its zeros.
@@ -75,22 +76,26 @@ impl<T: Real> Kernels<T> {
     ) -> Result<bool, Declined> {
         let (n, Spectrum { real, imaginary, left, right }) = (a.rows, spectrum);
         let z_rows = if left.is_empty() && right.is_empty() { 0 } else { n };
-        let rooms = [
-            schur::room(self, n, z_rows),
-            Room::Zeros(n, 6),
-            Room::Zeros(n, right.cols),
-            Room::Zeros(n, 2 * left.cols),
+        let wanted_matrices = [
+            schur::workspace(self, n, z_rows),
+            WorkMatrix::Zeros(n, 6),
+            WorkMatrix::Zeros(n, right.cols),
+            WorkMatrix::Zeros(n, 2 * left.cols),
         ];
-        self.with_workspace(rooms, |[stacked, lists, of_right, for_left]| {
-            let (h, z) = schur::in_room(stacked, z_rows);
-            let unscale = self.copy_for_geev(a, h)?;
+        self.with_workspace(wanted_matrices, |[stacked, lists, of_right, for_left]| {
+            let (h, z) = schur::in_workspace(stacked, z_rows);
+            // SAFETY: these are whole columns of the workspace, which began as zeros.
+            let unscale = unsafe { self.copy_for_geev(a, h) }?;
             let balance = Balance::of(self, &h, norms, lists.column(0));
             if most_spread.is_some_and(|most| balance.spread() > most) {
                 return Ok(false);
             }
-            let unscale_again = self.scale_for_geev(h)?;
-            self.reduce_to_hessenberg(h, z, lists.column_range(1..6));
-            schur::triangularise(self, h, z)?;
+            // SAFETY: these are whole columns of the workspace, which began as zeros.
+            let unscale_again = unsafe { self.scale_for_geev(h) }?;
+            // SAFETY: these are whole columns of the workspace, which began as zeros.
+            unsafe { self.reduce_to_hessenberg(h, z, lists.column_range(1..6)) };
+            // SAFETY: `h` and `z` are from `in_workspace`.
+            unsafe { schur::triangularise(self, h, z) }?;
             if !right.is_empty() {
                 eigenvectors::of_schur_form(self, h, of_right);
             }
@@ -128,15 +133,29 @@ impl<T: Real> Kernels<T> {
     }
 
     /// Returns the factor that undoes the copy's scaling.
-    pub(super) fn copy_for_geev(&self, a: Matrix<T>, copy: Matrix<T>) -> Result<T, Declined> {
+    ///
+    /// # Safety
+    /// `copy` is whole columns of a matrix of the workspace that began as zeros.
+    pub(super) unsafe fn copy_for_geev(
+        &self,
+        a: Matrix<T>,
+        copy: Matrix<T>,
+    ) -> Result<T, Declined> {
         self.copy_matrix(a, copy);
-        self.scale_for_geev(copy)
+        // SAFETY: by the caller's promise.
+        unsafe { self.scale_for_geev(copy) }
     }
 
     /// Declines a huge matrix: LAPACK shrinks that further than we would, which decides what is
     /// left of its small eigenvalues.
-    pub(super) fn scale_for_geev(&self, copy: Matrix<T>) -> Result<T, Declined> {
-        Some(self.scale_for_squares(copy)?).filter(|&unscale| unscale <= T::ONE).ok_or(Declined)
+    ///
+    /// # Safety
+    /// `copy` is whole columns of a matrix of the workspace that began as zeros.
+    pub(super) unsafe fn scale_for_geev(&self, copy: Matrix<T>) -> Result<T, Declined> {
+        // SAFETY: by the caller's promise.
+        Some(unsafe { self.scale_for_squares(copy) }?)
+            .filter(|&unscale| unscale <= T::ONE)
+            .ok_or(Declined::ExtremeScale)
     }
 
     pub(super) fn undo_balancing(&self, balance: &Balance<T>, spectrum: Spectrum<T>) {
@@ -149,14 +168,21 @@ impl<T: Real> Kernels<T> {
     }
 
     /// `z` gets the product of the reflectors, unless it has no rows.
-    pub(super) fn reduce_to_hessenberg(&self, h: Matrix<T>, z: Matrix<T>, lists: Matrix<T>) {
+    ///
+    /// # Safety
+    /// `h` and `lists` lie in a workspace that began as zeros. Their columns start on a vector and
+    /// are padded to whole vectors, and `lists` is as high as `h`.
+    pub(super) unsafe fn reduce_to_hessenberg(&self, h: Matrix<T>, z: Matrix<T>, lists: Matrix<T>) {
         let n = h.rows;
         // The reflector's update from the right is `x v'`, and from the left `v y'`.
         let [mut last, mut v, x, y, tau] = [0, 1, 2, 3, 4].map(|c| lists.column(c));
         for j in 0..n - 1 {
             let from_right = Pass { a: h, first_row: 0, left: last, right: y, v, dots: y, sums: x };
             if j > 0 {
-                self.run_pass(Products::Sums, &Pass { first_row: j, ..from_right }, j..j + 1);
+                // SAFETY: by the caller's promise.
+                unsafe {
+                    self.run_pass(Products::Sums, &Pass { first_row: j, ..from_right }, j..j + 1)
+                };
             }
             tau.set(j, self.reflector_into(h.column(j), j + 1, v));
             for i in j + 2..n {
@@ -165,9 +191,13 @@ impl<T: Real> Kernels<T> {
                 }
                 h.set(i, j, T::ZERO);
             }
-            self.run_pass(Products::Sums, &from_right, j + 1..n);
+            // SAFETY: by the caller's promise.
+            unsafe { self.run_pass(Products::Sums, &from_right, j + 1..n) };
             self.short_scal(tau.get(j), x);
-            self.run_pass(Products::Dots, &Pass { left: x, right: v, ..from_right }, j + 1..n);
+            // SAFETY: by the caller's promise.
+            unsafe {
+                self.run_pass(Products::Dots, &Pass { left: x, right: v, ..from_right }, j + 1..n)
+            };
             self.short_scal(tau.get(j), y.part(j + 1..n));
             (last, v) = (v, last);
         }

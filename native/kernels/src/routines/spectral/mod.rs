@@ -27,11 +27,11 @@ pub use general::Spectrum;
 pub use svd::SingularVectors;
 pub use windows::{Deflation, Shifts};
 
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::simd::reduction::Pass;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector, View};
-use crate::workspace::Declined;
 use std::ops::Range;
 
 /// What a pass forms.
@@ -46,26 +46,37 @@ enum Products {
 impl<T: Real> Kernels<T> {
     /// Scales a copy so that squares of its elements are far from overflow and underflow, and
     /// returns the factor that undoes it.
-    fn scale_for_squares(&self, copy: Matrix<T>) -> Result<T, Declined> {
-        let scale = self.scale_into(T::EPSILON..=T::HUGE.sqrt(), self.with_padding(copy))?;
+    ///
+    /// # Safety
+    /// It is whole columns of a matrix of the workspace that began as zeros.
+    unsafe fn scale_for_squares(&self, copy: Matrix<T>) -> Result<T, Declined> {
+        // SAFETY: by the caller's promise.
+        let scale =
+            self.scale_into(T::EPSILON..=T::HUGE.sqrt(), unsafe { self.with_padding(copy) })?;
         self.apply_beta_to_matrix(scale, copy);
         Ok(T::ONE / scale)
     }
 
-    /// A matrix of the workspace that began as zeros, with the rest of each column's last vector.
-    fn with_padding<'a>(&self, a: Matrix<'a, T>) -> Matrix<'a, T> {
-        // SAFETY: `with_workspace` leaves that room.
+    /// The matrix with the rest of each column's last vector.
+    ///
+    /// # Safety
+    /// It is whole columns of a matrix of the workspace that began as zeros.
+    unsafe fn with_padding<'a>(&self, a: Matrix<'a, T>) -> Matrix<'a, T> {
+        // SAFETY: by the caller's promise.
         unsafe { Matrix::new(a.ptr, self.padded(a.rows), a.cols, a.col_stride as usize) }
     }
 
-    /// Its matrix and vectors are of a workspace that began as zeros.
+    /// # Safety
+    /// Its matrix and its vectors are whole columns of a workspace that began as zeros, and the
+    /// vectors are as long as the matrix's longer side.
     #[inline]
-    fn run_pass(&self, products: Products, pass: &Pass<T>, columns: Range<usize>) {
+    unsafe fn run_pass(&self, products: Products, pass: &Pass<T>, columns: Range<usize>) {
         assert!(columns.end <= pass.a.cols && pass.v.len >= pass.a.rows.max(pass.a.cols));
         if products != Products::Dots {
-            self.apply_beta(T::ZERO, self.with_padding(pass.sums.as_column()).column(0));
+            // SAFETY: by the caller's promise.
+            self.apply_beta(T::ZERO, unsafe { self.with_padding(pass.sums.as_column()) }.column(0));
         }
-        // SAFETY: the callers take all the vectors from one matrix, padded as `a` is.
+        // SAFETY: by the caller's promise.
         unsafe { self.loops.reduction_passes[products as usize](pass, columns) }
     }
 

@@ -5,7 +5,7 @@ use crate::real::Real;
 use crate::simd::rotations::Chain;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector, View};
-use crate::workspace::Room;
+use crate::workspace::WorkMatrix;
 
 const MOST_CHAINS: usize = 32;
 /// A matrix up to this order stays in the first cache anyway.
@@ -27,9 +27,9 @@ pub(super) struct Rotations<'a, T> {
 }
 
 impl<'a, T: Real> Rotations<'a, T> {
-    /// The room for the rotations of that many columns, for each of `matrices`.
-    pub(super) fn room(columns: usize, matrices: usize) -> Room {
-        Room::Unset(Self::len(columns, true), matrices)
+    /// The workspace for the rotations of that many columns, for each of `matrices`.
+    pub(super) fn workspace(columns: usize, matrices: usize) -> WorkMatrix {
+        WorkMatrix::Unset(Self::len(columns, true), matrices)
     }
 
     /// The angles that are collected at a time.
@@ -42,10 +42,17 @@ impl<'a, T: Real> Rotations<'a, T> {
         sink: Sink<'a, T>,
         angles: Vector<'a, T>,
     ) -> Self {
-        Self { sink: Some(sink), ..Self::new(kernels, Matrix::from_slice(&mut [], 0, 0), angles) }
+        // SAFETY: the target is empty, or whole columns of a matrix of the workspace.
+        Self {
+            sink: Some(sink),
+            ..unsafe { Self::new(kernels, Matrix::from_slice(&mut [], 0, 0), angles) }
+        }
     }
 
-    pub(super) fn new(
+    /// # Safety
+    /// `target` is empty, or whole columns of a matrix of the workspace, and so padded to whole
+    /// vectors.
+    pub(super) unsafe fn new(
         kernels: &'a Kernels<T>,
         target: Matrix<'a, T>,
         angles: Vector<'a, T>,
@@ -79,7 +86,7 @@ impl<'a, T: Real> Rotations<'a, T> {
         if let Some(sink) = self.sink {
             sink(&self.chains[..self.chain_count], self.angles);
         } else if !self.target.is_empty() {
-            // SAFETY: the target is padded, and `chain` has checked each chain's columns.
+            // SAFETY: `new`'s caller has padded the target, and `chain` has checked each chain's columns.
             unsafe {
                 (self.kernels.loops.rotate)(
                     &self.chains[..self.chain_count],

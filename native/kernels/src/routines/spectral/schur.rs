@@ -1,11 +1,12 @@
 //! Francis's double-shift QR iteration on a Hessenberg matrix.
 
 use super::plane::{Rotation, standardise};
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::simd::bulge::Sweep;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 const SWEEPS_FOR_EACH_VALUE: usize = 30;
 /// After so many sweeps without a value, an arbitrary shift breaks what may be a cycle.
@@ -13,19 +14,25 @@ const STALLED_AFTER: usize = 10;
 
 /// The workspace of [`triangularise`]: `z` lies in the whole vectors just above `h`, and a spare row
 /// and column of zeros follow `h`.
-pub(super) fn room<T: Real>(kernels: &Kernels<T>, n: usize, z_rows: usize) -> Room {
-    Room::Zeros(kernels.padded(z_rows) + n + 1, n + 1)
+pub(super) fn workspace<T: Real>(kernels: &Kernels<T>, n: usize, z_rows: usize) -> WorkMatrix {
+    WorkMatrix::Zeros(kernels.padded(z_rows) + n + 1, n + 1)
 }
 
-/// The places of `h` and `z` in that [`room`].
-pub(super) fn in_room<T: Real>(room: Matrix<T>, z_rows: usize) -> (Matrix<T>, Matrix<T>) {
-    let n = room.cols - 1;
-    (room.block(room.rows - 1 - n..room.rows - 1, 0..n), room.block(0..z_rows, 0..n))
+/// The places of `h` and `z` in that [`workspace`].
+pub(super) fn in_workspace<T: Real>(workspace: Matrix<T>, z_rows: usize) -> (Matrix<T>, Matrix<T>) {
+    let n = workspace.cols - 1;
+    (
+        workspace.block(workspace.rows - 1 - n..workspace.rows - 1, 0..n),
+        workspace.block(0..z_rows, 0..n),
+    )
 }
 
 /// Overwrites `h` with its real Schur form and multiplies `z` by the vectors. If `z` has no rows, only
-/// the blocks on the diagonal are kept right. Both are from [`in_room`].
-pub(super) fn triangularise<T: Real>(
+/// the blocks on the diagonal are kept right.
+///
+/// # Safety
+/// `h` and `z` are from [`in_workspace`].
+pub(super) unsafe fn triangularise<T: Real>(
     kernels: &Kernels<T>,
     h: Matrix<T>,
     z: Matrix<T>,
@@ -43,7 +50,7 @@ pub(super) fn triangularise<T: Real>(
             (end, sweeps) = (start, 0);
             continue;
         } else if sweeps == SWEEPS_FOR_EACH_VALUE {
-            return Err(Declined);
+            return Err(Declined::NoConvergence);
         }
         let shift = shift(h, end - 1, sweeps > 0 && sweeps % STALLED_AFTER == 0);
         let (first, bulge) = first_row(h, start, end, shift);
@@ -51,7 +58,7 @@ pub(super) fn triangularise<T: Real>(
             if z.is_empty() { (start as isize, end) } else { (-(kernels.padded(n) as isize), n) };
         let (steps, starts_inside) = (first..end - 1, first > start);
         let sweep = Sweep { h, steps, end, starts_inside, bulge: Some(bulge), top, right };
-        // SAFETY: by the layout of `room`.
+        // SAFETY: by the caller's promise.
         unsafe { (kernels.loops.chase_bulge)(&sweep) };
         sweeps += 1;
     }

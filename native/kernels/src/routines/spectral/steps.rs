@@ -2,12 +2,12 @@
 
 use super::batch::{Apply, in_batches};
 use super::{bidiagonal, tridiagonal};
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::simd::secular::Root;
 use crate::simd::two_products::{TwoProducts, WIDE};
 use crate::table::Kernels;
 use crate::view::{Vector, View};
-use crate::workspace::Declined;
 
 impl<T: Real> Kernels<T> {
     /// Leaves a tridiagonal matrix's eigenvalues in `d`, in no order. `vectors` is handed the

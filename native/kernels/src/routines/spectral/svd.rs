@@ -3,11 +3,12 @@
 use super::plane::Rotation;
 use super::rotations::Rotations;
 use super::{Products, bidiagonal};
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::simd::reduction::Pass;
 use crate::table::Kernels;
 use crate::view::{Matrix, Vector, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 
 /// Each has a column for each singular value, or is square, or has none if it is not wanted.
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ impl<T: Real> Kernels<T> {
         // Far from square, most of the work is cheaper as a QR factorisation.
         let moved = if long.row_stride == 1 { 0 } else { long.cols };
         self.with_workspace(
-            [Room::Unset(m, n), Room::Zeros(n, n + 1), Room::Unset(m, moved)],
+            [WorkMatrix::Unset(m, n), WorkMatrix::Zeros(n, n + 1), WorkMatrix::Unset(m, moved)],
             |[copy, square, moved]| {
                 let (r, tau) = (square.column_range(0..n), square.column(n));
                 self.copy_matrix(a, copy);
@@ -78,26 +79,37 @@ impl<T: Real> Kernels<T> {
         vectors: SingularVectors<T>,
     ) -> Result<(), Declined> {
         let (m, n, wanted) = (a.rows, a.cols, vectors.right.cols);
-        let rooms = [
-            Room::Zeros(m, n.max(vectors.left.cols)),
-            Room::Zeros(n, wanted),
-            Room::Zeros(m, 8),
-            Rotations::<T>::room(n, 2),
+        let wanted_matrices = [
+            WorkMatrix::Zeros(m, n.max(vectors.left.cols)),
+            WorkMatrix::Zeros(n, wanted),
+            WorkMatrix::Zeros(m, 8),
+            Rotations::<T>::workspace(n, 2),
         ];
-        self.with_workspace(rooms, |[left, right, lists, angles]| {
+        self.with_workspace(wanted_matrices, |[left, right, lists, angles]| {
             let copy = left.column_range(0..n);
             self.copy_matrix(a, copy);
-            let unscale = self.scale_for_squares(copy)?;
+            // SAFETY: these are whole columns of the workspace, which began as zeros.
+            let unscale = unsafe { self.scale_for_squares(copy) }?;
             let [d, e, left_tau, right_tau] = [0, 1, 2, 3].map(|c| lists.column(c).part(0..n));
-            self.bidiagonalise(copy, right, [d, e, left_tau, right_tau], lists.column_range(4..8));
+            // SAFETY: these are whole columns of the workspace, which began as zeros.
+            unsafe {
+                self.bidiagonalise(
+                    copy,
+                    right,
+                    [d, e, left_tau, right_tau],
+                    lists.column_range(4..8),
+                )
+            };
             if wanted > 0 {
                 self.orgqr(left, left_tau);
                 self.expand_from_second(right, right_tau);
             }
             let sides =
                 SingularVectors { left: left.column_range(0..wanted), right }.swapped_if(turned);
-            let mut of_left = Rotations::new(self, sides.left, angles.column(0));
-            let mut of_right = Rotations::new(self, sides.right, angles.column(1));
+            // SAFETY: the target is empty, or whole columns of a matrix of the workspace.
+            let mut of_left = unsafe { Rotations::new(self, sides.left, angles.column(0)) };
+            // SAFETY: the target is empty, or whole columns of a matrix of the workspace.
+            let mut of_right = unsafe { Rotations::new(self, sides.right, angles.column(1)) };
             if turned {
                 make_upper(d, e, &mut of_left);
             }
@@ -118,7 +130,10 @@ impl<T: Real> Kernels<T> {
     }
 
     /// Leaves the left reflectors in `a`, and the right ones in `right` from its second column on.
-    fn bidiagonalise(
+    ///
+    /// # Safety
+    /// `a` and `lists` are equally high, and are whole columns of a workspace that began as zeros.
+    unsafe fn bidiagonalise(
         &self,
         a: Matrix<T>,
         right: Matrix<T>,
@@ -132,14 +147,16 @@ impl<T: Real> Kernels<T> {
         for j in 0..n {
             let from_left = Pass { a, first_row: j, left: x, right: u, v, dots: y, sums: x };
             if j > 0 {
-                self.run_pass(Products::Dots, &from_left, j..j + 1);
+                // SAFETY: by the caller's promise.
+                unsafe { self.run_pass(Products::Dots, &from_left, j..j + 1) };
             }
             left_tau.set(j, self.reflector_into(a.column(j), j, v));
             d.set(j, a.get(j, j));
             if j + 1 == n {
                 break;
             }
-            self.run_pass(Products::Dots, &from_left, j + 1..n);
+            // SAFETY: by the caller's promise.
+            unsafe { self.run_pass(Products::Dots, &from_left, j + 1..n) };
             for c in j + 1..n {
                 y.set(c, left_tau.get(j) * y.get(c));
                 u.set(c, a.get(j, c) - y.get(c));
@@ -151,7 +168,14 @@ impl<T: Real> Kernels<T> {
             if !right.is_empty() {
                 self.copy(rest, right.column(j + 1).part(j + 1..n));
             }
-            self.run_pass(Products::Sums, &Pass { left: v, right: y, v: u, ..from_left }, j + 1..n);
+            // SAFETY: by the caller's promise.
+            unsafe {
+                self.run_pass(
+                    Products::Sums,
+                    &Pass { left: v, right: y, v: u, ..from_left },
+                    j + 1..n,
+                )
+            };
             self.short_scal(right_tau.get(j), x.part(j + 1..m));
             self.apply_beta(T::ZERO, x.part(j & !(self.loops.lanes - 1)..j + 1));
         }

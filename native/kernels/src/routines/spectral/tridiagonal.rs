@@ -3,9 +3,9 @@
 
 use super::plane::{Rotation, length, symmetric_eigen};
 use super::rotations::{Angles, Rotations};
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::view::Vector;
-use crate::workspace::Declined;
 use std::ops::Range;
 
 const SWEEPS_FOR_EACH_VALUE: usize = 30;
@@ -64,7 +64,7 @@ fn with_vectors<T: Real>(
             tie <= floor || is_negligible(tie, above, below)
         }) - 1;
         if bottom > top + 1 {
-            sweeps_left = sweeps_left.checked_sub(1).ok_or(Declined)?;
+            sweeps_left = sweeps_left.checked_sub(1).ok_or(Declined::NoConvergence)?;
             let angles = vectors.chain(column(bottom), !mirrored, bottom - top);
             sweep(d.part(top..bottom + 1), e.part(top..bottom), angles);
             continue;
@@ -89,7 +89,7 @@ fn without_vectors<T: Real>(d: Vector<T>, e: Vector<T>) -> Result<(), Declined> 
             square <= T::ROUNDING * T::ROUNDING * (above * below)
         }) - 1;
         if bottom > top + 1 {
-            sweeps_left = sweeps_left.checked_sub(1).ok_or(Declined)?;
+            sweeps_left = sweeps_left.checked_sub(1).ok_or(Declined::NoConvergence)?;
             sweep_squares(d.part(top..bottom + 1), e.part(top..bottom));
             continue;
         } else if bottom > top {

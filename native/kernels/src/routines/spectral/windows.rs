@@ -4,11 +4,12 @@
 
 use super::exchange::move_up;
 use super::schur::{self, imaginary_part};
+use crate::declined::Declined;
 use crate::real::Real;
 use crate::simd::bulge::Sweep;
 use crate::table::Kernels;
 use crate::view::{Matrix, View};
-use crate::workspace::{Declined, Room};
+use crate::workspace::WorkMatrix;
 use std::ops::Range;
 
 /// Two shifts, each real or together a conjugate pair.
@@ -42,9 +43,10 @@ impl<T: Real> Kernels<T> {
         vectors: Matrix<T>,
     ) -> Result<Deflation<T>, Declined> {
         let n = window.rows;
-        self.with_allocated([schur::room(self, n, n)], |[room]| {
-            let (t, z) = self.enter_window(window, room);
-            schur::triangularise(self, t, z)?;
+        self.with_allocated([schur::workspace(self, n, n)], |[stacked]| {
+            let (t, z) = self.enter_window(window, stacked);
+            // SAFETY: `h` and `z` are from `in_workspace`.
+            unsafe { schur::triangularise(self, t, z) }?;
             let (mut kept, mut end) = (0, n);
             while kept < end {
                 let last = end - 1;
@@ -80,17 +82,18 @@ impl<T: Real> Kernels<T> {
         if count == 0 {
             return T::ZERO;
         }
-        let rooms = [
-            Room::Zeros(order, order),
-            Room::Zeros(order, order),
-            Room::Zeros(order, 5),
-            Room::Zeros(n, count),
+        let wanted_matrices = [
+            WorkMatrix::Zeros(order, order),
+            WorkMatrix::Zeros(order, order),
+            WorkMatrix::Zeros(order, 5),
+            WorkMatrix::Zeros(n, count),
         ];
-        self.with_allocated(rooms, |[bordered, q, lists, old]| {
+        self.with_allocated(wanted_matrices, |[bordered, q, lists, old]| {
             let (inner, corner) = (bordered.quarters(1)[3], t.quarters(count)[0]);
             (0..count).for_each(|j| bordered.set(j + 1, 0, spike * z.get(0, j)));
             self.copy_matrix(corner, inner);
-            self.reduce_to_hessenberg(bordered, q, lists);
+            // SAFETY: these are whole columns of the workspace, which began as zeros.
+            unsafe { self.reduce_to_hessenberg(bordered, q, lists) };
             self.copy_matrix(inner, corner);
             for target in [t.quarters(count)[1].transposed(), z.column_range(0..count)] {
                 let old = old.row_range(0..target.rows);
@@ -111,8 +114,8 @@ impl<T: Real> Kernels<T> {
         vectors: Matrix<T>,
     ) {
         let n = window.rows;
-        self.with_allocated([schur::room(self, n, n)], |[room]| {
-            let (h, z) = self.enter_window(window, room);
+        self.with_allocated([schur::workspace(self, n, n)], |[stacked]| {
+            let (h, z) = self.enter_window(window, stacked);
             for (index, &shifts) in shifts.iter().enumerate() {
                 let [first, stop] =
                     [steps.start, steps.end].map(|step| step.saturating_sub(3 * index).min(n - 1));
@@ -127,7 +130,7 @@ impl<T: Real> Kernels<T> {
                     top,
                     right: n,
                 };
-                // SAFETY: by the layout of `room`.
+                // SAFETY: by the layout of `schur::workspace`.
                 unsafe { (self.loops.chase_bulge)(&sweep) };
             }
             self.copy_matrix(h, window);
@@ -139,9 +142,9 @@ impl<T: Real> Kernels<T> {
     fn enter_window<'a>(
         &self,
         window: Matrix<T>,
-        room: Matrix<'a, T>,
+        stacked: Matrix<'a, T>,
     ) -> (Matrix<'a, T>, Matrix<'a, T>) {
-        let (h, z) = schur::in_room(room, window.rows);
+        let (h, z) = schur::in_workspace(stacked, window.rows);
         self.copy_matrix(window, h);
         (0..z.rows).for_each(|j| z.set(j, j, T::ONE));
         (h, z)

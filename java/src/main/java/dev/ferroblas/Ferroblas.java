@@ -1,7 +1,7 @@
 package dev.ferroblas;
 
 import dev.ferroblas.backend.Backends;
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import dev.ferroblas.load.BuildInfo;
 import dev.ferroblas.log.Log;
 import dev.ferroblas.mllib.patch.ServedLoops;
@@ -43,7 +43,7 @@ public final class Ferroblas {
     if (!servesNoBlas(apis)) {
       return Backends.name();
     }
-    if (Settings.wantsStrict() && !Settings.isOff()) {
+    if (Requested.strict() && !Requested.off()) {
       throw new IllegalStateException(apis.get(0) + ". ferroblas.strict forbids a fallback.");
     }
     return "off";
@@ -81,7 +81,7 @@ public final class Ferroblas {
    * @return an empty list unless {@code ferroblas.stats} is {@code true}
    */
   public static List<CallTotals> statistics() {
-    return Settings.wantsStats() ? Statistics.snapshot() : new ArrayList<>();
+    return Requested.stats() ? Statistics.snapshot() : new ArrayList<>();
   }
 
   private static boolean servesNoBlas(List<Part> apis) {

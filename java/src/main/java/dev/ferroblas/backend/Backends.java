@@ -103,6 +103,11 @@ public final class Backends {
     return binding;
   }
 
+  /** Why a partial kernel has returned this negative status, in words. */
+  public static String declineCause(int status) {
+    return Natives.declineCause(status);
+  }
+
   private static long bindBundled(String routine, int lapackSince) {
     Catalog catalog = selection.catalog();
     try {

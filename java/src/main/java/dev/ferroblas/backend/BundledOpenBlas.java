@@ -1,5 +1,6 @@
 package dev.ferroblas.backend;
 
+import dev.ferroblas.layout.Codes;
 import dev.ferroblas.load.BuildInfo;
 import dev.ferroblas.load.Platform;
 import dev.ferroblas.load.UnavailableException;
@@ -46,17 +47,24 @@ final class BundledOpenBlas implements Unpacker.Loader {
     try {
       backend = LibraryBackend.open(library.getPath(), true);
     } catch (UnavailableException e) {
-      if (e.getMessage().contains("GLIBC_")) {
-        throw new UnavailableException(
-            library.getName() + ": " + e.getMessage(),
-            "use a host with glibc 2.27 or later, or install OpenBLAS on this one");
-      }
-      if (e.getMessage().contains("wrong products")) {
-        throw new UnavailableException(
-            library.getName() + ": " + e.getMessage(),
-            "set OPENBLAS_CORETYPE=armv8 in the environment");
-      }
-      throw e;
+      String remedy = remedy(e.code());
+      throw remedy == null
+          ? e
+          : new UnavailableException(library.getName() + ": " + e.getMessage(), remedy);
+    }
+  }
+
+  /** Null where the fault may lie with the directory, so that another is worth trying. */
+  private static String remedy(int code) {
+    switch (code) {
+      case Codes.REFUSED_OLD_GLIBC:
+        return "use a host with glibc 2.27 or later, or install OpenBLAS on this one";
+      case Codes.REFUSED_WRONG_PRODUCTS:
+        return "set OPENBLAS_CORETYPE=armv8 in the environment";
+      case Codes.REFUSED_WRONG_CORE_TYPE:
+        return "take OPENBLAS_CORETYPE out of the environment";
+      default:
+        return null;
     }
   }
 

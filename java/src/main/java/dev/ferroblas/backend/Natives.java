@@ -17,6 +17,8 @@ final class Natives {
 
   static native String[] processEffects();
 
+  static native String declineCause(int status);
+
   static native long kernel(String routine);
 
   static native long builtin(String routine);

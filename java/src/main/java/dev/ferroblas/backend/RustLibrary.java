@@ -40,6 +40,7 @@ final class RustLibrary implements Unpacker.Loader {
     try {
       System.load(library.getPath());
     } catch (UnsatisfiedLinkError e) {
+      // No code of ours has loaded yet, and the JVM passes on only the loader's text.
       String message = String.valueOf(e.getMessage());
       throw new UnavailableException(message, message.contains("GLIBC_") ? BUILD_IT : null);
     }

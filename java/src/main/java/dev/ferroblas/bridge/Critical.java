@@ -1,5 +1,6 @@
 package dev.ferroblas.bridge;
 
+import dev.ferroblas.layout.Codes;
 import dev.ferroblas.log.Log;
 import dev.ferroblas.route.TestMode;
 import java.lang.invoke.MethodHandle;
@@ -19,10 +20,7 @@ import java.util.Optional;
 public final class Critical {
   private static final String API = "java.lang.foreign.";
 
-  /** These are in native/jni/src/critical.rs. */
-  private static final int PANICKED = Integer.MIN_VALUE;
-
-  private static final long PANICKED_BITS = 0x7ffbadbadbadbadbL;
+  private static final long PANICKED_BITS = (long) Codes.PANICKED_BITS << 32 | Codes.PANICKED_BITS;
 
   /** Linking takes milliseconds, which only a routine that is called this often wins back. */
   public static final int LINKED_AFTER = TestMode.CRITICAL ? 0 : 100_000;
@@ -62,7 +60,7 @@ public final class Critical {
 
   /** Throws if the kernel panicked. */
   public static int status(int returned) {
-    if (returned == PANICKED) {
+    if (returned == Codes.PANICKED) {
       throw panicked();
     }
     return returned;
@@ -77,7 +75,7 @@ public final class Critical {
   }
 
   public static boolean isAnswer(int returned) {
-    return returned != PANICKED;
+    return returned != Codes.PANICKED;
   }
 
   public static boolean isAnswer(double returned) {

@@ -2,10 +2,11 @@ package dev.ferroblas.bridge;
 
 import dev.ferroblas.backend.Backends;
 import dev.ferroblas.config.Settings;
+import dev.ferroblas.layout.Codes;
 import dev.ferroblas.log.Log;
 import dev.ferroblas.route.Callbacks;
+import dev.ferroblas.route.NativeAccess;
 import dev.ferroblas.route.Routine;
-import dev.ferroblas.route.Routing;
 import dev.ferroblas.route.TestMode;
 import dev.ferroblas.stats.Tier;
 import java.util.Map;
@@ -13,11 +14,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Hands a long call to {@code native/drivers}, which routes it and shares it among threads. */
 final class Drivers {
-  // These are what native/jni/src/native_call/driver.rs returns.
-  private static final int OURS = 0;
-  private static final int DECLINED = 2;
-  private static final int NO_ROOM = 3;
-
   private static final int THREADS = Backends.threadSafe() ? Settings.current().threads() : 1;
   private static final boolean NAMED =
       Backends.selection().isLibraryNamed() || TestMode.TIER.equals("library");
@@ -35,7 +31,7 @@ final class Drivers {
   static boolean run(
       ArgumentBuffer call, Routine routine, String diagonal, long cost, boolean isLastResort) {
     long startedAt = Routine.now(cost);
-    // Inside a callback, the thread holds scratch and a place in the library already.
+    // Inside a callback, the thread holds scratch and a slot in the library already.
     boolean mayWait = !Callbacks.isInside();
     boolean offersLibrary = mayWait && Backends.selection().offersLibraryToDrivers(NAMED);
     int tier =
@@ -48,20 +44,20 @@ final class Drivers {
             NAMED,
             THREADS,
             Helpers.class,
-            Routing.DIRECT,
+            NativeAccess.DIRECT,
             mayWait,
             isLastResort,
             TestMode.LONG);
-    if (tier == NO_ROOM) {
+    if (tier == Codes.DRIVER_NO_WORKSPACE) {
       Log.warnOnce(
           "workspace",
           "neither ferroblas.scratch nor the free heap has room for the workspace of a call to "
               + routine.name()
               + ", so it takes a slower way. Raise either.");
-    } else if (tier != DECLINED) {
-      routine.record(tier == OURS ? Tier.KERNEL : Tier.LIBRARY, cost, startedAt);
+    } else if (tier != Codes.DRIVER_DECLINED) {
+      routine.record(tier == Codes.DRIVER_OURS ? Tier.KERNEL : Tier.LIBRARY, cost, startedAt);
     }
-    return tier < DECLINED;
+    return tier == Codes.DRIVER_OURS || tier == Codes.DRIVER_LIBRARY;
   }
 
   private static long binding(String name) {

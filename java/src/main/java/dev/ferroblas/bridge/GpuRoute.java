@@ -2,17 +2,14 @@ package dev.ferroblas.bridge;
 
 import dev.ferroblas.backend.Backends;
 import dev.ferroblas.backend.GpuBackend;
+import dev.ferroblas.layout.Codes;
 import dev.ferroblas.route.Callbacks;
+import dev.ferroblas.route.NativeAccess;
 import dev.ferroblas.route.Routine;
-import dev.ferroblas.route.Routing;
 import dev.ferroblas.stats.Tier;
 
 /** One routine's way to the GPU backend. */
 public final class GpuRoute {
-  // These are `Status` in native/jni/src/native_call/offload.rs.
-  private static final int DONE = 0;
-  private static final int LEFT = 1;
-
   private final GpuBackend backend;
   private final Routine routine;
   private final long route;
@@ -27,7 +24,7 @@ public final class GpuRoute {
 
   /** Null unless a GPU backend is open and could offload a call to this routine. */
   public static GpuRoute of(Routine routine) {
-    GpuBackend backend = Routing.NATIVE ? Backends.selection().gpu() : null;
+    GpuBackend backend = NativeAccess.LOADED ? Backends.selection().gpu() : null;
     long route = backend == null ? 0 : backend.route(routine.name());
     return route == 0 ? null : new GpuRoute(backend, routine, route);
   }
@@ -50,10 +47,10 @@ public final class GpuRoute {
     long startedAt = Routine.now(cost);
     long key = ConstantArrays.keyOf(call.arrays[0]);
     int status = enter(route, call.cells, call.count, call.arrays, key, this);
-    if (status == LEFT) {
+    if (status == Codes.GPU_LEFT) {
       return false;
     }
-    routine.record(status == DONE ? Tier.GPU : Tier.LIBRARY, cost, startedAt);
+    routine.record(status == Codes.GPU_DONE ? Tier.GPU : Tier.LIBRARY, cost, startedAt);
     return true;
   }
 

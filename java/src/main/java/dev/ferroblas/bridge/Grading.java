@@ -1,6 +1,6 @@
 package dev.ferroblas.bridge;
 
-import dev.ferroblas.route.Routing;
+import dev.ferroblas.route.NativeAccess;
 
 /**
  * The spec's {@code graded} functions, on checked arrays of floats or doubles. They choose among
@@ -32,10 +32,11 @@ public final class Grading {
 
   private static boolean ask(
       int kind, int m, int n, Object a, int offset, int lda, Object e, int offsete) {
-    return Routing.NATIVE
+    return NativeAccess.LOADED
         && m > 0
         && n > 0
-        && isGraded(kind, m, n, a, offset, lda, e, offsete, a instanceof float[], Routing.DIRECT);
+        && isGraded(
+            kind, m, n, a, offset, lda, e, offsete, a instanceof float[], NativeAccess.DIRECT);
   }
 
   private static native boolean isGraded(

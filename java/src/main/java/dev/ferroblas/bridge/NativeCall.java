@@ -4,43 +4,20 @@ import dev.ferroblas.check.PerThread;
 import dev.ferroblas.check.Region;
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.f2j.Selector;
+import dev.ferroblas.layout.Codes;
 import dev.ferroblas.log.Log;
 import dev.ferroblas.route.Callbacks;
+import dev.ferroblas.route.NativeAccess;
 import dev.ferroblas.route.Routine;
-import dev.ferroblas.route.Routing;
-import dev.ferroblas.route.TestMode;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * The general way into native code: {@link #open}, describe each checked argument in order, {@link
  * #run}, read the scalar results. A short call pins its arrays; a long one works on a copy, so that
- * garbage collection goes on, and waits if others hold the room for it.
+ * garbage collection goes on, and waits if others hold the scratch memory for it.
  */
 public final class NativeCall extends ArgumentBuffer {
-  // These are `Access` and `Status` in native/jni/src/native_call/mod.rs.
-  private static final int PIN = 0;
-  private static final int COPY = 1;
-  private static final int GUARD = 2;
-  private static final int DONE = 0;
-  private static final int TOO_LARGE = 1;
-  private static final int REJECTED = 2;
-  private static final int DOUBTFUL = 4;
-
-  /**
-   * Routines that iterate run at a tenth of the others' speed, so they count as long at a tenth of
-   * the cost.
-   */
-  private static final int SLOWNESS_OF_ITERATING = 10;
-
-  /**
-   * Operands of this size can take tens of milliseconds, however little is done to each element.
-   */
-  private static final long LONG_FROM_ELEMENTS = 1 << 22;
-
-  /** With fewer operations for each element, a copy costs more than native code saves. */
-  private static final int COPIED_FROM_DENSITY = 16;
-
   private static final PerThread<NativeCall> REUSED =
       new PerThread<NativeCall>() {
         @Override
@@ -63,7 +40,7 @@ public final class NativeCall extends ArgumentBuffer {
     NativeCall call = Callbacks.isInside() ? new NativeCall() : REUSED.get();
     call.forget();
     call.routine = routine;
-    call.status = DONE;
+    call.status = Codes.CALL_DONE;
     call.driverFollows = false;
     call.begin(routine.name());
     return call;
@@ -114,7 +91,7 @@ public final class NativeCall extends ArgumentBuffer {
    * is singular.
    */
   public boolean isDoubtful() {
-    return status == DOUBTFUL;
+    return status == Codes.CALL_DOUBTFUL;
   }
 
   /** If a driver will take the call, scratch that is too small for the library is no loss. */
@@ -152,13 +129,17 @@ public final class NativeCall extends ArgumentBuffer {
                 + " letters or not ASCII, so such calls run in Java");
         return false;
       }
-      if (streamsForLong(cost)) {
+      // A factorisation is always copied, so that F2J can redo it.
+      if (!hasFactor && PinPolicy.streamsForLong(cost, elements)) {
         return false;
       }
-      int access = TestMode.GUARD ? GUARD : isShort(cost) && mayPin() && !hasFactor ? PIN : COPY;
+      int access = PinPolicy.access(routine, cost, elements, mayPin() && !hasFactor);
       status = invoke(binding, access, cost, returns, substitute);
-      if (status == TOO_LARGE && access == COPY && mayPin() && Collector.pinsSingleRegions()) {
-        status = invoke(binding, PIN, cost, returns, substitute);
+      if (status == Codes.CALL_TOO_LARGE
+          && access == Codes.ACCESS_COPY
+          && mayPin()
+          && Collector.pinsSingleRegions()) {
+        status = invoke(binding, Codes.ACCESS_PIN, cost, returns, substitute);
       }
       return conclude(substitute);
     } finally {
@@ -168,30 +149,13 @@ public final class NativeCall extends ArgumentBuffer {
 
   /** No Java code may run while arrays are pinned. */
   private boolean mayPin() {
-    return selector == null && Routing.PINS;
-  }
-
-  private boolean isShort(long cost) {
-    long longFrom = Routing.COPIED_FROM / (routine.iterates() ? SLOWNESS_OF_ITERATING : 1);
-    return cost < longFrom && !isLarge(cost);
-  }
-
-  private boolean isLarge(long cost) {
-    return !TestMode.SHORT && Math.min(cost, elements) >= LONG_FROM_ELEMENTS;
-  }
-
-  /**
-   * Whether the call is too long to pin, yet does too little work to repay a copy. A factorisation
-   * is always copied, so that F2J can redo it.
-   */
-  private boolean streamsForLong(long cost) {
-    return isLarge(cost) && cost / COPIED_FROM_DENSITY < elements && !hasFactor;
+    return selector == null && NativeAccess.PINS;
   }
 
   private boolean conclude(boolean substitute) {
-    if (status == TOO_LARGE && !driverFollows) {
+    if (status == Codes.CALL_TOO_LARGE && !driverFollows) {
       warnOfScratch(substitute ? "gives way to a slower routine" : "runs in Java");
-    } else if (status == REJECTED) {
+    } else if (status == Codes.CALL_REJECTED) {
       Log.warnOnce(
           "rejected " + routine.name(),
           "the library rejected a call to "
@@ -199,12 +163,12 @@ public final class NativeCall extends ArgumentBuffer {
               + " that LAPACK 3.1.1 allows (argument "
               + intAt(RESULT)
               + " of it or of a routine inside it), so such calls run in Java");
-    } else if (status == DONE) {
+    } else if (status == Codes.CALL_DONE) {
       for (int i = 0; i < logicalOutputs.size(); i++) {
         logicalOutputs.get(i).copyBack();
       }
     }
-    return status == DONE;
+    return status == Codes.CALL_DONE;
   }
 
   private void warnOfScratch(String consequence) {

@@ -4,31 +4,11 @@ import dev.ferroblas.environment.Source;
 import dev.ferroblas.environment.Switch;
 import dev.ferroblas.log.LogLevel;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.TreeSet;
 
 /** Every setting, parsed. A bad value gives its default and an entry in {@link #problems}. */
 public final class Settings {
-  private static final List<String> KEYS =
-      Arrays.asList(
-          "backend",
-          "enabled",
-          "strict",
-          "threads",
-          "scratch",
-          "tmpdir",
-          "log",
-          "stats",
-          "jni",
-          "mllib",
-          "mllib.exclude",
-          "gpu.threshold",
-          "gpu.devices",
-          "gpu.memory",
-          "gpu.assigned");
   private static final String[] THREAD_VARIABLES = {
     "OPENBLAS_NUM_THREADS",
     "GOTO_NUM_THREADS",
@@ -37,9 +17,6 @@ public final class Settings {
     "VECLIB_MAXIMUM_THREADS",
     "OMP_NUM_THREADS"
   };
-
-  /** The build reads these, and may start JVMs that have us in. */
-  private static final String BUILD_VARIABLES = "FERROBLAS_(TOOLS|PREBUILT|JAR|TEST_.*)";
 
   private static final long DEFAULT_SCRATCH_BYTES = 256L << 20;
 
@@ -88,7 +65,7 @@ public final class Settings {
     if (source.setting("log") != null && LogLevel.from(source) == null) {
       reject(source, "log", "off, error, warn, info, debug or trace", "info");
     }
-    checkNames(source);
+    problems.addAll(SettingNames.unknownIn(source));
   }
 
   /** The settings as they were when this was first called. */
@@ -104,44 +81,9 @@ public final class Settings {
     return current;
   }
 
-  /**
-   * Whether the backend is {@code off} at this moment. Like the other questions about the present
-   * moment, it leaves the settings open to change.
-   */
-  public static boolean isOff() {
-    return requestNow().isOff();
-  }
-
-  /** The backend that is asked for at this moment. */
-  public static BackendRequest requestNow() {
-    return BackendRequest.from(sourceNow());
-  }
-
-  /** Whether the settings are strict at this moment. */
-  public static boolean wantsStrict() {
-    return Switch.isOn(sourceNow().setting("strict"));
-  }
-
-  /** Which of MLlib's loops may be replaced: as fixed, or else at this moment. */
-  public static MllibSettings mllibNow() {
-    return current != null ? current.mllib : new MllibSettings(sourceNow(), new ArrayList<>());
-  }
-
-  private static Source sourceNow() {
-    if (current == null) {
-      SparkProperties.adopt();
-    }
-    return Source.system();
-  }
-
-  /** Whether a GPU backend is named at this moment. */
-  public static boolean wantsGpu() {
-    return BackendRequest.from(Source.system()).isGpu();
-  }
-
-  /** Whether statistics are asked for at this moment. */
-  public static boolean wantsStats() {
-    return Switch.isOn(Source.system().setting("stats"));
+  /** Null until the first call has fixed the settings. */
+  static Settings ifFixed() {
+    return current;
   }
 
   /** The name or path of the backend asked for. */
@@ -268,29 +210,5 @@ public final class Settings {
 
   private void reject(Source source, String key, String expected, String fallback) {
     problems.add(source.invalid(key, expected) + "; using " + fallback);
-  }
-
-  private void checkNames(Source source) {
-    for (String name : new TreeSet<>(source.propertyNames())) {
-      if (name.startsWith(Source.PREFIX) && !name.startsWith("ferroblas.test.")) {
-        String key = name.substring(Source.PREFIX.length());
-        if (!KEYS.contains(key)) {
-          String nearest = Source.PREFIX + Spelling.nearest(key, KEYS);
-          problems.add("the property " + name + " is unknown; did you mean " + nearest + "?");
-        }
-      }
-    }
-    List<String> variables = new ArrayList<>(KEYS);
-    variables.replaceAll(Source::variableFor);
-    for (String name : new TreeSet<>(source.variableNames())) {
-      String upper = name.toUpperCase(Locale.ROOT);
-      if (upper.matches("FERROBLAS[_.].*")
-          && !variables.contains(name)
-          && !name.matches(BUILD_VARIABLES)) {
-        String key = upper.substring(Source.PREFIX.length()).replace('_', '.');
-        String nearest = Source.variableFor(Spelling.nearest(key, KEYS));
-        problems.add("the variable " + name + " is unknown; did you mean " + nearest + "?");
-      }
-    }
   }
 }

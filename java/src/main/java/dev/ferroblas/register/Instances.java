@@ -1,6 +1,6 @@
 package dev.ferroblas.register;
 
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import java.lang.reflect.InvocationTargetException;
 
 /** Makes what a netlib {@code getInstance()} returns. The injected links remember the answer. */
@@ -14,7 +14,7 @@ public final class Instances {
    * @param type one of netlib's types, such as {@code BLAS}, {@code NativeBLAS} or {@code JavaBLAS}
    */
   public static Object adapter(Class<?> type) {
-    if (Settings.isOff() || !JarContents.confirmPresent()) {
+    if (Requested.off() || !JarContents.confirmPresent()) {
       return null;
     }
     Registration.installBeyond(type.getClassLoader());

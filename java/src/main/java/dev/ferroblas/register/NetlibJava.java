@@ -1,6 +1,6 @@
 package dev.ferroblas.register;
 
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import java.io.IOException;
 import java.util.logging.LogManager;
 
@@ -17,7 +17,7 @@ public final class NetlibJava {
    * @throws IllegalStateException if the backend is {@code off}, or must be for want of a class
    */
   public static void refuseIfOff() {
-    if (Settings.isOff()) {
+    if (Requested.off()) {
       throw new IllegalStateException("ferroblas.backend is off");
     }
     if (!JarContents.confirmPresent()) {

@@ -1,6 +1,6 @@
 package dev.ferroblas.register;
 
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import dev.ferroblas.log.Log;
 import dev.ferroblas.mllib.patch.Mllib;
 import java.io.IOException;
@@ -132,7 +132,7 @@ public final class Registration {
 
   private void report() {
     failures.forEach(Registration::warnOfFailure);
-    if (!tooLate.isEmpty() && !Settings.isOff()) {
+    if (!tooLate.isEmpty() && !Requested.off()) {
       Log.warnOnce(
           "registered too late",
           "netlib was initialised before ferroblas, so these keep their own implementation: "
@@ -146,7 +146,7 @@ public final class Registration {
   private void insistIfStrict() {
     Set<String> unserved = new LinkedHashSet<>(tooLate);
     failures.keySet().forEach(api -> unserved.add(api.typeName()));
-    if (!unserved.isEmpty() && Settings.wantsStrict() && !Settings.isOff()) {
+    if (!unserved.isEmpty() && Requested.strict() && !Requested.off()) {
       throw new IllegalStateException(
           "ferroblas cannot serve "
               + String.join(", ", unserved)

@@ -1,7 +1,7 @@
 package dev.ferroblas.register;
 
 import dev.ferroblas.config.BackendRequest;
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import dev.ferroblas.load.Streams;
 import dev.ferroblas.status.Part;
 import java.io.IOException;
@@ -32,7 +32,7 @@ public final class ServedApis {
   private static Part examine(Api api, Class<?> type)
       throws IOException, ReflectiveOperationException {
     String name = type.getName();
-    BackendRequest request = Settings.requestNow();
+    BackendRequest request = Requested.backend();
     if (request.isOff()) {
       return Part.unserved(
           name, request + " turns ferroblas off", "remove that, and start a new JVM");

@@ -2,6 +2,7 @@ package dev.ferroblas.route;
 
 import dev.ferroblas.backend.Backends;
 import dev.ferroblas.config.Settings;
+import dev.ferroblas.log.Log;
 import dev.ferroblas.stats.CallClock;
 import dev.ferroblas.stats.Counters;
 import dev.ferroblas.stats.Sampling;
@@ -16,9 +17,6 @@ public final class Routine {
   /** The cost of an empty call or a workspace query, whose arrays are not checked. */
   public static final long UNCHECKED = -1;
 
-  /** What a partial kernel returns for a call that it leaves, with nothing changed. */
-  public static final int DECLINED = -1;
-
   private static final long NOT_YET_BOUND = -1;
   private static final long UNTIMED = 0;
   private static final boolean COUNTING = Settings.current().stats();
@@ -31,6 +29,9 @@ public final class Routine {
   private long kernel = NO_BINDING;
   private long completeKernel = NO_BINDING;
   private volatile long large = NOT_YET_BOUND;
+
+  /** Threads may race on it, which costs only a repeated line in the log. */
+  private int lastDeclined;
 
   public Routine(String name, int lapackSince, boolean iterates) {
     this.name = name;
@@ -53,7 +54,7 @@ public final class Routine {
    * @param complete whether it can stand wherever a library's routine can
    */
   public long bindKernel(boolean complete) {
-    kernel = Routing.NATIVE ? Backends.kernel(name) : NO_BINDING;
+    kernel = NativeAccess.LOADED ? Backends.kernel(name) : NO_BINDING;
     completeKernel = complete ? kernel : NO_BINDING;
     return kernel;
   }
@@ -66,7 +67,7 @@ public final class Routine {
     }
     long binding = large;
     if (binding == NOT_YET_BOUND) {
-      long library = Routing.NATIVE ? Backends.library(name, lapackSince) : NO_BINDING;
+      long library = NativeAccess.LOADED ? Backends.library(name, lapackSince) : NO_BINDING;
       binding = library == NO_BINDING ? completeKernel : library;
       large = binding;
     }
@@ -87,6 +88,14 @@ public final class Routine {
   public void record(Tier tier, long cost, long startedAt) {
     if (startedAt != UNTIMED) {
       counters.add(tier, Math.max(cost, 0), startedAt, COUNTING ? 1 : Sampling.period(cost));
+    }
+  }
+
+  /** Logs why a partial kernel has left a call to the next tier, if that cause is a new one. */
+  public void noteDeclined(int status) {
+    if (status != lastDeclined) {
+      lastDeclined = status;
+      Log.debug("our kernel declines a call to " + name + ": " + Backends.declineCause(status));
     }
   }
 

@@ -1,12 +1,10 @@
 package dev.ferroblas.route;
 
 import dev.ferroblas.backend.Backends;
-import dev.ferroblas.environment.JavaVersion;
 import dev.ferroblas.kernels.JavaKernels;
-import dev.ferroblas.log.Log;
 
 /**
- * The constants that decide a call's way. They are fixed at the first call, so the JIT folds the
+ * The costs at which a call changes tier. They are fixed at the first call, so the JIT folds the
  * tests on them. Costs are roughly floating-point operations.
  */
 public final class Routing {
@@ -27,31 +25,11 @@ public final class Routing {
   /** The time of a kernel's shortest call by JNI, over its time by a critical downcall. */
   private static final int JNI_OVER_CRITICAL = 3;
 
-  /** Whether our Rust library is loaded. */
-  public static final boolean NATIVE = Backends.selection().hasNativeCode();
-
-  /** Whether a pin is the array itself. The entries also look at each pin that they get. */
-  public static final boolean PINS = NATIVE && (TestMode.PIN || pinsInPlace(new double[1]));
-
-  /** Whether routines may use their own JNI entries, which always pin. */
-  public static final boolean DIRECT = PINS && !TestMode.GUARD;
-
-  private static final int CRITICAL_FROM_JAVA = 22;
-
-  /** Whether short calls to kernels may be critical downcalls. */
-  public static final boolean CRITICAL = DIRECT && allowsCritical();
-
   /**
    * Whether every call must throw. Throwing from this class's initialiser would give later calls a
    * bare NoClassDefFoundError.
    */
   private static final boolean REFUSED = Backends.selection().isRefused();
-
-  static {
-    if (NATIVE && !PINS) {
-      Log.info("this JVM copies pinned arrays, as under -Xcheck:jni, so native calls are slower");
-    }
-  }
 
   private Routing() {}
 
@@ -67,19 +45,19 @@ public final class Routing {
    * it.
    */
   public static boolean hasKernelsFor(String instructionSet) {
-    return NATIVE && Backends.instructionSet().startsWith(instructionSet);
+    return NativeAccess.LOADED && Backends.instructionSet().startsWith(instructionSet);
   }
 
   /** The least cost that leaves Java, given the routine's row of {@code crossovers.tsv}. */
   public static long leavesJava(long scalar, long vector, boolean hasKernel) {
-    if (!NATIVE) {
+    if (!NativeAccess.LOADED) {
       return Long.MAX_VALUE;
     }
     if (!TestMode.TIER.isEmpty()) {
       return Long.MIN_VALUE;
     }
     long byJni = scalar != vector && JavaKernels.VECTOR ? vector : scalar;
-    return hasKernel && CRITICAL ? byJni / JNI_OVER_CRITICAL : byJni;
+    return hasKernel && NativeAccess.CRITICAL ? byJni / JNI_OVER_CRITICAL : byJni;
   }
 
   /** The least cost that goes to the backend rather than to our kernel. */
@@ -90,32 +68,6 @@ public final class Routing {
     return TestMode.TIER.equals("kernel") ? Long.MAX_VALUE : crossover;
   }
 
-  /** For each of three arrays, in two bits, how far back the first identical one is. */
-  public static int sameArrays(Object first, Object second, Object third) {
-    int thirdRepeats = third == first ? 2 : (third == second ? 1 : 0);
-    return (second == first ? 1 << 2 : 0) | thirdRepeats << 4;
-  }
-
-  /**
-   * Java 22 and 23 would warn of the foreign function API where they did not of loading our
-   * library.
-   */
-  private static boolean allowsCritical() {
-    if (JavaVersion.MAJOR < CRITICAL_FROM_JAVA) {
-      return false;
-    }
-    try {
-      Object module = Class.class.getMethod("getModule").invoke(Routing.class);
-      if ((Boolean) module.getClass().getMethod("isNativeAccessEnabled").invoke(module)) {
-        return true;
-      }
-      Log.info("with --enable-native-access=ALL-UNNAMED, short calls would cost less");
-    } catch (ReflectiveOperationException e) {
-      Log.info("short calls keep to JNI, since native access cannot be asked about: " + e);
-    }
-    return false;
-  }
-
   /** That cost, unless a test makes every call long, or none. */
   public static long longFrom(long cost) {
     if (TestMode.SHORT) {
@@ -123,6 +75,4 @@ public final class Routing {
     }
     return TestMode.LONG ? 0 : cost;
   }
-
-  private static native boolean pinsInPlace(double[] probe);
 }

@@ -1,7 +1,7 @@
 package dev.ferroblas.spark;
 
 import dev.ferroblas.config.LateSettings;
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import dev.ferroblas.log.Log;
 import dev.ferroblas.spark.activity.Recorder;
 import dev.ferroblas.spark.activity.UiTab;
@@ -50,7 +50,7 @@ public final class DriverSide implements DriverPlugin {
   @Override
   public void registerMetrics(String appId, PluginContext context) {
     awaitMllib.run();
-    if (Settings.wantsStats()) {
+    if (Requested.stats()) {
       new CallMetrics(context.metricRegistry()).publishTotals();
     }
     try {

@@ -1,6 +1,6 @@
 package dev.ferroblas.spark;
 
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import dev.ferroblas.log.Log;
 import dev.ferroblas.spark.activity.Activity;
 import dev.ferroblas.stats.Ledger;
@@ -39,7 +39,7 @@ public final class ExecutorSide implements ExecutorPlugin {
     register.run();
     isWatched = JvmState.isWatched(context.conf());
     // In local mode this is the driver's JVM, whose gauges the other side publishes.
-    if (Settings.wantsStats() && !context.executorID().equals("driver")) {
+    if (Requested.stats() && !context.executorID().equals("driver")) {
       metrics = new CallMetrics(context.metricRegistry());
       metrics.publishTotals();
     }

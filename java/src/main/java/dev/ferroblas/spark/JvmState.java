@@ -1,7 +1,7 @@
 package dev.ferroblas.spark;
 
 import dev.ferroblas.backend.Backends;
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import dev.ferroblas.load.BuildInfo;
 import dev.ferroblas.mllib.patch.ServedLoops;
 import org.apache.spark.SparkConf;
@@ -25,7 +25,7 @@ final class JvmState {
 
   private static String backend() {
     if (!Backends.started()) {
-      return Settings.isOff() ? "off" : ExecutorBackends.NO_CALL;
+      return Requested.off() ? "off" : ExecutorBackends.NO_CALL;
     }
     String name = Backends.nameIfKnown();
     return name != null ? name : ExecutorBackends.NO_LARGE_CALL;

@@ -2,6 +2,7 @@ package dev.ferroblas.spark;
 
 import dev.ferroblas.Ferroblas;
 import dev.ferroblas.config.LateSettings;
+import dev.ferroblas.config.Requested;
 import dev.ferroblas.config.Settings;
 import dev.ferroblas.stats.CallTotals;
 import dev.ferroblas.stats.Statistics;
@@ -46,7 +47,7 @@ public final class Reports {
   /** The calls so far, whether counted or sampled. */
   public static String statistics() {
     Map<String, Object> report = aboutThisJvm();
-    report.put("exact", Settings.wantsStats());
+    report.put("exact", Requested.stats());
     report.put(
         "calls",
         Statistics.snapshot().stream().map(Reports::describe).collect(Collectors.toList()));

@@ -1,7 +1,7 @@
 package dev.ferroblas.spark;
 
 import dev.ferroblas.backend.Backends;
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import dev.ferroblas.environment.Source;
 import dev.ferroblas.log.Log;
 import org.apache.spark.SparkConf;
@@ -14,7 +14,7 @@ final class SparkGpus {
 
   /** Sets properties, not fields: a JVM can hold two copies of ferroblas, and both must obey. */
   static void apply(PluginContext context) {
-    if (!Settings.wantsGpu()) {
+    if (!Requested.gpu()) {
       return;
     }
     ResourceInformation gpus = context.resources().get("gpu");

@@ -39,7 +39,7 @@ final class Annotations {
           replaces.name(),
           hooks.getName(),
           replaces.since(),
-          used.stream().anyMatch(name -> name.matches("dev/ferroblas/routines/(Own|own/.*)")),
+          used.stream().anyMatch(name -> name.matches("dev/ferroblas/routines/(Ml|ml/.*)")),
           Arrays.stream(replaces.estimators()).map(SPARK::concat).collect(Collectors.joining(" ")));
       addHooks(hooks);
       for (String name : used) {

@@ -38,7 +38,7 @@ final class AlsHooks {
       inLambda = true,
       call = ALS + "NormalEquation.<init>")
   static Object newEquation(MethodHandle original, int rank) {
-    return BatchedEquation.of(rank);
+    return BatchedNormalEquation.of(rank);
   }
 
   @AtCall(
@@ -48,9 +48,9 @@ final class AlsHooks {
       call = ALS + "LeastSquaresNESolver.solve")
   static float[] solve(MethodHandle original, Object solver, Object equation, double lambda)
       throws Throwable {
-    if (equation instanceof BatchedEquation) {
+    if (equation instanceof BatchedNormalEquation) {
       USES.count();
-      BatchedEquation batched = (BatchedEquation) equation;
+      BatchedNormalEquation batched = (BatchedNormalEquation) equation;
       USES.enter(batched.cost());
       float[] solution = solver instanceof CholeskySolver ? batched.solveDual(lambda) : null;
       if (solution == null) {

@@ -7,7 +7,7 @@ import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.mllib.rows.BreezeArrays;
 import dev.ferroblas.mllib.rows.Entries;
 import dev.ferroblas.routines.Blas;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import org.apache.spark.ml.linalg.DenseMatrix;
@@ -94,7 +94,7 @@ final class BlockHooks {
       int count = Math.min(atOnce, n - j);
       int first = b.colPtrs()[j];
       if (a == null) {
-        Own.dgather(
+        Ml.dgather(
             m,
             count,
             k,
@@ -109,7 +109,7 @@ final class BlockHooks {
             c,
             j * m);
       } else {
-        Own.dspgemm(
+        Ml.dspgemm(
             m,
             count,
             k,

@@ -8,7 +8,7 @@ import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.Entries;
 import dev.ferroblas.routines.Blas;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import org.apache.spark.ml.regression.AdamWUpdater;
@@ -71,7 +71,7 @@ final class FmHooks {
     for (int entry = 0; hasLinear && entry < x.length; entry++) {
       prediction += w[linear + indices[entry]] * x[entry];
     }
-    prediction += Own.dpairsum(factors, features, x.length, indices, 0, x, 0, w, 0, factorSums, 0);
+    prediction += Ml.dpairsum(factors, features, x.length, indices, 0, x, 0, w, 0, factorSums, 0);
     double slope = model.getMultiplier(prediction, label);
     if (!Double.isFinite(prediction * slope)) {
       USES.leave();
@@ -81,7 +81,7 @@ final class FmHooks {
     }
 
     double[] gradient = sums.toArray();
-    Own.dpairgrad(
+    Ml.dpairgrad(
         factors, features, x.length, indices, 0, x, 0, w, 0, factorSums, 0, slope, gradient, 0);
     for (int entry = 0; hasLinear && entry < x.length; entry++) {
       gradient[linear + indices[entry]] += slope * x[entry];

@@ -7,7 +7,7 @@ import static dev.ferroblas.mllib.kmeans.CentreTable.isDense;
 import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.mllib.rows.Entries;
 import dev.ferroblas.routines.Blas;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.util.Arrays;
 import org.apache.spark.mllib.clustering.VectorWithNorm;
 
@@ -67,7 +67,7 @@ final class CentreRanking {
         scores,
         0,
         1);
-    Own.stoptwo(table.count, 1, scores, 0, winners, 0, top, 0);
+    Ml.stoptwo(table.count, 1, scores, 0, winners, 0, top, 0);
     return verdict(table, point, 0, Math.sqrt(squares[0]));
   }
 
@@ -96,7 +96,7 @@ final class CentreRanking {
         scores,
         0,
         table.count);
-    Own.stoptwo(table.count, loaded, scores, 0, winners, 0, top, 0);
+    Ml.stoptwo(table.count, loaded, scores, 0, winners, 0, top, 0);
     for (int row = 0; row < rows; row++) {
       int column = nearest[row];
       nearest[row] =
@@ -134,7 +134,7 @@ final class CentreRanking {
     }
     starts[1] = stored + SPARSE_EXTRAS;
     Arrays.fill(scores, 0, table.count, 0);
-    Own.sgather(
+    Ml.sgather(
         table.count,
         1,
         table.features + SPARSE_EXTRAS,
@@ -148,7 +148,7 @@ final class CentreRanking {
         0,
         scores,
         0);
-    Own.stoptwo(table.count, 1, scores, 0, winners, 0, top, 0);
+    Ml.stoptwo(table.count, 1, scores, 0, winners, 0, top, 0);
     return verdict(table, point, 0, length);
   }
 

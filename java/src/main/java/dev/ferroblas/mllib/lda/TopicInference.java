@@ -9,7 +9,7 @@ import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.mllib.rows.Entries;
 import dev.ferroblas.routines.Blas;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import org.apache.commons.math3.random.MersenneTwister;
 import org.apache.spark.mllib.linalg.Vectors$;
 import scala.reflect.ClassTag$;
@@ -106,7 +106,7 @@ final class TopicInference {
     if (words.indices == null) {
       Blas.dger(topicCount, wordCount, 1, weights, 0, 1, ratios, 0, 1, sums, 0, topicCount);
     } else {
-      Own.dscatter(
+      Ml.dscatter(
           topicCount,
           1,
           words.size,
@@ -129,7 +129,7 @@ final class TopicInference {
     double total = Blas.dasum(count, parameters, 0, 1);
     int atOnce = BatchSize.pinned(count, DIGAMMA_OPERATIONS);
     for (int first = 0; first < count; first += atOnce) {
-      Own.ddirichlet(job, Math.min(atOnce, count - first), total, parameters, first, result, first);
+      Ml.ddirichlet(job, Math.min(atOnce, count - first), total, parameters, first, result, first);
     }
   }
 
@@ -157,7 +157,7 @@ final class TopicInference {
 
   private void weigh(double[] counts) {
     dirichlet("E", mixture, weights);
-    Own.dmixture(
+    Ml.dldastep(
         topicCount,
         wordCount,
         table,

@@ -6,7 +6,7 @@ import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.mllib.rows.DoubleProducts;
 import dev.ferroblas.mllib.rows.PendingSums;
 import dev.ferroblas.routines.Blas;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.util.Arrays;
 import org.apache.spark.ml.feature.InstanceBlock;
 import org.apache.spark.ml.linalg.DenseMatrix;
@@ -197,18 +197,17 @@ final class LogisticLoss implements PendingSums {
     int[] indices = matrix.rowIndices();
     double[] x = matrix.values();
     int at = starts[first];
-    Own.dgather(
+    Ml.dgather(
         height, rows, features, starts, first, indices, at, x, at, coefficients, 0, margins, 0);
     double loss = loss(rows);
-    Own.dscatter(
-        height, rows, features, starts, first, indices, at, x, at, margins, 0, gradient, 0);
+    Ml.dscatter(height, rows, features, starts, first, indices, at, x, at, margins, 0, gradient, 0);
     return loss;
   }
 
   private double loss(int rows) {
     return height == 1
-        ? Own.dlogistic(rows, labels, 0, weights, 0, margins, 0)
-        : Own.dsoftmax(height, rows, labels, 0, weights, 0, margins, 0);
+        ? Ml.dlogistic(rows, labels, 0, weights, 0, margins, 0)
+        : Ml.dsoftmax(height, rows, labels, 0, weights, 0, margins, 0);
   }
 
   private static double weightOf(InstanceBlock block) {

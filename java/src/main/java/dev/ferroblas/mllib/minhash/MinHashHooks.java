@@ -5,7 +5,7 @@ import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.mllib.rows.Entries;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import org.apache.spark.ml.feature.MinHashLSH$;
@@ -44,7 +44,7 @@ final class MinHashHooks {
     double[] least = new double[functions.length];
     int atOnce = BatchSize.pinned(least.length, 8L * members.length);
     for (int j = 0; j < least.length; j += atOnce) {
-      Own.dminhash(
+      Ml.dminhash(
           Math.min(atOnce, least.length - j),
           members.length,
           prime,

@@ -2,7 +2,7 @@ package dev.ferroblas.mllib.mixture;
 
 import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.routines.Lapack;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.util.Arrays;
 import org.apache.spark.ml.linalg.DenseMatrix;
 import org.netlib.util.intW;
@@ -55,7 +55,7 @@ final class Whitening {
   void squaredDistances(double[] rows, int count, double[] squares, int offset) {
     int atOnce = BatchSize.pinned(count, (long) features * features);
     for (int first = 0; first < count; first += atOnce) {
-      Own.dmahalanobis(
+      Ml.dmahalanobis(
           features,
           Math.min(atOnce, count - first),
           factor,

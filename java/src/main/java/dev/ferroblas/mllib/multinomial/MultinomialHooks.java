@@ -6,7 +6,7 @@ import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.Entries;
 import dev.ferroblas.routines.Blas;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.lang.invoke.MethodHandle;
 import org.apache.spark.mllib.linalg.DenseVector;
 import org.apache.spark.mllib.linalg.Vector;
@@ -63,14 +63,14 @@ final class MultinomialHooks {
       return (double) original.invokeExact(gradient, row, label, weights, sum);
     }
     USES.count();
-    double loss = Own.dsoftmax(classes, 1, new int[] {(int) label}, 0, UNIT_WEIGHT, 0, margins, 0);
+    double loss = Ml.dsoftmax(classes, 1, new int[] {(int) label}, 0, UNIT_WEIGHT, 0, margins, 0);
     Entries x = Entries.of(row);
     if (x.indices == null) {
       Blas.dger(x.size, classes - 1, 1, x.values, 0, 1, margins, 1, 1, sum.toArray(), 0, x.size);
     } else {
       int[] starts = {0, x.values.length};
       for (int k = 1; k < classes; k++) {
-        Own.dscatter(
+        Ml.dscatter(
             1,
             1,
             x.size,
@@ -99,7 +99,7 @@ final class MultinomialHooks {
     int[] starts = {0, x.values.length};
     for (int k = 1; k < classes; k++) {
       if (x.indices != null) {
-        Own.dgather(
+        Ml.dgather(
             1,
             1,
             x.size,

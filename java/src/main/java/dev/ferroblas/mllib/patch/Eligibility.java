@@ -1,7 +1,7 @@
 package dev.ferroblas.mllib.patch;
 
-import dev.ferroblas.config.Settings;
-import dev.ferroblas.route.Routing;
+import dev.ferroblas.config.Requested;
+import dev.ferroblas.route.NativeAccess;
 import dev.ferroblas.route.TestMode;
 import dev.ferroblas.status.Part;
 import java.io.IOException;
@@ -41,7 +41,7 @@ final class Eligibility {
   synchronized String warningOfUntested() throws IOException {
     List<Replacement> left = new ArrayList<>();
     for (Replacement replacement : Catalogue.ours().replacements) {
-      boolean isWanted = !hasWarned && Settings.mllibNow().allows(replacement.name);
+      boolean isWanted = !hasWarned && Requested.mllib().allows(replacement.name);
       if (isWanted && byCode(replacement).state().equals(UNTESTED)) {
         left.add(replacement);
       }
@@ -88,6 +88,6 @@ final class Eligibility {
    * Some of OpenJ9's collectors pin only small arrays in place, and would copy a model each call.
    */
   private static boolean hasKernels() {
-    return Routing.DIRECT && !System.getProperty("java.vm.name", "").contains("J9");
+    return NativeAccess.DIRECT && !System.getProperty("java.vm.name", "").contains("J9");
   }
 }

@@ -6,7 +6,10 @@ import dev.ferroblas.log.Log;
 import dev.ferroblas.status.Part;
 import java.io.IOException;
 
-/** Installs the replacements on a thread of its own, so that a JVM starts no later for them. */
+/**
+ * Installs the replacements on a thread of its own, beside Spark's start-up. That takes some tenths
+ * of a second of processor time.
+ */
 public final class Mllib implements Runnable {
   private static final String NEIGHBOUR = "org.apache.spark.mllib.linalg.Vector";
 

@@ -2,7 +2,7 @@ package dev.ferroblas.mllib.patch;
 
 import dev.ferroblas.bytecode.HookLink;
 import dev.ferroblas.config.MllibSettings;
-import dev.ferroblas.config.Settings;
+import dev.ferroblas.config.Requested;
 import dev.ferroblas.status.Part;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,14 +48,14 @@ public final class ServedLoops {
     List<Part> parts = new ArrayList<>();
     if (Mllib.isPresent()) {
       Mllib.awaitInstalled();
-      MllibSettings settings = Settings.mllibNow();
+      MllibSettings settings = Requested.mllib();
       Catalogue.ours().replacements.forEach(each -> parts.add(examine(each, settings)));
     }
     return parts;
   }
 
   static String stateOf(String name) {
-    return examine(Catalogue.ours().named(name), Settings.mllibNow()).state();
+    return examine(Catalogue.ours().named(name), Requested.mllib()).state();
   }
 
   private static Part examine(Replacement replacement, MllibSettings settings) {

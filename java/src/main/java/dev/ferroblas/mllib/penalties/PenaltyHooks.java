@@ -10,7 +10,7 @@ import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.mllib.rows.BreezeArrays;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
@@ -72,8 +72,7 @@ final class PenaltyHooks {
     double strength = penalty.regParam();
     double sum =
         BatchSize.inPinnedParts(
-            x.length,
-            (at, count) -> Own.dridge(count, strength, divisors, at, x, at, gradient, at));
+            x.length, (at, count) -> Ml.dridge(count, strength, divisors, at, x, at, gradient, at));
     USES.leave();
     USES.count();
     return new Tuple2<>(0.5 * sum * strength, new DenseVector(gradient));
@@ -95,7 +94,7 @@ final class PenaltyHooks {
     double sum =
         BatchSize.inPinnedParts(
             y.length,
-            (at, count) -> Own.dlasso(count, table, at, arrays[0], at, arrays[1], at, y, at));
+            (at, count) -> Ml.dlasso(count, table, at, arrays[0], at, arrays[1], at, y, at));
     USES.leave();
     if (Double.isNaN(sum)) {
       return original.invokeExact(optimiser, point, gradient, loss);
@@ -119,7 +118,7 @@ final class PenaltyHooks {
     BatchSize.inPinnedParts(
         arrays[0].length,
         (at, count) -> {
-          Own.dorthant(count, size, arrays[0], at, arrays[1], at, arrays[2], at, arrays[3], at);
+          Ml.dorthant(count, size, arrays[0], at, arrays[1], at, arrays[2], at, arrays[3], at);
           return 0;
         });
     return BreezeArrays.vector(arrays[3]);
@@ -139,7 +138,7 @@ final class PenaltyHooks {
     BatchSize.inPinnedParts(
         arrays[0].length,
         (at, count) -> {
-          Own.ddownhill(count, arrays[0], at, arrays[1], at, arrays[2], at);
+          Ml.ddownhill(count, arrays[0], at, arrays[1], at, arrays[2], at);
           return 0;
         });
     return BreezeArrays.vector(arrays[2]);

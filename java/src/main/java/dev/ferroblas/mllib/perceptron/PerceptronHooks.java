@@ -8,7 +8,7 @@ import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.mllib.rows.BreezeArrays;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.lang.invoke.MethodHandle;
 import org.apache.spark.ml.ann.AffineLayerModel;
 import org.apache.spark.ml.ann.BreezeUtil$;
@@ -64,7 +64,7 @@ final class PerceptronHooks {
     BatchSize.inPinnedParts(
         y.length,
         (at, count) -> {
-          Own.dsigmoid(count, BreezeArrays.of(input), at, y, at);
+          Ml.dsigmoid(count, BreezeArrays.of(input), at, y, at);
           return 0;
         });
     USES.count();
@@ -86,7 +86,7 @@ final class PerceptronHooks {
     BatchSize.inPinnedParts(
         y.length,
         (at, count) -> {
-          Own.dsigmoidback(count, BreezeArrays.of(values), at, BreezeArrays.of(next), at, y, at);
+          Ml.dsigmoidback(count, BreezeArrays.of(values), at, BreezeArrays.of(next), at, y, at);
           return 0;
         });
   }

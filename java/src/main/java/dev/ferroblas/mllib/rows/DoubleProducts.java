@@ -2,7 +2,7 @@ package dev.ferroblas.mllib.rows;
 
 import dev.ferroblas.route.Routing;
 import dev.ferroblas.routines.blas.Dgemm;
-import dev.ferroblas.routines.own.Dmatmul;
+import dev.ferroblas.routines.ml.Dmatmul;
 
 /**
  * Matrix products in which equal rows or columns give equal results, within a call and from one

@@ -1,6 +1,6 @@
 package dev.ferroblas.mllib.rows;
 
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 
 /**
  * Multiplies a matrix that is stored by rows with sparse vectors, from a copy that is stored by
@@ -56,7 +56,7 @@ public final class FeatureTable {
       }
     }
     double[] product = new double[rows];
-    Own.dcombine(rows, table.length / rows, at.length, at, 0, x.values, 0, table, 0, product, 0);
+    Ml.dcombine(rows, table.length / rows, at.length, at, 0, x.values, 0, table, 0, product, 0);
     return product;
   }
 

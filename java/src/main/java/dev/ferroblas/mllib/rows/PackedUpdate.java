@@ -1,7 +1,7 @@
 package dev.ferroblas.mllib.rows;
 
 import dev.ferroblas.routines.Blas;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 
 /** Adds the weighted outer products of a block of rows to a packed upper triangle. */
 class PackedUpdate {
@@ -47,7 +47,7 @@ class PackedUpdate {
 
   void add(double[] rows, double[] weights, int weightsOffset, int count, double[] triangle) {
     if (order < TILED_FROM || count == 0) {
-      Own.dsprk(order, count, rows, 0, weights, weightsOffset, triangle, 0);
+      Ml.dsprk(order, count, rows, 0, weights, weightsOffset, triangle, 0);
       return;
     }
     if (tile == null) {

@@ -1,6 +1,6 @@
 package dev.ferroblas.mllib.rows;
 
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.util.Arrays;
 
 /**
@@ -76,7 +76,7 @@ public final class RowBatch {
   /** One after another, as the columns of a matrix. */
   public double[] rows() {
     if (narrowRows != null && widened < count) {
-      Own.dwiden(count * features, narrowRows, 0, rows, 0);
+      Ml.dwiden(count * features, narrowRows, 0, rows, 0);
       widened = count;
     }
     return rows;

@@ -1,7 +1,7 @@
 package dev.ferroblas.mllib.rows;
 
 import dev.ferroblas.route.Routing;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.util.Arrays;
 
 /** Weighted rows that are mostly zero, gathered for one update of a packed triangle. */
@@ -65,8 +65,7 @@ final class SparseBatch {
     if (work.length < features + 2 * starts[count]) {
       work = new int[features + 2 * indices.length];
     }
-    Own.dspsprk(
-        features, count, starts, 0, indices, 0, values, 0, weights, 0, triangle, 0, work, 0);
+    Ml.dspsprk(features, count, starts, 0, indices, 0, values, 0, weights, 0, triangle, 0, work, 0);
     count = 0;
     operations = 0;
   }

@@ -7,7 +7,7 @@ import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BatchSize;
 import dev.ferroblas.mllib.rows.Entries;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.lang.invoke.MethodHandle;
 import java.util.Collections;
 import org.apache.spark.ml.linalg.Vector;
@@ -98,7 +98,7 @@ final class SummarizerHooks {
       Entries row, double weight, double[] weights, double[] means, double[] deviations) {
     if (row.indices == null && row.size >= KERNEL_FROM && row.size <= KERNEL_TO && means != null) {
       boolean isSpread = deviations != null;
-      Own.dmoments(
+      Ml.dmoments(
           row.size,
           isSpread ? row.size : 0,
           weight,

@@ -6,7 +6,7 @@ import dev.ferroblas.mllib.patch.Replaces;
 import dev.ferroblas.mllib.patch.SparkMembers;
 import dev.ferroblas.mllib.patch.UseCount;
 import dev.ferroblas.mllib.rows.BatchSize;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import java.lang.invoke.MethodHandle;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.mllib.feature.VocabWord;
@@ -85,7 +85,7 @@ final class Word2VecHooks {
       VocabWord word = paths[sentence[centre]];
       int atOnce = BatchSize.pinned(count, 6L * size * word.codeLen());
       for (int first = 0; first < count; first += atOnce) {
-        Own.sskipgram(
+        Ml.sskipgram(
             size,
             paths.length,
             Math.min(atOnce, count - first),

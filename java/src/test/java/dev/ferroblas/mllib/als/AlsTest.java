@@ -20,7 +20,7 @@ class AlsTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 31, 39, 40, 600})
   void eitherSystemGivesSparksFactors(int ratings) {
-    BatchedEquation batched = (BatchedEquation) BatchedEquation.of(RANK);
+    BatchedNormalEquation batched = (BatchedNormalEquation) BatchedNormalEquation.of(RANK);
     NormalEquation plain = new NormalEquation(RANK);
     Random random = new Random(ratings);
     for (int i = 0; i < ratings; i++) {

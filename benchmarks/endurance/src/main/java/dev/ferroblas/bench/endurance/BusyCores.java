@@ -1,7 +1,7 @@
 package dev.ferroblas.bench.endurance;
 
 import dev.ferroblas.routines.Blas;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import dev.ferroblas.tests.Fixtures;
 import java.util.concurrent.atomic.AtomicLongArray;
 
@@ -43,7 +43,7 @@ public final class BusyCores {
             long start = System.nanoTime();
             for (int done = 0; done < PRODUCTS_PER_TURN; done += n * n * n) {
               if (turn % 2 == 0) {
-                Own.dmatmul(transa, transb, n, n, n, 1, a, 0, n, b, 0, n, 0, c, 0, n);
+                Ml.dmatmul(transa, transb, n, n, n, 1, a, 0, n, b, 0, n, 0, c, 0, n);
               } else {
                 Blas.dgemm(transa, transb, n, n, n, 1, a, 0, n, b, 0, n, 0, c, 0, n);
               }

@@ -200,7 +200,10 @@ class OpenClTest {
               real + "/libclblast.so");
       assertEquals(0, compiler.inheritIO().start().waitFor());
     }
-    return tiled(problems).env("LD_LIBRARY_PATH", folder).env("ODD_DRIVER", fault);
+    return tiled(problems)
+        .env("LD_LIBRARY_PATH", folder)
+        .env("OPENCL_DYLIB_PATH", library)
+        .env("ODD_DRIVER", fault);
   }
 
   /** Makes a call, and says whether that loaded any part of OpenCL. */

@@ -34,12 +34,12 @@ public final class BlasRecipes extends Recipes {
 
   /** Tuned libraries pad a triangle with zeros, and zero times NaN reaches more elements. */
   private static boolean nanMaySpread(Matrix expected, Matrix actual, double tolerance) {
-    boolean tainted = Double.isNaN(expected.largest());
+    boolean hasNan = Double.isNaN(expected.largest());
     Matrix excused =
         Matrix.of(
             actual.rows,
             actual.cols,
-            (i, j) -> (tainted && Double.isNaN(actual.get(i, j)) ? expected : actual).get(i, j));
+            (i, j) -> (hasNan && Double.isNaN(actual.get(i, j)) ? expected : actual).get(i, j));
     return CLOSE.agree(expected, excused, tolerance);
   }
 

@@ -33,7 +33,7 @@ public final class Spec {
       JsonElement model = JsonParser.parseReader(reader);
       for (JsonElement json : model.getAsJsonObject().getAsJsonArray("routines")) {
         Node node = new Node(json);
-        if (!node.text("family").equals("own")) {
+        if (!node.text("family").equals("ml")) {
           Routine routine = new Routine(node);
           routines.put(routine.id, routine);
         }

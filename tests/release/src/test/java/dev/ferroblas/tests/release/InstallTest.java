@@ -61,7 +61,7 @@ class InstallTest {
     String classpath = "target/classes" + File.pathSeparator + "target/dependency/*";
     String output =
         run(new ProcessBuilder(java, "-Dferroblas.stats=true", "-cp", classpath, "Main"));
-    assertPrinted(output, "backend=openblas", "dgemm=LIBRARY", "dgesv=KERNEL");
+    assertPrinted(output, "backend=openblas", "dgemm=KERNEL", "dgesv=KERNEL");
   }
 
   @Test

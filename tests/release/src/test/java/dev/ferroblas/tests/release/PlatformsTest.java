@@ -19,6 +19,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The jars of a release compute on each platform, in the JVMs that OtherMachines stands up. */
 class PlatformsTest {
   private static final String CPU = "QEMU_CPU";
+
+  /** The environment's value is for the real CPU, so an emulated one gets its own. */
+  private static final String CORE_TYPE = "OPENBLAS_CORETYPE";
+
   private static final String SHORT_SME = "max,sme256=on";
   private static final String LAPACK_THAT_MLLIB_USES = "ppsv|pptri|gesdd|gesv|getrf|potrf|syev";
 
@@ -35,7 +39,8 @@ class PlatformsTest {
       String host, String asked, String platform, String backend, String kernels) {
     Outcome outcome =
         Outcome.of(products(host).backend(asked))
-            .printed("platform=" + platform, "dgemm=KERNEL", "dgemm=LIBRARY")
+            .printed("platform=" + platform, "dgemm=KERNEL")
+            .printed(backend.equals("openblas") ? "dlange=LIBRARY" : "dlange=JAVA")
             .usedBackend(backend)
             .didNotWarn();
     if (kernels != null) {
@@ -47,7 +52,14 @@ class PlatformsTest {
   void aGlibcTooOldForOpenBlasGetsBuiltinAndOneWarning() {
     Outcome.of(products("oldGlibc"))
         .warnedOnce("GLIBC_2.27", "Remedy", "Using builtin instead")
-        .printed("dgemm=LIBRARY")
+        .printed("dgemm=KERNEL")
+        .usedBackend("builtin");
+  }
+
+  @Test
+  void openBlasIsRefusedWhereItIsToldToUseKernelsThatTheCpuCannotRun() {
+    Outcome.of(products("withoutAvx").env(CORE_TYPE, "Haswell"))
+        .warnedOnce("OPENBLAS_CORETYPE=Haswell", "Remedy", "Using builtin instead")
         .usedBackend("builtin");
   }
 
@@ -55,17 +67,19 @@ class PlatformsTest {
   @ParameterizedTest(name = "{1}")
   @CsvSource(
       delimiter = '|',
-      value = {"max,sme=off,sve256=on | SVE", "max,sme512=on | SME with 512-bit vectors"})
-  void openBlasIsRightOnNewerArmCpus(String cpu, String extension) {
-    Outcome.of(products("aarch64").env(CPU, cpu)).usedBackend("openblas").didNotWarn();
+      value = {"max,sme=off,sve256=on | armv8sve", "max,sme512=on | armv9sme"})
+  void openBlasIsRightOnNewerArmCpus(String cpu, String core) {
+    Outcome.of(products("aarch64").env(CPU, cpu).env(CORE_TYPE, core))
+        .usedBackend("openblas")
+        .didNotWarn();
   }
 
   @Test
   void openBlasIsRefusedWhereItsSmeKernelsAreWrong() {
-    Outcome.of(products("aarch64").env(CPU, SHORT_SME))
+    Outcome.of(products("aarch64").env(CPU, SHORT_SME).env(CORE_TYPE, "armv9sme"))
         .warnedOnce("wrong products", "OPENBLAS_CORETYPE=armv8", "Using builtin instead")
         .usedBackend("builtin");
-    Outcome.of(products("aarch64").env(CPU, SHORT_SME).env("OPENBLAS_CORETYPE", "armv8"))
+    Outcome.of(products("aarch64").env(CPU, SHORT_SME).env(CORE_TYPE, "armv8"))
         .usedBackend("openblas")
         .didNotWarn();
   }
@@ -76,7 +90,7 @@ class PlatformsTest {
     List<Path> classpath = new ArrayList<>(Provided.classpath());
     assertTrue(Collections.replaceAll(classpath, Provided.jar(), Provided.slimJar()));
     ChildJvm slim = products(host).classpath(classpath);
-    Outcome.of(slim.backend("builtin")).printed("dgemm=LIBRARY").usedBackend("builtin");
+    Outcome.of(slim.backend("builtin")).printed("dgemm=KERNEL").usedBackend("builtin");
   }
 
   @ParameterizedTest(name = "{0}: {1}")
@@ -107,6 +121,9 @@ class PlatformsTest {
   }
 
   private static ChildJvm on(String host, ChildJvm child) {
+    if (host.equals("withoutAvx")) {
+      child.env(CORE_TYPE, "Nehalem");
+    }
     return child
         .env(CPU, "neoverse-n1") // Graviton 2 and Ampere Altra; the other hosts ignore it
         .javaHome(Provided.path(host))

@@ -3,21 +3,37 @@ package dev.ferroblas.tests.release;
 import dev.ferroblas.Ferroblas;
 import dev.ferroblas.load.Platform;
 import dev.ferroblas.routines.Blas;
+import dev.ferroblas.routines.Lapack;
 import dev.ferroblas.stats.CallTotals;
 import java.util.Arrays;
 import java.util.Random;
 
-/** Run in a child: checks a small and a large {@code dgemm}, then says who served them. */
+/**
+ * Run in a child: checks two products and a call that only a library has, then says who served
+ * them.
+ */
 final class Products {
   private Products() {}
 
   public static void main(String[] args) {
     check(13, 11, 17);
     check(301, 299, 303);
+    checkNorm();
     System.out.println("platform=" + Platform.current().name());
     System.out.println("backend=" + Ferroblas.backend());
     for (CallTotals totals : Ferroblas.statistics()) {
       System.out.println(totals.routine() + "=" + totals.tier());
+    }
+  }
+
+  /** We have no kernel for {@code dlange}, so it loads the library, if there is one. */
+  private static void checkNorm() {
+    int n = 200;
+    double[] ones = new double[n * n];
+    Arrays.fill(ones, 1);
+    double norm = Lapack.dlange("F", n, n, ones, 0, n, new double[n], 0);
+    if (Math.abs(norm - n) > 1e-10) {
+      throw new AssertionError("the norm is " + norm + ", not " + n);
     }
   }
 

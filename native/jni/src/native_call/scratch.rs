@@ -1,7 +1,7 @@
 //! How much scratch a call needs. That follows from its arguments and the cap alone, so that what
 //! other threads hold can make it wait, but never change its algorithm.
 
-use super::memory::room_for;
+use super::memory::aligned_size;
 use super::slots::Argument;
 use super::workspace::Lengths;
 use super::{Access, NativeCall};
@@ -14,7 +14,7 @@ const LARGEST_BUFFER: usize = 32 << 20;
 /// With fewer operations for each element, a routine makes no products.
 const PRODUCTS_FROM: usize = 32;
 
-pub struct Room {
+pub struct ScratchNeeds {
     pub lengths: Lengths,
     bytes: usize,
     /// What the library may touch of its own buffers, beyond every caller's share.
@@ -24,26 +24,30 @@ pub struct Room {
 impl NativeCall<'_> {
     /// The scratch for a call: with the best workspace if that can ever fit, else with the
     /// least. A substitute routine always takes the best.
-    pub(super) fn plan_room(&self, access: Access, best: Lengths) -> Room {
-        let room = self.room_with(access, best);
-        let fits = self.is_at_hand(&room) || POOL.fits(room.bytes, room.in_library);
-        if fits || self.substitute { room } else { self.room_with(access, self.least_lengths()) }
+    pub(super) fn plan_scratch(&self, access: Access, best: Lengths) -> ScratchNeeds {
+        let needs = self.scratch_with(access, best);
+        let fits = self.is_at_hand(&needs) || POOL.fits(needs.bytes, needs.in_library);
+        if fits || self.substitute {
+            needs
+        } else {
+            self.scratch_with(access, self.least_lengths())
+        }
     }
 
-    pub(super) fn reserve(&mut self, room: &Room, wait: bool) -> Result<(), Shortage> {
-        if !self.is_at_hand(room) {
+    pub(super) fn reserve(&mut self, needs: &ScratchNeeds, wait: bool) -> Result<(), Shortage> {
+        if !self.is_at_hand(needs) {
             let reserve = if wait { Pool::reserve } else { Pool::try_reserve };
-            self.memory.supply(reserve(&POOL, room.bytes, room.in_library)?);
+            self.memory.supply(reserve(&POOL, needs.bytes, needs.in_library)?);
         }
         Ok(())
     }
 
-    fn is_at_hand(&self, room: &Room) -> bool {
-        room.in_library == 0 && room.bytes != usize::MAX && self.memory.has(room.bytes)
+    fn is_at_hand(&self, needs: &ScratchNeeds) -> bool {
+        needs.in_library == 0 && needs.bytes != usize::MAX && self.memory.has(needs.bytes)
     }
 
-    fn room_with(&self, access: Access, lengths: Lengths) -> Room {
-        let mut bytes = if access == Access::Pin { 0 } else { self.room_for_copies() };
+    fn scratch_with(&self, access: Access, lengths: Lengths) -> ScratchNeeds {
+        let mut bytes = if access == Access::Pin { 0 } else { self.bytes_for_copies() };
         let mut packed = 0;
         for (slot, &length) in self.slots.iter().zip(&lengths) {
             let more = match slot.argument() {
@@ -53,8 +57,8 @@ impl NativeCall<'_> {
                 {
                     0
                 }
-                Argument::Work(work) => room_for(length * work.span.element.bytes()),
-                Argument::ArrayArgument(operand) if operand.span.extent == 0 => room_for(0),
+                Argument::Work(work) => aligned_size(length * work.span.element.bytes()),
+                Argument::ArrayArgument(operand) if operand.span.extent == 0 => aligned_size(0),
                 Argument::ArrayArgument(operand)
                     if self.cost / PRODUCTS_FROM >= operand.span.extent =>
                 {
@@ -70,6 +74,6 @@ impl NativeCall<'_> {
             .binding
             .library()
             .map_or(0, |_| packed.min(LARGEST_BUFFER).saturating_sub(BYTES_PER_CALLER));
-        Room { lengths, bytes, in_library }
+        ScratchNeeds { lengths, bytes, in_library }
     }
 }

@@ -104,9 +104,9 @@ routine ddirichlet
   y        double[] out [n]
   @cost    120 * n
 
-# ratios = counts / (A' * x + least), and then y = A * ratios: one step of fitting a mixture's
-# weights x to counts.
-routine dmixture
+# ratios = counts / (A' * x + least), and then y = A * ratios: one step of LDA's inference,
+# which fits a document's topic weights x to its word counts.
+routine dldastep
   k        int; >= 0
   m        int; >= 0
   a        double[] in matrix(k, m, k)

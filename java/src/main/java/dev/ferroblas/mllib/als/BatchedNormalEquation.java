@@ -19,7 +19,7 @@ import org.netlib.util.intW;
 @ReliesOn(
     type = "mllib.linalg.CholeskyDecomposition$",
     methods = {"solve", "checkReturnValue"})
-final class BatchedEquation extends NormalEquation {
+final class BatchedNormalEquation extends NormalEquation {
   /** Up to this condition number, the dual system's answer has Spark's single-precision digits. */
   private static final double WORST_CONDITION = 1e7;
 
@@ -34,7 +34,7 @@ final class BatchedEquation extends NormalEquation {
   private double[] products = {};
   private boolean areSumsZero = true;
 
-  private BatchedEquation(int rank, RowBatch batch) {
+  private BatchedNormalEquation(int rank, RowBatch batch) {
     super(rank);
     this.rank = rank;
     this.batch = batch;
@@ -46,7 +46,7 @@ final class BatchedEquation extends NormalEquation {
   static NormalEquation of(int rank) {
     // A rating's factors in single precision, and its column of the dual system.
     RowBatch batch = RowBatch.of(rank, (long) (Float.BYTES + Double.BYTES) * rank);
-    return batch == null ? new NormalEquation(rank) : new BatchedEquation(rank, batch);
+    return batch == null ? new NormalEquation(rank) : new BatchedNormalEquation(rank, batch);
   }
 
   @Override

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.Ferroblas;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.routines.Ml;
 import dev.ferroblas.stats.Tier;
 import dev.ferroblas.tests.ChildJvm;
 import java.lang.reflect.Array;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The routines that netlib lacks give the same bits at any offset, and refuse bad arrays. The
  * Rust's own tests compare them with the definitions.
  */
-class OwnRoutinesTest {
+class MlRoutinesTest {
   private static final Random RANDOM = new Random(1);
   private static final Set<String> HAVE_WRITTEN = new TreeSet<>();
 
@@ -37,8 +37,8 @@ class OwnRoutinesTest {
   @ValueSource(strings = {"-Xmixed", "-Xcheck:jni"})
   void offsetsDoNotMatterAndArraysAreChecked(String option) {
     String output =
-        ChildJvm.of(OwnRoutinesTest.class).options(option).property("ferroblas.stats", true).run();
-    assertTrue(output.contains("checked " + Own.class.getDeclaredMethods().length), output);
+        ChildJvm.of(MlRoutinesTest.class).options(option).property("ferroblas.stats", true).run();
+    assertTrue(output.contains("checked " + Ml.class.getDeclaredMethods().length), output);
   }
 
   public static void main(String[] args) throws ReflectiveOperationException {
@@ -127,7 +127,7 @@ class OwnRoutinesTest {
     calls.put("stoptwo", new Object[] {k, m, floats(k * m), new int[m], floats(2 * m)});
     calls.put("ddirichlet", new Object[] {k == 9 ? "L" : "E", m, 60.0, reals(m), reals(m)});
     calls.put(
-        "dmixture", new Object[] {k, m, reals(k * m), reals(k), reals(m), 0.1, reals(m), reals(k)});
+        "dldastep", new Object[] {k, m, reals(k * m), reals(k), reals(m), 0.1, reals(m), reals(k)});
     calls.put(
         "dpairsum", new Object[] {k, n, entries, indices, reals(entries), reals(k * n), reals(k)});
     calls.put(
@@ -161,7 +161,7 @@ class OwnRoutinesTest {
       throws ReflectiveOperationException {
     Object[] shifted = placed(arguments, 3, 2);
     Object[] plain = placed(arguments, 0, 0);
-    Method method = method(Own.class, routine);
+    Method method = method(Ml.class, routine);
     Object result = method.invoke(null, plain);
     assertEquals(result, method.invoke(null, shifted), routine);
     for (int i = 0; i < plain.length; i++) {
@@ -203,7 +203,7 @@ class OwnRoutinesTest {
     Throwable cause =
         assertThrows(
                 InvocationTargetException.class,
-                () -> method(Own.class, routine).invoke(null, arguments))
+                () -> method(Ml.class, routine).invoke(null, arguments))
             .getCause();
     assertTrue(refusal.isInstance(cause) && cause.getMessage().contains(routine), cause::toString);
     assertArrayEquals(before, elements(arguments), routine);

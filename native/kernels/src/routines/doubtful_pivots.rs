@@ -3,18 +3,20 @@
 //! Whether a negligible pivot is exactly zero, and so reported, depends on the order of rounding.
 //! And libraries multiply by the reciprocal of a subnormal one, which overflows.
 
-use super::slots::Region;
-use ferroblas_builtin::{EXACT_FOR_OPERATIONS, NEGLIGIBLE_ULPS};
+use super::least_squares::{EXACT_FOR_OPERATIONS, NEGLIGIBLE_ULPS};
 
 /// Whether the factor on and above the diagonal has such a pivot. The factor of a matrix that is
-/// wider than it is high lies below.
-pub fn is_doubtful<T: Copy + Into<f64>>(elements: &[T], region: Region) -> bool {
+/// wider than it is high lies below. `below` and `above` count the stored diagonals.
+pub fn has_doubtful_pivot<T: Into<f64>>(
+    [rows, columns]: [i64; 2],
+    [below, above]: [i64; 2],
+    element: impl Fn(i64, i64) -> T,
+) -> bool {
     let (epsilon, least) = match size_of::<T>() {
         4 => (f32::EPSILON.into(), f32::MIN_POSITIVE.into()),
         _ => (f64::EPSILON, f64::MIN_POSITIVE),
     };
-    let Region { rows, columns, below, above, step, start } = region;
-    let at = |row: i64, column: i64| elements[(start + row + column * step) as usize].into().abs();
+    let at = |row: i64, column: i64| element(row, column).into().abs();
     (0..rows.min(columns)).any(|j| {
         let pivot: f64 = at(j, j);
         let largest = match rows < columns {
@@ -33,8 +35,9 @@ mod tests {
     use super::*;
 
     fn doubts(rows: i64, columns: i64, elements: &[f64]) -> bool {
-        let (below, above, step) = (rows, columns, rows);
-        is_doubtful(elements, Region { rows, columns, below, above, step, start: 0 })
+        has_doubtful_pivot([rows, columns], [rows, columns], |i, j| {
+            elements[(i + j * rows) as usize]
+        })
     }
 
     #[test]

@@ -1,16 +1,16 @@
-//! One step of fitting a mixture's weights to counts, in one pass over its components.
+//! One step of LDA's inference for a document, in one pass over the topics.
 
 use crate::strips::{Rows, Strip, add_scaled, dots, in_strips};
-use crate::{Own, is_list, is_table};
+use crate::{MlKernels, is_list, is_table};
 use ferroblas_kernels::lanes::Lanes;
 use ferroblas_kernels::{Matrix, Vector, View};
 
 /// Columns that are read for the second time while the first cache still has them.
 const GROUP: usize = 16;
 
-impl Own {
+impl MlKernels {
     /// `ratios = counts / (a' * x + least)`, and then `y = a * ratios`.
-    pub fn mixture(
+    pub fn lda_step(
         self,
         a: Matrix<f64>,
         x: Vector<f64>,
@@ -25,6 +25,9 @@ impl Own {
     }
 }
 
+/// # Safety
+/// The CPU has `V`'s instruction set. All are contiguous. `x` and `y` have an element for each row
+/// of `a`, and the other two one for each column.
 #[inline(always)]
 unsafe fn step<V: Lanes<Real = f64>>(
     a: Matrix<f64>,
