@@ -50,7 +50,7 @@ quick: ## The linters and the tests that most changes need
 
 test: ## The linters, and all tests but the slow suites
 	@rm -f build/test-summary.txt
-	$(GRADLE) --continue check testSummary; status=$$?; cat build/test-summary.txt; exit $$status
+	$(GRADLE) --parallel --continue check testSummary; status=$$?; cat build/test-summary.txt; exit $$status
 
 format: ## Formats the sources, and rewrites docs/routines.md from the spec
 	$(GRADLE) format updateDocs

@@ -16,4 +16,4 @@ site=$("$work/venv/bin/python" -c 'import site; print(site.getsitepackages()[0])
 echo "$packages" | tr : '\n' >"$site/packages.pth"
 cp -r "$tests"/*.py "$tests/scenes" "$work"
 cd "$work"
-${FERROBLAS_TEST_LAUNCHER:-} "$work/venv/bin/python" -m pytest -v -rs --basetemp="$work/tmp" "$@"
+${FERROBLAS_TEST_LAUNCHER:-} "$work/venv/bin/python" -m pytest -v -rs --durations=5 --basetemp="$work/tmp" "$@"

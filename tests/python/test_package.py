@@ -24,7 +24,8 @@ public class UsersPlugin implements SparkPlugin {
 """
 
 
-def test_a_notebook_is_served_on_driver_and_executors(runner):
+def run_notebook(runner):
+    """Returns the scene's facts, and the folder of its event log."""
     (runner.folder / "UsersPlugin.java").write_text(USERS_PLUGIN)
     runner.command(
         "javac", "-proc:none", "-cp", SPARK_HOME / "jars/*", "UsersPlugin.java"
@@ -36,7 +37,11 @@ def test_a_notebook_is_served_on_driver_and_executors(runner):
 
     logs = runner.folder / "logs"
     logs.mkdir()
-    facts = runner.scene("notebook", runner.folder / "users.jar", logs)
+    return runner.scene("notebook", runner.folder / "users.jar", logs), logs
+
+
+def test_a_notebook_is_served_on_driver_and_executors(runner):
+    facts, logs = run_notebook(runner)
     assert_served(facts, jvms=3)
     assert facts["users_plugin"] == "started"
     assert facts["same_session"]
@@ -64,10 +69,10 @@ def test_a_notebook_is_served_on_driver_and_executors(runner):
         "after a job that is no query"
     )
     assert late in facts["later"]
-    assert_history_agrees(runner, logs, facts["application"], rows)
+    assert_record_agrees(runner, logs, facts["application"], rows)
 
 
-def assert_history_agrees(runner, logs, application, rows):
+def assert_record_agrees(runner, logs, application, rows):
     (log,) = logs.glob(f"[!.]*{application[1:]}*")
     report = (sys.executable, "-m", "ferroblas", "report", log)
     record = json.loads(runner.command(*report, "--json").splitlines()[-1])["record"]
@@ -76,6 +81,11 @@ def assert_history_agrees(runner, logs, application, rows):
     assert any(stage["ferroblas_seconds"] > 0 for stage in record["fits"][0]["stages"])
     assert {jvm["name"] for jvm in record["jvms"]} == {"driver", "0", "1"}
 
+
+def test_a_history_server_shows_a_notebooks_tab_if_it_has_the_jar(runner):
+    facts, logs = run_notebook(runner)
+    application, rows = facts["application"], pages.fits(facts["page"])
+    assert rows
     with history_server(runner, logs, application, jar=None) as url:
         jobs = pages.fetch(f"{url}/jobs/")
         assert "Completed Jobs" in jobs and f"{application}/ferroblas" not in jobs

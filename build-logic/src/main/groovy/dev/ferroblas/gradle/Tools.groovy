@@ -46,13 +46,16 @@ class Tools {
         File folder = new File(dir, name)
         File complete = new File(folder, '.complete')
         dir.mkdirs()
-        new RandomAccessFile(new File(dir, "${name}.lock"), 'rw').withCloseable { lock ->
-            lock.channel.lock()
-            if (!complete.exists()) {
-                println "Fetching ${name} into ${dir}"
-                folder.deleteDir()
-                install.accept(folder)
-                complete.createNewFile()
+        // A file lock keeps out other processes, but throws if another thread of this one holds it.
+        synchronized (folder.path.intern()) {
+            new RandomAccessFile(new File(dir, "${name}.lock"), 'rw').withCloseable { lock ->
+                lock.channel.lock()
+                if (!complete.exists()) {
+                    println "Fetching ${name} into ${dir}"
+                    folder.deleteDir()
+                    install.accept(folder)
+                    complete.createNewFile()
+                }
             }
         }
         folder

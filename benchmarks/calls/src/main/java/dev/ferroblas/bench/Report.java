@@ -2,7 +2,6 @@ package dev.ferroblas.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ferroblas.bench.charts.BarChart;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -14,10 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/**
- * Turns a folder's {@code results.json} into {@code results.md}, {@code calls.svg} and {@code
- * calls.csv}.
- */
+/** Turns a folder's {@code results.json} into {@code results.md} and {@code calls.csv}. */
 public final class Report {
   static final String INPUT = "results.json";
 
@@ -34,7 +30,6 @@ public final class Report {
     }
     String markdown = markdown(timings);
     Files.write(folder.resolve("results.md"), markdown.getBytes(UTF_8));
-    Files.write(folder.resolve("calls.svg"), chart(timings).getBytes(UTF_8));
     Files.write(folder.resolve("calls.csv"), csv(timings));
     System.out.println("\n" + markdown + "\nThis table and its chart are in " + folder);
   }
@@ -65,19 +60,6 @@ public final class Report {
       }
     }
     return text.toString();
-  }
-
-  static String chart(Timings timings) {
-    BarChart chart =
-        new BarChart(
-            "Speed of ferroblas on one thread, JDK " + timings.jdk,
-            "over the best peer of each call");
-    timings
-        .ratios(Provider.FERROBLAS)
-        .forEach(
-            (call, ratio) ->
-                chart.row(call, timings.bestPeer(call).get().title, new BarChart.Bar(ratio)));
-    return chart.svg();
   }
 
   private static List<String> csv(Timings timings) {

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The survey as a few lines, {@code survey.csv} and {@code survey.svg}. */
+/** The survey as a few lines and {@code survey.csv}. */
 final class SurveyReport {
   private static final double LEAST_OF_BEST_PEER = 0.85;
   private static final double LEAST_OF_JAVA = 0.95;
@@ -29,7 +29,6 @@ final class SurveyReport {
 
   void write(Path folder) throws IOException {
     Files.write(folder.resolve("survey.csv"), csv().getBytes(UTF_8));
-    Files.write(folder.resolve("survey.svg"), Scatter.svg(overBest, title()).getBytes(UTF_8));
     System.out.println("\n" + summary() + "\nsurvey.csv and survey.svg are in " + folder);
   }
 

@@ -7,12 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.StringReader;
 import java.util.Arrays;
 import java.util.List;
-import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.w3c.dom.Document;
-import org.xml.sax.InputSource;
 
 /** The workloads, and the arithmetic between the timings and the published figures. */
 class BenchTest {
@@ -43,15 +40,6 @@ class BenchTest {
         table.contains("ferroblas: geometric mean 2.00 over 2 calls; worst 0.50, on dgesv 4"),
         table);
     assertTrue(table.contains("Not measured: MKL"), table);
-  }
-
-  @Test
-  void chartHasABackgroundAndABarForEachCall() throws Exception {
-    Document svg =
-        DocumentBuilderFactory.newInstance()
-            .newDocumentBuilder()
-            .parse(new InputSource(new StringReader(Report.chart(timings()))));
-    assertEquals(3, svg.getElementsByTagName("rect").getLength());
   }
 
   @Test

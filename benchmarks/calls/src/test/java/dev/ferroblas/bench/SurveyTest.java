@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Paths;
 import java.util.Collections;
 import java.util.List;
@@ -15,13 +14,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
-import org.w3c.dom.Document;
-import org.xml.sax.InputSource;
 
 /** What the survey covers, how it draws, and what it reports. */
 class SurveyTest {
@@ -108,11 +104,5 @@ class SurveyTest {
         summary);
     assertTrue(summary.contains("of 1 calls; 1 below 0.95\n    0.90  ddot 10"), summary);
     assertTrue(report.csv().endsWith("17,5,dgesv 900,100.0,,40.0,0.40,\n"), report.csv());
-    String picture = Scatter.svg(timings.ratios(Provider.FERROBLAS), "title");
-    Document svg =
-        DocumentBuilderFactory.newInstance()
-            .newDocumentBuilder()
-            .parse(new InputSource(new StringReader(picture)));
-    assertEquals(2, svg.getElementsByTagName("circle").getLength());
   }
 }

@@ -2,7 +2,6 @@ package dev.ferroblas.bench.mllib;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ferroblas.bench.charts.BarChart;
 import dev.ferroblas.examples.jobs.Job;
 import dev.ferroblas.examples.jobs.JobSet;
 import dev.ferroblas.examples.jobs.PipelineWorkloads;
@@ -17,6 +16,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
 
 /**
  * Times the MLlib jobs in each {@link Configuration}, a fresh JVM for each run of a set. A job runs
@@ -35,13 +36,18 @@ public final class Benchmark {
 
   /** Takes {@link Options}. Exits with 1 if any results disagree, and with 2 for a bad option. */
   public static void main(String[] args) throws IOException, InterruptedException {
-    Options options;
+    Options options = new Options();
+    CommandLine parser = new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true);
     try {
-      options = new Options(args);
-    } catch (IllegalArgumentException e) {
-      System.err.println(e.getMessage() + "\n" + Options.USAGE);
+      if (parser.parseArgs(args).isUsageHelpRequested()) {
+        parser.usage(System.out);
+        return;
+      }
+      options.check();
+    } catch (ParameterException | IllegalArgumentException e) {
+      System.err.println(e.getMessage());
+      parser.usage(System.err);
       System.exit(2);
-      return;
     }
     System.exit(new Benchmark(options).run() ? 0 : 1);
   }
@@ -55,7 +61,7 @@ public final class Benchmark {
     Results scikitLearn = new Results(folder, "scikit-learn", options.keep);
     if (options.scikitLearn && options.size == Size.FULL) {
       System.out.println("scikit-learn");
-      scikitLearn.add(ScikitLearn.SERIES, ScikitLearn.measure(options.jobs));
+      scikitLearn.add(ScikitLearn.SERIES, ScikitLearn.measure(options.jobs()));
     }
     List<Configuration> order = new ArrayList<>(options.configurations);
     for (int round = 1; round <= options.rounds; round++) {
@@ -113,15 +119,9 @@ public final class Benchmark {
     boolean allAgree = true;
     List<String> csv = new ArrayList<>(Collections.singleton(Results.CSV_HEADER));
     for (Results results : versions) {
-      BarChart chart =
-          new BarChart(
-              "Speed of MLlib jobs with ferroblas, on Spark " + results.name,
-              "over stock",
-              "over tuned OpenBLAS");
       for (JobSet set : Options.SETS) {
-        allAgree &= new Tables(set, results, scikitLearn, markdown, chart).allAgree();
+        allAgree &= new Tables(set, results, scikitLearn, markdown).allAgree();
       }
-      Files.write(folder.resolve("jobs-" + results.name + ".svg"), chart.svg().getBytes(UTF_8));
       for (Configuration configuration : Configuration.values()) {
         csv.addAll(results.csv(configuration));
       }

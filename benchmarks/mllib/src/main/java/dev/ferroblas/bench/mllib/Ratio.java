@@ -1,9 +1,9 @@
 package dev.ferroblas.bench.mllib;
 
-import dev.ferroblas.bench.charts.BarChart;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.apache.commons.math3.distribution.TDistribution;
 
 /**
  * How many times as long one contender takes as another, with a 95% interval: Student's t for two
@@ -12,9 +12,6 @@ import java.util.Locale;
 final class Ratio {
   /** How many degrees of freedom a job's variance may borrow from the other jobs of its set. */
   private static final int MOST_BORROWED = 4;
-
-  /** The 97.5% points of t for 1 to 4 degrees of freedom, where the series is too low. */
-  private static final double[] FIRST_QUANTILES = {12.706, 4.303, 3.182, 2.776};
 
   private final double log;
   private final double halfWidth;
@@ -51,7 +48,7 @@ final class Ratio {
         return Double.NaN;
       }
       double variance = squares / freedom * (1.0 / peer.length + 1.0 / ours.length);
-      return quantile(freedom) * Math.sqrt(variance);
+      return new TDistribution(freedom).inverseCumulativeProbability(0.975) * Math.sqrt(variance);
     }
   }
 
@@ -77,10 +74,6 @@ final class Ratio {
         wholeRuns.halfWidth(wholeRuns.squares(), wholeRuns.freedom()));
   }
 
-  BarChart.Bar bar() {
-    return new BarChart.Bar(Math.exp(log), Math.exp(log - halfWidth), Math.exp(log + halfWidth));
-  }
-
   /** As in {@code 1.52 (1.31-1.76)}; without the interval after one round, "-" after none. */
   @Override
   public String toString() {
@@ -102,12 +95,5 @@ final class Ratio {
   private static double squaresAboutMean(double[] values) {
     double mean = mean(values);
     return Arrays.stream(values).map(value -> (value - mean) * (value - mean)).sum();
-  }
-
-  /** Beyond the table, Fisher's expansion about the normal's point, which is good to 0.2%. */
-  private static double quantile(int freedom) {
-    return freedom <= FIRST_QUANTILES.length
-        ? FIRST_QUANTILES[freedom - 1]
-        : 1.960 + (2.372 + (2.823 + 2.556 / freedom) / freedom) / freedom;
   }
 }

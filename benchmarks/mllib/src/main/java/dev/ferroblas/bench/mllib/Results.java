@@ -23,7 +23,7 @@ final class Results {
   /** The series of profiled runs; the others are the {@link Configuration}s. */
   static final String PROFILE = "PROFILE";
 
-  static final String CSV_HEADER = "version,contender,run,job,seconds";
+  static final String CSV_HEADER = "version,contender,run,job,set,title,seconds";
 
   final String name;
   private final Path folder;
@@ -68,9 +68,9 @@ final class Results {
       int number = 0;
       for (Report run : runs(series, Collections.singletonList(job))) {
         String line =
-            String.format(
-                Locale.ROOT, "%s,%s,%d,%s,%.2f", name, series, ++number, job, run.seconds(job));
-        lines.add(line.toLowerCase(Locale.ROOT));
+            String.format(Locale.ROOT, "%s,%s,%d,%s,%s", name, series, ++number, job, job.set)
+                .toLowerCase(Locale.ROOT);
+        lines.add(String.format(Locale.ROOT, "%s,\"%s\",%.2f", line, job.title, run.seconds(job)));
       }
     }
     return lines;

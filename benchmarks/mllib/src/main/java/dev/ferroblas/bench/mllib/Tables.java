@@ -1,6 +1,5 @@
 package dev.ferroblas.bench.mllib;
 
-import dev.ferroblas.bench.charts.BarChart;
 import dev.ferroblas.examples.jobs.Job;
 import dev.ferroblas.examples.jobs.JobSet;
 import dev.ferroblas.examples.jobs.PeakMemory;
@@ -23,24 +22,19 @@ final class Tables {
   private final Results results;
   private final Results scikitLearn;
   private final Markdown text;
-  private final BarChart chart;
   private final List<Job> jobs;
   private boolean allAgree = true;
 
-  /**
-   * Adds the tables to the text and the ratios to the chart, unless no job of the set was timed.
-   */
-  Tables(JobSet set, Results results, Results scikitLearn, Markdown text, BarChart chart) {
+  /** Adds the tables to the text, unless no job of the set was timed. */
+  Tables(JobSet set, Results results, Results scikitLearn, Markdown text) {
     this.results = results;
     this.scikitLearn = scikitLearn;
     this.text = text;
-    this.chart = chart;
     jobs =
         set.jobs().stream().filter(job -> !timedRuns(job).isEmpty()).collect(Collectors.toList());
     if (!jobs.isEmpty()) {
       String name = set.name().toLowerCase(Locale.ROOT) + " jobs";
       text.paragraph("### Spark " + results.name + ", " + name);
-      chart.row("The " + name, "");
       timesTable();
       memoryTable();
       profileTable();
@@ -68,7 +62,6 @@ final class Tables {
       Report floor = scikitLearn.latest(ScikitLearn.SERIES, job);
       Ratio overStock = Ratio.ofJob(stock.get(i), stock);
       Ratio overTuned = Ratio.ofJob(tuned.get(i), tuned);
-      chart.row(job.title, "", overStock.bar(), overTuned.bar());
       text.row(
           job.title,
           seconds(Configuration.STOCK, job),
@@ -81,7 +74,6 @@ final class Tables {
     }
     Ratio overStock = Ratio.ofSet(stock, samples(Configuration.STOCK, jobs));
     Ratio overTuned = Ratio.ofSet(tuned, samples(Configuration.TUNED, jobs));
-    chart.row("Geometric mean", "", overStock.bar(), overTuned.bar());
     text.row(
         "Geometric mean", "", "", "", "**" + overStock + "**", "**" + overTuned + "**", "", "");
   }

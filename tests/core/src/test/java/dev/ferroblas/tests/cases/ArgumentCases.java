@@ -10,14 +10,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.netlib.util.intW;
 
 /** Arguments that other JVM BLAS layers wrongly accept, or wrongly refuse. */
 final class ArgumentCases {
-  private ArgumentCases() {}
-
-  public static void extentThatOverflowsAnInt() {
+  @Test
+  void extentThatOverflowsAnInt() {
     double[] x = {1};
     refused(
         IndexOutOfBoundsException.class,
@@ -26,7 +26,8 @@ final class ArgumentCases {
         () -> BLAS.ddot(65537, x, 65536, x, 65536));
   }
 
-  public static void extentThatOverflowsALong() {
+  @Test
+  void extentThatOverflowsALong() {
     int n = Integer.MAX_VALUE;
     double[] x = {1};
     refused(
@@ -36,7 +37,8 @@ final class ArgumentCases {
         () -> BLAS.dspmv("U", n, 1, x, x, 1, 0, x, 1));
   }
 
-  public static void negativeOffset() {
+  @Test
+  void negativeOffset() {
     double[] x = filled(4000, 1);
     refused(
         IndexOutOfBoundsException.class,
@@ -45,7 +47,8 @@ final class ArgumentCases {
         () -> BLAS.dscal(5000, 2, x, -1000, 1));
   }
 
-  public static void outputThatNoReflectorTouches() {
+  @Test
+  void outputThatNoReflectorTouches() {
     double[] a = filled(4, 7);
     refused(
         IndexOutOfBoundsException.class,
@@ -56,7 +59,8 @@ final class ArgumentCases {
                 2000, 2000, 0, a, 2000, new double[1], new double[2000], 2000, new intW(0)));
   }
 
-  public static void leadingDimensionBeyondTheArray() {
+  @Test
+  void leadingDimensionBeyondTheArray() {
     double[] a = filled(10000, 1);
     double[] c = filled(10000, 7);
     refused(
@@ -66,7 +70,8 @@ final class ArgumentCases {
         () -> BLAS.dgemm("N", "N", 100, 100, 100, 1, a, 100, a, 100, 0, c, 50000));
   }
 
-  public static void rightHandSideTooShortForTheSolution() {
+  @Test
+  void rightHandSideTooShortForTheSolution() {
     double[] a = random(6, 1);
     intW info = new intW(0);
     refused(
@@ -77,7 +82,8 @@ final class ArgumentCases {
     assertEquals(-8, info.val);
   }
 
-  public static void illegalSizeThatWouldEndTheProcess() {
+  @Test
+  void illegalSizeThatWouldEndTheProcess() {
     double[] a = {4, 1, 1, 4};
     intW info = new intW(0);
     refused(
@@ -88,7 +94,8 @@ final class ArgumentCases {
     assertEquals(-4, info.val);
   }
 
-  public static void pivotOutsideTheMatrix() {
+  @Test
+  void pivotOutsideTheMatrix() {
     double[] b = {1, 2};
     refused(
         IllegalArgumentException.class,
@@ -107,7 +114,8 @@ final class ArgumentCases {
                 new intW(0)));
   }
 
-  public static void workspaceAsBreezeSizesIt() {
+  @Test
+  void workspaceAsBreezeSizesIt() {
     double[] a = random(300, 2);
     double squares = Arrays.stream(a).map(x -> x * x).sum();
     double[] s = new double[3];
@@ -131,7 +139,8 @@ final class ArgumentCases {
     assertEquals(squares, Arrays.stream(s).map(x -> x * x).sum(), 1e-11);
   }
 
-  public static void nullWhereUnreferenced() {
+  @Test
+  void nullWhereUnreferenced() {
     double[] a = {1, 2, 2, 4};
     assertEquals(5, LAPACK.dlange("F", 2, 2, a, 2, null), 1e-15);
     refused(
@@ -141,7 +150,8 @@ final class ArgumentCases {
         () -> LAPACK.dlange("I", 2, 2, a, 2, null));
   }
 
-  public static void lastColumnNeedsNoPadding() {
+  @Test
+  void lastColumnNeedsNoPadding() {
     double[] a = {1, 2, 3, 4, 5, 6, 7, 8, 9};
     double[] b = filled(3, 1);
     double[] c = new double[2];
@@ -154,7 +164,8 @@ final class ArgumentCases {
         () -> BLAS.dgemm("N", "N", 2, 1, 3, 2, a, 2, 3, b, 0, 3, 0, c, 0, 2));
   }
 
-  public static void dummiesForUnwantedVectors() {
+  @Test
+  void dummiesForUnwantedVectors() {
     double[] real = new double[2];
     intW info = new intW(-99);
     LAPACK.dgeev(
@@ -176,7 +187,8 @@ final class ArgumentCases {
     assertArrayEquals(new double[] {3, 1}, real, 1e-14);
   }
 
-  public static void queryForAnEmptyMatrix() {
+  @Test
+  void queryForAnEmptyMatrix() {
     double[] work = new double[1];
     intW info = new intW(-99);
     LAPACK.dgeqrf(10, 0, new double[0], 10, new double[0], work, -1, info);
@@ -184,20 +196,23 @@ final class ArgumentCases {
     assertTrue(work[0] >= 1);
   }
 
-  public static void emptyArrays() {
+  @Test
+  void emptyArrays() {
     BLAS.dgemv("N", 0, 2, 1, new double[0], 1, new double[0], 1, 0, new double[0], 1);
     double[] y = {7};
     BLAS.dgemv("T", 0, 1, 1, null, 1, null, 1, 0, y, 1);
     assertEquals(7, y[0]);
   }
 
-  public static void emptyInnerDimensionStillScales() {
+  @Test
+  void emptyInnerDimensionStillScales() {
     double[] c = filled(4, Double.NaN);
     BLAS.dgemm("N", "N", 2, 2, 0, 1, new double[0], 2, new double[0], 1, 0, c, 2);
     assertArrayEquals(new double[4], c);
   }
 
-  public static void onlyTheFirstLetterOfAFlagCounts() {
+  @Test
+  void onlyTheFirstLetterOfAFlagCounts() {
     double[] a = {1, 2, 3, 4};
     for (String trans : new String[] {"n", "T", "Transpose", "conjugate"}) {
       double[] x = {1, 1};

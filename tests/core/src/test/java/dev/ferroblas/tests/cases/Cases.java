@@ -1,48 +1,46 @@
 package dev.ferroblas.tests.cases;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import dev.ferroblas.tests.ChildJvm;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.util.Arrays;
-import java.util.Comparator;
+import java.io.PrintWriter;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs each public static method of a class as a test, all in one child JVM. */
+/**
+ * Runs a class of tests in a child JVM, since ferroblas reads its settings once in each. The build
+ * leaves the classes named {@code *Cases} to this one.
+ */
 final class Cases {
+  private static final int FRAMES_SHOWN = 15;
+
   private Cases() {}
 
-  static Stream<DynamicTest> run(Class<?> cases, UnaryOperator<ChildJvm> settings) {
-    String output = settings.apply(ChildJvm.of(Cases.class, cases.getName())).attempt().output;
-    return methods(cases)
-        .map(Method::getName)
-        .map(name -> dynamicTest(name, () -> assertTrue(output.contains(passed(name)), output)));
+  /** Fails unless every test passes. Returns what the child printed. */
+  static String run(Class<?> cases, UnaryOperator<ChildJvm> settings) {
+    return settings.apply(ChildJvm.of(Cases.class, cases.getName())).run();
   }
 
-  public static void main(String[] args) throws ReflectiveOperationException {
-    for (Method method : methods(Class.forName(args[0])).toArray(Method[]::new)) {
-      try {
-        method.setAccessible(true);
-        method.invoke(null);
-        System.out.println(passed(method.getName()));
-      } catch (InvocationTargetException failure) {
-        failure.getCause().printStackTrace(System.out);
-      }
-    }
-  }
-
-  private static Stream<Method> methods(Class<?> cases) {
-    return Arrays.stream(cases.getDeclaredMethods())
-        .filter(method -> Modifier.isPublic(method.getModifiers()))
-        .sorted(Comparator.comparing(Method::getName));
-  }
-
-  private static String passed(String name) {
-    return "passed: " + name + ".";
+  public static void main(String[] args) {
+    LauncherDiscoveryRequest request =
+        LauncherDiscoveryRequestBuilder.request()
+            .selectors(selectClass(args[0]))
+            .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
+            .configurationParameter(
+                MethodOrderer.DEFAULT_ORDER_PROPERTY_NAME, MethodOrderer.MethodName.class.getName())
+            .build();
+    SummaryGeneratingListener listener = new SummaryGeneratingListener();
+    LauncherFactory.create().execute(request, listener);
+    TestExecutionSummary summary = listener.getSummary();
+    summary.printFailuresTo(new PrintWriter(System.out, true), FRAMES_SHOWN);
+    assertNotEquals(0, summary.getTestsFoundCount(), "tests found");
+    assertEquals(summary.getTestsFoundCount(), summary.getTestsSucceededCount(), "tests passed");
   }
 }

@@ -1,6 +1,5 @@
 package dev.ferroblas.tests.cases;
 
-import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.ferroblas.tests.ChildJvm;
@@ -8,7 +7,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
-import org.opentest4j.TestAbortedException;
 
 /** Inputs that have broken other JVM BLAS layers, on every kind of backend. */
 class CasesTest {
@@ -66,14 +64,6 @@ class CasesTest {
   }
 
   private static DynamicNode run(String name, Class<?> cases, UnaryOperator<ChildJvm> settings) {
-    try {
-      return dynamicContainer(name, Cases.run(cases, settings));
-    } catch (TestAbortedException unavailable) {
-      return dynamicTest(
-          name,
-          () -> {
-            throw unavailable;
-          });
-    }
+    return dynamicTest(name, () -> Cases.run(cases, settings));
   }
 }

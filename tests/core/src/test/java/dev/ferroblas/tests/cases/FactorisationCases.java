@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 import org.netlib.blas.Dgemv;
 import org.netlib.blas.Dspmv;
 import org.netlib.blas.Dsymv;
@@ -22,9 +23,8 @@ final class FactorisationCases {
   private static final double[] X = random(N, 1);
   private static final intW INFO = new intW(0);
 
-  private FactorisationCases() {}
-
-  public static void luAndItsSolves() {
+  @Test
+  void luAndItsSolves() {
     double[] a = random(LD * N, 2);
     double[] factors = a.clone();
     int[] pivots = new int[N];
@@ -42,7 +42,8 @@ final class FactorisationCases {
   }
 
   /** Its inverse is far from overflow, but its product with its condition number is not. */
-  public static void inverseOfAHugeTriangle() {
+  @Test
+  void inverseOfAHugeTriangle() {
     double huge = Math.scalb(1.0, 1015);
     for (String uplo : new String[] {"U", "L"}) {
       boolean isUpper = uplo.equals("U");
@@ -63,7 +64,8 @@ final class FactorisationCases {
   }
 
   /** In the last two shapes one row or column is too long to pin. */
-  public static void oblongLu() {
+  @Test
+  void oblongLu() {
     for (int[] shape : new int[][] {{3000, 300}, {300, 3000}, {2_200_000, 4}, {4, 2_200_000}}) {
       int m = shape[0];
       int n = shape[1];
@@ -94,7 +96,8 @@ final class FactorisationCases {
     }
   }
 
-  public static void cholesky() {
+  @Test
+  void cholesky() {
     for (String uplo : new String[] {"U", "L"}) {
       double[] a = random(LD * N, 7);
       for (int i = 0; i < N; i++) {
@@ -115,7 +118,8 @@ final class FactorisationCases {
     }
   }
 
-  public static void packedCholesky() {
+  @Test
+  void packedCholesky() {
     for (String uplo : new String[] {"U", "L"}) {
       double[] a = random(3 + N * (N + 1) / 2, 8);
       for (int i = 0; i < N; i++) {
@@ -132,7 +136,8 @@ final class FactorisationCases {
     }
   }
 
-  public static void qr() {
+  @Test
+  void qr() {
     for (int[] shape : new int[][] {{N, N}, {3000, 210}, {70_000, 20}}) {
       int m = shape[0];
       int n = shape[1];

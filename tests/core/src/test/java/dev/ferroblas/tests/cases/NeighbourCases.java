@@ -9,13 +9,13 @@ import dev.ferroblas.tests.Fixtures;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
 import org.netlib.util.intW;
 
 /** Long calls beside other threads, with so little scratch that two of them do not fit at once. */
 final class NeighbourCases {
-  private NeighbourCases() {}
-
-  public static void eigenvectorsHaveTheSameBits() {
+  @Test
+  void eigenvectorsHaveTheSameBits() {
     int n = 560;
     assertSameBesideItself(
         () -> {
@@ -25,7 +25,8 @@ final class NeighbourCases {
         });
   }
 
-  public static void eigenvaluesHaveTheSameOrder() {
+  @Test
+  void eigenvaluesHaveTheSameOrder() {
     int n = 470;
     assertSameBesideItself(
         () -> {
@@ -50,7 +51,8 @@ final class NeighbourCases {
         });
   }
 
-  public static void packedCholeskyHasTheSameBits() {
+  @Test
+  void packedCholeskyHasTheSameBits() {
     int n = 700;
     assertSameBesideItself(
         () -> {
@@ -63,7 +65,8 @@ final class NeighbourCases {
         });
   }
 
-  public static void aUnitDiagonalIsNotWritten() {
+  @Test
+  void aUnitDiagonalIsNotWritten() {
     int n = 900;
     double[] a = Fixtures.filled(n * n, 1e-3);
     assertLeftAlone(a, 5 + 5 * n, () -> LAPACK.dtrtri("L", "U", n, a, n, new intW(0)));
@@ -71,7 +74,8 @@ final class NeighbourCases {
     assertLeftAlone(a, 2, () -> LAPACK.dtptri("U", "U", n, a, new intW(0)));
   }
 
-  public static void eigenvectorsThatAreNotFoundAreNotWritten() {
+  @Test
+  void eigenvectorsThatAreNotFoundAreNotWritten() {
     int n = 300;
     double[] z = new double[n * n];
     Runnable fewEigenvectors =

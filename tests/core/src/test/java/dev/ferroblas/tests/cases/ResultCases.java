@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.function.BiPredicate;
+import org.junit.jupiter.api.Test;
 import org.netlib.blas.Daxpy;
 import org.netlib.util.StringW;
 import org.netlib.util.doubleW;
@@ -19,9 +20,8 @@ import org.netlib.util.intW;
 
 /** Legal calls on which other JVM BLAS layers hang, or lose or spoil a result. */
 final class ResultCases {
-  private ResultCases() {}
-
-  public static void characterComesBack() {
+  @Test
+  void characterComesBack() {
     double[] x = new double[2];
     StringW equed = new StringW("N");
     intW info = new intW(-99);
@@ -53,7 +53,8 @@ final class ResultCases {
     assertArrayEquals(new double[] {1, 1}, x, 1e-12);
   }
 
-  public static void infinityInSingularValues() {
+  @Test
+  void infinityInSingularValues() {
     double[] a = filled(9, 1);
     a[0] = Double.POSITIVE_INFINITY;
     double[][] outputs = {new double[3], new double[9], new double[9]};
@@ -77,7 +78,8 @@ final class ResultCases {
     assertTrue(Arrays.stream(outputs).flatMapToDouble(Arrays::stream).allMatch(Double::isNaN));
   }
 
-  public static void nanInEigenvalues() {
+  @Test
+  void nanInEigenvalues() {
     double[] all = filled(16, 7);
     intW info = new intW(0);
     LAPACK.dgeev(
@@ -106,7 +108,8 @@ final class ResultCases {
         new double[] {7, NaN, NaN, 7, NaN, NaN, 7, 7, NaN, NaN, 7, NaN, NaN, 7, 7, 7}, all);
   }
 
-  public static void nanWhereTheRoutineDoesNotRead() {
+  @Test
+  void nanWhereTheRoutineDoesNotRead() {
     double[] values = new double[2];
     intW info = new intW(-99);
     LAPACK.dsyev("V", "U", 2, new double[] {2, NaN, NaN, 1, 2}, 3, values, new double[5], 5, info);
@@ -114,7 +117,8 @@ final class ResultCases {
     assertArrayEquals(new double[] {1, 3}, values, 1e-14);
   }
 
-  public static void leastSquaresPropagatesNaN() {
+  @Test
+  void leastSquaresPropagatesNaN() {
     double[] b = {1, 2, 3};
     intW info = new intW(-99);
     LAPACK.dgels(
@@ -123,13 +127,15 @@ final class ResultCases {
     assertTrue(Double.isNaN(b[0]) && Double.isNaN(b[1]), Arrays.toString(b));
   }
 
-  public static void oneArrayAsBothVectors() {
+  @Test
+  void oneArrayAsBothVectors() {
     double[] x = {1, 2, 3};
     BLAS.daxpy(3, 2, x, 1, x, 1);
     assertArrayEquals(new double[] {3, 6, 9}, x);
   }
 
-  public static void overlappingVectorsGiveTheSequentialAnswer() {
+  @Test
+  void overlappingVectorsGiveTheSequentialAnswer() {
     double[] ours = random(5001, 3);
     double[] sequential = ours.clone();
     BLAS.daxpy(5000, 0.5, ours, 0, 1, ours, 1, 1);
@@ -137,7 +143,8 @@ final class ResultCases {
     assertArrayEquals(sequential, ours);
   }
 
-  public static void matrixAndRightHandSideInterleavedInOneArray() {
+  @Test
+  void matrixAndRightHandSideInterleavedInOneArray() {
     double[] both = {2, 0, 4, 9, 0, 4, 8, 12};
     intW info = new intW(-99);
     LAPACK.dgesv(2, 2, both, 0, 4, new int[2], 0, both, 2, 4, info);
@@ -145,13 +152,15 @@ final class ResultCases {
     assertArrayEquals(new double[] {2, 0, 2, 2.25, 0, 4, 4, 3}, both);
   }
 
-  public static void numericalFailureIsAPositiveInfo() {
+  @Test
+  void numericalFailureIsAPositiveInfo() {
     intW info = new intW(0);
     LAPACK.dppsv("U", 2, 1, new double[] {1, 1, 1}, new double[2], 2, info);
     assertEquals(2, info.val);
   }
 
-  public static void oddSizedSingleProduct() {
+  @Test
+  void oddSizedSingleProduct() {
     float[] c = new float[15];
     BLAS.sgemm(
         "N",
@@ -170,14 +179,16 @@ final class ResultCases {
     assertArrayEquals(new float[] {13, 16, 19, 22, 25, 27, 34, 41, 48, 55, 41, 52, 63, 74, 85}, c);
   }
 
-  public static void callbackMayCallLapackItself() {
+  @Test
+  void callbackMayCallLapackItself() {
     double[] real = new double[3];
     assertEquals(
         1, schur((re, im) -> LAPACK.dlange("F", 40, 1, filled(40, re), 40, null) > 15, real));
     assertEquals(3, real[0], 1e-14);
   }
 
-  public static void callbackExceptionReachesTheCaller() {
+  @Test
+  void callbackExceptionReachesTheCaller() {
     BiPredicate<Double, Double> failing =
         (re, im) -> {
           throw new ArithmeticException();

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.ferroblas.tests.Fixtures;
 import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 import org.netlib.lapack.Dgels;
 import org.netlib.lapack.Dgesdd;
 import org.netlib.lapack.Dsyev;
@@ -19,9 +20,8 @@ import org.netlib.util.intW;
 final class StockAnswerCases {
   private static final double SUBNORMAL = 1e-310;
 
-  private StockAnswerCases() {}
-
-  public static void gradedMatrixKeepsItsSmallEigenvalues() {
+  @Test
+  void gradedMatrixKeepsItsSmallEigenvalues() {
     int n = 40;
     double[] a = Fixtures.symmetric(n, 1);
     for (int i = 0; i < n; i++) {
@@ -40,7 +40,8 @@ final class StockAnswerCases {
   }
 
   /** Programs and their tests come to rely on the signs that they have seen. */
-  public static void smallEigenvectorsHaveStocksSigns() {
+  @Test
+  void smallEigenvectorsHaveStocksSigns() {
     for (int n = 2; n <= 12; n++) {
       for (String uplo : new String[] {"U", "L"}) {
         double[] expected = Fixtures.symmetric(n, n);
@@ -54,7 +55,8 @@ final class StockAnswerCases {
     }
   }
 
-  public static void smallSingularVectorsHaveStocksSigns() {
+  @Test
+  void smallSingularVectorsHaveStocksSigns() {
     for (int m = 1; m <= 7; m++) {
       for (int n = 1; n <= 7; n++) {
         double[] a = random(m * n, 10 * m + n);
@@ -104,7 +106,8 @@ final class StockAnswerCases {
     }
   }
 
-  public static void subnormalPivotIsUsed() {
+  @Test
+  void subnormalPivotIsUsed() {
     for (int n : new int[] {3, 320, 700}) {
       double[] a = random(n * n, n);
       double[] x = Fixtures.times(n, a, filled(n, 1), 0);
@@ -114,7 +117,8 @@ final class StockAnswerCases {
     }
   }
 
-  public static void subnormalDiagonalIsDividedBy() {
+  @Test
+  void subnormalDiagonalIsDividedBy() {
     for (int n : new int[] {4, 272, 400}) {
       double[] a = new double[n * n];
       for (int i = 0; i < n; i++) {
@@ -127,7 +131,8 @@ final class StockAnswerCases {
     }
   }
 
-  public static void equalRowsAreSingular() {
+  @Test
+  void equalRowsAreSingular() {
     for (int n : new int[] {30, 100, 333, 700}) {
       int reported = 0;
       for (int seed = 0; seed < 4; seed++) {
@@ -142,7 +147,8 @@ final class StockAnswerCases {
     }
   }
 
-  public static void leastSquaresReportsWhatF2jReports() {
+  @Test
+  void leastSquaresReportsWhatF2jReports() {
     int deficient = 0;
     for (int m = 2; m < 3000; m += 1 + m / 4) {
       intW expected = new intW(0);
@@ -156,7 +162,8 @@ final class StockAnswerCases {
     assertEquals(2, deficient);
   }
 
-  public static void choleskyLetsNaNThrough() {
+  @Test
+  void choleskyLetsNaNThrough() {
     for (int n : new int[] {2, 100, 800}) {
       double[] full = new double[n * n];
       double[] packed = new double[n * (n + 1) / 2];
@@ -174,7 +181,8 @@ final class StockAnswerCases {
     }
   }
 
-  public static void levelOneHasOneAnswerAtEverySize() {
+  @Test
+  void levelOneHasOneAnswerAtEverySize() {
     for (int n : new int[] {3, 99, 100, 1333, 1334, 50_000}) {
       double[] x = filled(n, 1);
       assertEquals(n, BLAS.dasum(n, x, -1));
@@ -186,7 +194,8 @@ final class StockAnswerCases {
     }
   }
 
-  public static void anIntervalsEigenvectorsNeedOnlyTheirOwnColumns() {
+  @Test
+  void anIntervalsEigenvectorsNeedOnlyTheirOwnColumns() {
     assertEquals(2, eigenvectorsBetween(2.5, 4.5, 2));
     assertThrows(IndexOutOfBoundsException.class, () -> eigenvectorsBetween(2.5, 9.5, 2));
   }

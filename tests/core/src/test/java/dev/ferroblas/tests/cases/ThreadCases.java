@@ -9,14 +9,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ferroblas.tests.Fixtures;
+import org.junit.jupiter.api.Test;
 import org.netlib.util.intW;
 
 /** Calls from small stacks and from many threads. */
 final class ThreadCases {
-  private ThreadCases() {}
-
   /** Named to sort first, since only a JVM's first calls race. */
-  public static void aFreshJvmsFirstCallsTogether() {
+  @Test
+  void aFreshJvmsFirstCallsTogether() {
     together(
         8,
         thread -> {
@@ -40,7 +40,8 @@ final class ThreadCases {
         });
   }
 
-  public static void smallStack() {
+  @Test
+  void smallStack() {
     together(
         1,
         task -> new Thread(null, task, "small", 200 << 10),
@@ -53,12 +54,14 @@ final class ThreadCases {
         });
   }
 
-  public static void hundredsOfThreads() {
+  @Test
+  void hundredsOfThreads() {
     int order = Integer.getInteger("crowd.order", 300);
     together(300, thread -> Fixtures.multiply(order, thread));
   }
 
-  public static void concurrentEigenvectorsEqualThoseOfOneThread() {
+  @Test
+  void concurrentEigenvectorsEqualThoseOfOneThread() {
     double[][] alone = new double[8][];
     for (int seed = 0; seed < alone.length; seed++) {
       alone[seed] = eigenvectors(seed);
@@ -73,7 +76,8 @@ final class ThreadCases {
   }
 
   /** Each thread owns some rows, which are the gaps between the others' columns. */
-  public static void threadsWriteDisjointPartsOfOneArray() {
+  @Test
+  void threadsWriteDisjointPartsOfOneArray() {
     int threads = 4;
     int n = 24;
     int ld = threads * n;
@@ -112,7 +116,8 @@ final class ThreadCases {
         });
   }
 
-  public static void interruptIsKeptAndSpoilsNothing() {
+  @Test
+  void interruptIsKeptAndSpoilsNothing() {
     together(
         1,
         thread -> {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
 import org.netlib.blas.Dgemv;
 import org.netlib.blas.Dsymv;
 import org.netlib.blas.Dtrmv;
@@ -24,9 +25,8 @@ final class TileCases {
   private static final double[] B = random(LD * LONG, 2);
   private static final double[] C = random(LD * LONG, 3);
 
-  private TileCases() {}
-
-  public static void general() {
+  @Test
+  void general() {
     for (String transa : new String[] {"N", "T"}) {
       for (String transb : new String[] {"N", "T"}) {
         double[] c = C.clone();
@@ -36,7 +36,8 @@ final class TileCases {
     }
   }
 
-  public static void symmetric() {
+  @Test
+  void symmetric() {
     for (String uplo : new String[] {"U", "L"}) {
       double[] left = C.clone();
       BLAS.dsymm("L", uplo, LONG, SHORT, ALPHA, A, LD, B, LD, BETA, left, LD);
@@ -47,7 +48,8 @@ final class TileCases {
     }
   }
 
-  public static void rankUpdates() {
+  @Test
+  void rankUpdates() {
     double[] x = random(LONG, 4);
     for (String modes : new String[] {"UN", "UT", "LN", "LT"}) {
       String uplo = modes.substring(0, 1);
@@ -71,7 +73,8 @@ final class TileCases {
     }
   }
 
-  public static void triangular() {
+  @Test
+  void triangular() {
     for (String modes : new String[] {"LUN", "LUT", "LLN", "LLT", "RUN", "RUT", "RLN", "RLT"}) {
       String[] flags = modes.split("");
       boolean left = flags[0].equals("L");
@@ -93,7 +96,8 @@ final class TileCases {
     }
   }
 
-  public static void matrixTimesVector() {
+  @Test
+  void matrixTimesVector() {
     int m = 4500;
     int n = 4000;
     double[] a = random(m * n, 5);

@@ -7,10 +7,11 @@ import static dev.ferroblas.tests.Fixtures.random;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.ferroblas.route.Routing;
-import dev.ferroblas.routines.Own;
+import dev.ferroblas.route.NativeAccess;
+import dev.ferroblas.routines.Ml;
 import java.util.Arrays;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.netlib.util.intW;
 
 /** Equal rows or columns give results with equal bits, as on F2J, wherever in a tile they lie. */
@@ -24,9 +25,8 @@ final class TwinCases {
     void at(int m, int n, int k);
   }
 
-  private TwinCases() {}
-
-  public static void matrixTimesVector() {
+  @Test
+  void matrixTimesVector() {
     forShapes(
         (m, n, k) -> {
           double[] y = rows(m, 1);
@@ -38,7 +38,8 @@ final class TwinCases {
         });
   }
 
-  public static void updates() {
+  @Test
+  void updates() {
     forShapes(
         (m, n, k) -> {
           double[] a = rows(m, n);
@@ -50,7 +51,8 @@ final class TwinCases {
         });
   }
 
-  public static void products() {
+  @Test
+  void products() {
     forShapes(
         (m, n, k) -> {
           double[] c = rows(m, n);
@@ -64,7 +66,8 @@ final class TwinCases {
         });
   }
 
-  public static void gramianOfEqualColumns() {
+  @Test
+  void gramianOfEqualColumns() {
     int n = 151;
     double[] c = new double[n * n];
     BLAS.dsyrk("U", "T", n, 300, ALPHA, columns(300, n), 300, 0, c, n);
@@ -74,7 +77,8 @@ final class TwinCases {
   }
 
   /** A Gramian by {@code gemm}, as Breeze computes it, in each way that a long call is cut up. */
-  public static void longProductWithTheTransposeIsSymmetric() {
+  @Test
+  void longProductWithTheTransposeIsSymmetric() {
     for (int[] shape : new int[][] {{700, 250}, {40_000, 37}, {30, 1001}, {1100, 523}}) {
       int k = shape[0];
       int n = shape[1];
@@ -94,11 +98,12 @@ final class TwinCases {
   }
 
   /** Down to a single element, which {@code gemm} would take another way. */
-  public static void matmulGivesAnyPartOfAProductTheSameBits() {
-    if (!Routing.NATIVE) {
+  @Test
+  void matmulGivesAnyPartOfAProductTheSameBits() {
+    if (!NativeAccess.LOADED) {
       assertThrows(
           IllegalStateException.class,
-          () -> Own.dmatmul("N", "N", 0, 0, 1, 1, null, 0, 1, null, 0, 1, 0, null, 0, 1));
+          () -> Ml.dmatmul("N", "N", 0, 0, 1, 1, null, 0, 1, null, 0, 1, 0, null, 0, 1));
       return;
     }
     forShapes(
@@ -107,17 +112,17 @@ final class TwinCases {
           double[] a = random(depth * m, 1);
           double[] b = random(depth * n, 2);
           double[] whole = new double[m * n];
-          Own.dmatmul("T", "N", m, n, depth, 1, a, 0, depth, b, 0, depth, 0, whole, 0, m);
+          Ml.dmatmul("T", "N", m, n, depth, 1, a, 0, depth, b, 0, depth, 0, whole, 0, m);
           for (int height : new int[] {1, (m + 1) / 2}) {
             double[] part = new double[height];
-            Own.dmatmul(
-                "T", "N", height, 1, depth, 1, a, 0, depth, b, 0, depth, 0, part, 0, height);
+            Ml.dmatmul("T", "N", height, 1, depth, 1, a, 0, depth, b, 0, depth, 0, part, 0, height);
             assertArrayEquals(Arrays.copyOf(whole, height), part);
           }
         });
   }
 
-  public static void solves() {
+  @Test
+  void solves() {
     forShapes(
         (m, n, k) -> {
           double[] b = columns(m, n);

@@ -25,6 +25,7 @@ class AgreementTest {
   private static final String ALL = "blas|lapack";
   private static final String TIER = "ferroblas.test.tier";
 
+  @Tag("sweeps")
   @Execution(CONCURRENT)
   @Test
   void onTheReferenceLibrary() {
@@ -45,7 +46,9 @@ class AgreementTest {
   @Execution(CONCURRENT)
   @Test
   void onBuiltin() {
-    Supervisor sweep = sweep(ALL, child -> Supervisor.guarded(child, "agreement", "builtin"));
+    Supervisor sweep =
+        sweep(
+            kernelRoutines() + "|blas", child -> Supervisor.guarded(child, "agreement", "builtin"));
     assertTrue(sweep.having("library").contains(Spec.find("dgemm")));
   }
 
@@ -91,6 +94,7 @@ class AgreementTest {
     assertFalse(log.contains("WARN"), log);
   }
 
+  @Tag("sweeps")
   @Execution(CONCURRENT)
   @Test
   void whenEveryCallIsTreatedAsLong() {
@@ -117,9 +121,19 @@ class AgreementTest {
   }
 
   @Execution(CONCURRENT)
-  @ParameterizedTest(name = "Java {0}")
-  @ValueSource(ints = {8, 25})
-  void withDefaultRouting(int jdk) {
+  @Test
+  void withDefaultRoutingOnJava8() {
+    withDefaultRouting(8);
+  }
+
+  @Tag("sweeps")
+  @Execution(CONCURRENT)
+  @Test
+  void withDefaultRoutingOnJava25() {
+    withDefaultRouting(25);
+  }
+
+  private static void withDefaultRouting(int jdk) {
     Supervisor sweep = sweep(ALL, child -> child.jdk(jdk));
     for (String tier : new String[] {"java", "kernel", "library"}) {
       assertTrue(sweep.total(tier) > 0, "no call went to the tier " + tier);
@@ -127,32 +141,54 @@ class AgreementTest {
   }
 
   /** The JVM then hands out copies for pinned arrays, so ferroblas pins only when told to. */
+  @Tag("sweeps")
   @Execution(CONCURRENT)
   @ParameterizedTest(name = "pinning: {0}")
   @ValueSource(booleans = {true, false})
   void underTheJvmsJniChecks(boolean pin) {
+    assertMostlyNative(sweepUnderJniChecks(ALL, pin));
+  }
+
+  /** These routines have every kind of argument: callbacks, logicals, strings and workspace. */
+  @Execution(CONCURRENT)
+  @ParameterizedTest(name = "pinning: {0}")
+  @ValueSource(booleans = {true, false})
+  void eachKindOfArgumentUnderTheJvmsJniChecks(boolean pin) {
+    Supervisor sweep = sweepUnderJniChecks("blas|gees|gesvd|gbsvx|trsen|syevr|ilaenv", pin);
+    assertTrue(sweep.having("library").contains(Spec.find("dgees")));
+  }
+
+  private static Supervisor sweepUnderJniChecks(String routines, boolean pin) {
     Supervisor sweep =
         sweep(
-            ALL,
+            routines,
             child ->
                 child
                     // Without the second, Java 24 and later warn of any native library.
                     .options("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED")
                     .property(TIER, "library")
                     .property("ferroblas.test.pin", pin));
-    assertMostlyNative(sweep);
     List<String> warnings =
         sweep.remarks.stream()
             .filter(line -> line.matches("(?i).*(warning|fatal).*"))
             .collect(Collectors.toList());
     assertEquals(Collections.emptyList(), warnings);
+    return sweep;
+  }
+
+  /** A pattern for those that have a kernel. On `builtin` the others run as on `java`. */
+  private static String kernelRoutines() {
+    return Spec.routines().stream()
+        .filter(r -> r.hasKernel)
+        .map(r -> r.id)
+        .collect(Collectors.joining("|"));
   }
 
   private static Supervisor sweepKernels(UnaryOperator<ChildJvm> setup) {
     List<Routine> kernels =
         Spec.routines().stream().filter(r -> r.hasKernel).collect(Collectors.toList());
-    String names = kernels.stream().map(routine -> routine.id).collect(Collectors.joining("|"));
-    Supervisor sweep = sweep(names, child -> setup.apply(child.property(TIER, "kernel")));
+    Supervisor sweep =
+        sweep(kernelRoutines(), child -> setup.apply(child.property(TIER, "kernel")));
     assertEquals(new HashSet<>(kernels), sweep.having("kernel"));
     return sweep;
   }

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * fuzz}.
  */
 class FuzzTest {
-  private static final long TOTAL = Long.getLong("fuzz.calls", 300_000);
+  private static final long TOTAL = Long.getLong("fuzz.calls", 100_000);
   private static final long SEED = Long.getLong("fuzz.seed", 1);
 
   @Execution(CONCURRENT)

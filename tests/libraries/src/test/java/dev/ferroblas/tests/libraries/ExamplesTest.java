@@ -39,6 +39,7 @@ class ExamplesTest {
   }
 
   @Test
+  @Tag("long")
   void breezeOnOpenCl() {
     assumeOpenCl();
     assertPairwiseServed(pairwise("300").options(ON_OPENCL).run(), "opencl", "gpu");
@@ -51,6 +52,7 @@ class ExamplesTest {
   }
 
   @Test
+  @Tag("long")
   void hadoopOnOpenCl() throws IOException {
     assumeOpenCl();
     assertProductServed(blockProduct(LOCAL_RUNNER, ON_OPENCL).run(), "opencl", "gpu");
@@ -77,6 +79,7 @@ class ExamplesTest {
   }
 
   @Test
+  @Tag("long")
   void aJobWhoseTasksFailSaysSo() throws IOException {
     ChildJvm.Result result =
         blockProduct(LOCAL_RUNNER, "-Dferroblas.backend=/absent.so", "-Dferroblas.strict=true")

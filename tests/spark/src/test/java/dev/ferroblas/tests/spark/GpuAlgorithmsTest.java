@@ -46,6 +46,7 @@ class GpuAlgorithmsTest {
   }
 
   @Test
+  @Tag("several-versions")
   void onOpenCl() throws IOException {
     String reason = System.getenv("FERROBLAS_TEST_OPENCL_MISSING");
     assumeTrue(reason == null, () -> "OpenCL is unavailable: " + reason);

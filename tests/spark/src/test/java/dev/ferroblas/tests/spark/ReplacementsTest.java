@@ -50,7 +50,10 @@ class ReplacementsTest {
   private static final String WITH_BUFFERS =
       FEW + "|kmeans/blobs|gramian/wide|gaussian-mixture/weights|recommend/twin items";
 
-  private static final int DRAWS_EACH = 1;
+  private static final boolean IN_SUITE = Boolean.getBoolean("replacements.inSuite");
+
+  /** Outside the suite, a few draws show that the generated tests still work. */
+  private static final int FEW_DRAWS = 3;
 
   static String[] versions() {
     return System.getProperty("versions.replacements").split(",");
@@ -63,7 +66,8 @@ class ReplacementsTest {
   void agreeWithStock(String version) throws IOException {
     List<Replacement> replacements = replacementsIn(version);
     String all = casesOf(replacements);
-    List<Draw> draws = Draws.of(Draws.estimators(replacements), 0, DRAWS_EACH);
+    List<Draw> draws = Draws.of(Draws.estimators(replacements), 0, 1);
+    draws = IN_SUITE ? draws : draws.subList(0, FEW_DRAWS);
     Contest contest = new Contest(version, all, draws, folder);
     Report stock = contest.stock;
     assertEquals(Collections.emptyList(), warnings(contest.served));
@@ -80,7 +84,7 @@ class ReplacementsTest {
       assertFalse(wasReplaced(little, name), name);
     }
 
-    if (Boolean.getBoolean("replacements.onCluster")) {
+    if (IN_SUITE) {
       SparkRun cluster = Sparks.withPlugin(version, "replaced-on-executors");
       cluster.options("--jars", Provided.ferroblas().toString());
       cluster.conf("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
@@ -135,6 +139,7 @@ class ReplacementsTest {
   }
 
   @Test
+  @Tag("several-versions")
   void withoutNativeCodeOnlyTheLoopsInJavaAreReplaced() throws IOException {
     SparkRun run = Sparks.withJarCopied(Sparks.NEWEST, "no-kernels");
     Report report = probe(run.conf("spark.ferroblas.backend", "java"), FEW + "|blocking/LinearSVC");

@@ -35,6 +35,7 @@ class RoutesTest {
 
   @ParameterizedTest(name = "jar listed before netlib on Spark {0}")
   @MethodSource("versions")
+  @Tag("several-versions")
   void jarListedBeforeNetlib(String version) throws IOException {
     SparkRun run = Sparks.stock(version, "first").javaOption("-Dferroblas.stats=true");
     run.home().addInOrder(Provided.ferroblas(), true);
@@ -70,6 +71,7 @@ class RoutesTest {
   }
 
   @Test
+  @Tag("several-versions")
   void pluginWithApplicationsOwnNetlibAndMixedBackends() throws IOException {
     SparkRun run = Sparks.withPlugin(Sparks.NEWEST, "own-netlib");
     Report report =

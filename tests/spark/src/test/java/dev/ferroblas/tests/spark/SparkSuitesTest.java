@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 /** Suites from the test jars that Spark publishes pass with ferroblas registered. */
 class SparkSuitesTest {
   @Test
+  @Tag("long")
   void quickSuites() throws IOException {
     Report report =
         assertPass(
