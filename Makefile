@@ -46,11 +46,13 @@ example-yarn: ## The same on YARN
 ## Develop
 
 quick: ## The linters and the tests that most changes need
-	$(GRADLE) --continue lint checkDocs :java:test :tests:core:quickTest
+	$(GRADLE) --parallel --continue lint checkDocs :java:test :tests:core:quickTest
 
+# CI's jobs each give a part of the work in TASKS.
+TASKS := check
 test: ## The linters, and all tests but the slow suites
 	@rm -f build/test-summary.txt
-	$(GRADLE) --parallel --continue check testSummary; status=$$?; cat build/test-summary.txt; exit $$status
+	$(GRADLE) --parallel --continue $(TASKS) testSummary; status=$$?; cat build/test-summary.txt; exit $$status
 
 format: ## Formats the sources, and rewrites docs/routines.md from the spec
 	$(GRADLE) format updateDocs
@@ -70,20 +72,32 @@ suite: ## One of the slow suites, by NAME=; lists them without one
 
 list-suites = awk -F ' := | \#\# ' '/^suite\./ { printf "  %-16s %s\n", substr($$1, 7), $$3 }' $(MAKEFILE_LIST)
 suite.fuzz := :tests:core:fuzz ## Fuzzed calls, and hard inputs against F2J
+suite.sweeps := :tests:core:testSweeps ## Every routine against F2J, under more settings
 suite.lapack := :tests:lapack:testFull ## LAPACK's own test programs, in full
 suite.memcheck := memcheck ## The kernels under valgrind
 suite.threads := sanitizeThreads ## The drivers' team and storage under ThreadSanitizer
 suite.jdks := :tests:core:testJava8 :tests:core:testJava25 ## Java 8 and 25
-suite.rust := checkOldestRust ## The oldest Rust that Cargo.toml allows
+suite.rust := cargoTestWithAssertions checkOldestRust clippyWithoutGpu ## Rust with debug assertions, in its oldest version, and without the GPU code
 suite.vendors := :tests:core:testVendors ## MKL and BLIS
-suite.opencl := :tests:gpu:testOpenClLong :tests:libraries:test -Plong ## Large calls and YARN on PoCL
+suite.opencl := :tests:gpu:testOpenClLong :tests:libraries:test -Plong ## Large calls and the examples on PoCL
 suite.gpu-bundle := :tests:gpu:testBundle ## The GPU bundle, on the stand-ins
-suite.sparks := :tests:spark:testAllVersions ## Every supported Spark
+suite.sparks := :tests:spark:testAllVersions ## Every supported Spark, and the rarer ways to set it up
 suite.draws := :tests:spark:testDraws ## A thousand drawn fits, against stock
-suite.spark-own := :tests:spark:testSparkSuites ## The slow ones of Spark's own tests
+suite.spark-own := :tests:spark:testSparkSuites ## Spark's own tests
 suite.python := testPython ## Each way to install the package, on two PySparks
 suite.ui := testUi ## Our tab of Spark's UI, in Chromium
+suite.manual := testManual ## The code in the README and on the users' pages
 suite.maven := -PallPlatforms :tests:release:testInstall ## The Maven publication
+
+# None of these needs special hardware. ONLY='fuzz soak' picks some.
+ONLY := $(sort $(patsubst suite.%,%,$(filter suite.%,$(.VARIABLES)))) \
+	soak test-yarn test-hosts test-platforms test-wine lint-platforms test-nvidia
+suites: ## All the slow suites, and the targets from here to test-nvidia; takes hours
+	@failed=; $(foreach name,$(ONLY),$(MAKE) $(if $(suite.$(name)),suite NAME=$(name),$(name)) || failed="$$failed $(name)";) \
+		test -z "$$failed" || { echo "These suites failed:$$failed"; exit 1; }
+
+suite-names:
+	@printf '%s\n' $(ONLY)
 
 soak: ## Ten minutes of calls on 64 threads
 	$(GRADLE) -q soak $(ARGS)
@@ -146,12 +160,15 @@ bench-spark: ## Whole MLlib jobs
 bench-draws: ## Drawn fits, in search of any that cost more than on stock
 	$(GRADLE) :tests:spark:benchDraws $(ARGS)
 
-# Needs a libopenblas.so that the linker finds. native/builtin/benches/peers/main.rs lists the ARGS.
+# Needs the system's OpenBLAS. ARGS=--help lists the options.
 bench-native: ## The kernels, with no JVM
 	cargo bench -p ferroblas-builtin --features peers --bench peers -- $(ARGS)
 
 bench-endurance: ## Idle and busy cores, pauses, growth and start-up
 	$(GRADLE) -q benchCores benchBusyCores benchPauses benchGrowth benchStartup
+
+figures: ## Draws the pictures in docs/figures from the CSV files there
+	$(GRADLE) drawFigures
 
 crossovers: ## The sizes at which a call should change tier
 	$(GRADLE) crossovers '-Pbench.routines=$(ROUTINES)' '-Pbench.jdk=$(JDK)'

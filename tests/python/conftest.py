@@ -33,7 +33,7 @@ class Runner:
         )
         self.output = ""
 
-    def command(self, *words, status=0):
+    def command(self, *words, status=0, seconds=240):
         ended = subprocess.run(
             [str(word) for word in words],
             cwd=self.folder,
@@ -41,7 +41,7 @@ class Runner:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            timeout=240,
+            timeout=seconds,
             check=False,
         )
         self.output = ended.stdout

@@ -1,16 +1,15 @@
 //! The manual's page on which routines run natively.
 
-use crate::model::{Family, Routine, Spec};
+use crate::model::{Crossover, Family, Routine, Spec};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn page(spec: &Spec) -> String {
     let mut page = String::from(
         "# Routines\n\n\
-        `ferroblas-codegen docs` writes this page from `spec/`. `?` stands for `s` and `d`.\n\n\
-        Every method of netlib's interfaces is served. A native routine still stays in Java for a call that\n\
-        is empty, is a workspace query, or is too small to repay the crossing (`spec/crossovers.tsv`). If the\n\
-        chosen library lacks it, it falls to the bundled OpenBLAS, then `builtin`, then F2J. The family ML\n\
-        is not netlib's: it serves [MLlib's replaced loops](mllib.md), and always runs on our kernels.\n\n\
+        This page is generated from `spec/`. `?` stands for `s` and `d`, and the [glossary](glossary.md) has the other words.\n\n\
+        ferroblas implements every method of netlib's interfaces. The routines that this page does not list as Java only\n\
+        run in native code, unless the call is empty, is a workspace query, or is too small to gain by that. The family ML\n\
+        is not netlib's. It holds the kernels of [MLlib's replaced loops](mllib.md).\n\n\
         | Family | Names | Native | Java only |\n|---|---|---|---|\n",
     );
     for family in Family::ALL {
@@ -26,7 +25,8 @@ pub fn page(spec: &Spec) -> String {
         );
     }
     page += &table("Java only", "Why", spec, |routine| {
-        routine.java_reason().filter(|_| !is_native(routine)).into_iter().collect()
+        let reason = routine.java_reason().unwrap_or("Our Java code is as fast at every size");
+        (!is_native(routine)).then_some(reason).into_iter().collect()
     });
     page += &table(
         "Native, except for some calls",
@@ -37,9 +37,6 @@ pub fn page(spec: &Spec) -> String {
             partial.map(|rule| rule.reason.as_str()).collect()
         },
     );
-    page += &table("Native", "Specified in `spec/`", spec, |routine| {
-        is_native(routine).then_some(routine.file.as_str()).into_iter().collect()
-    });
     page += &table("Special treatment", "Treatment", spec, |routine| {
         let treatments = [
             (routine.kernel.is_some(), "Small calls, or all, run on our own SIMD kernel"),
@@ -59,7 +56,9 @@ pub fn page(spec: &Spec) -> String {
 }
 
 fn is_native(routine: &Routine) -> bool {
-    routine.java_reason().is_none() || routine.kernel.is_some()
+    let stays = |row: Crossover| row.scalar == i64::MAX && row.vector == i64::MAX;
+    (routine.java_reason().is_none() || routine.kernel.is_some())
+        && !routine.crossover.is_some_and(stays)
 }
 
 /// A section that lists the routines under each of their keys.
@@ -77,6 +76,7 @@ fn table<'spec>(
     }
     let mut section = format!("\n## {title}\n\n| {heading} | Routines |\n|---|---|\n");
     for (key, patterns) in rows {
+        let key = key[..1].to_uppercase() + &key[1..];
         section += &format!("| {key} | `{}` |\n", Vec::from_iter(patterns).join(" "));
     }
     section

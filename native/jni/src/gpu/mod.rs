@@ -33,7 +33,8 @@ impl Route {
 
 /// # Safety
 /// `cpu_library` is 0, or an address that `Natives` has given for a library.
-#[unsafe(no_mangle)]
+#[cfg_attr(not(test), unsafe(no_mangle))]
+#[cfg_attr(test, allow(dead_code, reason = "exporting it would compile all that it calls again"))]
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
     env: JNIEnv,
     _: JClass,

@@ -17,7 +17,8 @@ use jni::sys::{self, jarray, jint, jlong};
 /// # Safety
 /// `route` is from `GpuNatives.route`, and `cells`, `count` and `arrays` describe a checked call to
 /// its routine.
-#[unsafe(no_mangle)]
+#[cfg_attr(not(test), unsafe(no_mangle))]
+#[cfg_attr(test, allow(dead_code, reason = "exporting it would compile all that it calls again"))]
 unsafe extern "system" fn Java_dev_ferroblas_bridge_GpuRoute_enter(
     env: JNIEnv,
     _: JClass,

@@ -10,15 +10,21 @@ import java.util.SplittableRandom;
 
 /**
  * Runs the drivers whose names match its argument beside F2J, on each input at each size, and
- * prints a line for each routine and input with a fault. docs/development.md has its properties.
+ * prints a line for each routine and input with a fault.
  */
 final class Differential {
   static final String FAULT = "FAULT ";
 
   private static final long SEED = Long.getLong("differential.seed", 1);
+
+  /** Problems for each routine, input and size. */
   private static final int ROUNDS = Integer.getInteger("differential.rounds", 1);
+
+  /** The most operations in a call. */
   private static final double COST_LIMIT =
       Double.parseDouble(System.getProperty("differential.cost", "4e7"));
+
+  /** A pattern for the inputs' names, such as {@code SUBNORMAL.*}. */
   private static final String INPUTS = System.getProperty("differential.inputs", ".*");
 
   /** Above this cost, only the essential inputs are taken. */
