@@ -48,11 +48,13 @@ example-yarn: ## The same on YARN
 quick: ## The linters and the tests that most changes need
 	$(GRADLE) --parallel --continue lint checkDocs :java:test :tests:core:quickTest
 
-# CI's jobs each give a part of the work in TASKS.
-TASKS := check
+# The longest come first. CI's jobs each give a part of the work.
+TASKS := :check :tests:core:check :tests:spark:check :tests:python:check check
+# One worker more than the cores, since many tests wait for a child JVM to start.
+WORKERS := $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 test: ## The linters, and all tests but the slow suites
 	@rm -f build/test-summary.txt
-	$(GRADLE) --parallel --continue $(TASKS) testSummary; status=$$?; cat build/test-summary.txt; exit $$status
+	$(GRADLE) --parallel --max-workers=$(WORKERS) --continue $(TASKS) testSummary; status=$$?; cat build/test-summary.txt; exit $$status
 
 format: ## Formats the sources, and rewrites docs/routines.md from the spec
 	$(GRADLE) format updateDocs

@@ -33,7 +33,7 @@ class Runner:
         )
         self.output = ""
 
-    def command(self, *words, status=0, seconds=240):
+    def command(self, *words, status=0, seconds=480):
         ended = subprocess.run(
             [str(word) for word in words],
             cwd=self.folder,

@@ -27,14 +27,9 @@ def test_models_are_compared_and_a_disabled_job_makes_no_call_of_ours(runner):
 
     assert [
         [stage["name"] for stage in each["stages"]] for each in facts["agreeing"]
-    ] == [
-        ["KMeans"],
-        ["ALS"],
-        ["PCA", "LinearRegression"],
-        ["RandomForestClassifier"],
-    ]
+    ] == [["PCA", "LinearRegression"]]
     assert all(each["agrees"] and each["speedup"] > 0 for each in facts["agreeing"])
-    assert "Normalizer" in facts["agreeing"][2]["notes"][0]
+    assert "Normalizer" in facts["agreeing"][0]["notes"][0]
 
     (wrong,) = facts["wrong"]["stages"]
     assert not facts["wrong"]["agrees"] and wrong["obstacle"] is None
@@ -42,6 +37,15 @@ def test_models_are_compared_and_a_disabled_job_makes_no_call_of_ours(runner):
     assert re.search("WrongWhenServed .* DIFFER", runner.output)
     assert not facts["unreadable"]["agrees"]
     assert "InPython was not compared: " in runner.output
+
+
+def test_other_models_are_compared_too(runner):
+    runner.environment["SPARK_SCALA_VERSION"] = "any"
+    runner.own_spark_home()
+    results = runner.scene("compare", "others")["agreeing"]
+    names = [stage["name"] for each in results for stage in each["stages"]]
+    assert names == ["KMeans", "ALS", "RandomForestClassifier"]
+    assert all(each["agrees"] for each in results)
 
 
 def test_executors_without_the_plugin_are_disabled_too(runner):

@@ -85,7 +85,9 @@ def shell(runner):
         PATH=f"{Path(sys.executable).parent}:{home / 'bin'}:{os.environ['PATH']}",
         LD_LIBRARY_PATH=os.environ["FERROBLAS_TEST_STANDINS"],
         CUDA_VISIBLE_DEVICES="0",
-        EVENT_LOG=str(ROOT / "java/src/test/resources/dev/ferroblas/spark/report/format-1.jsonl"),
+        EVENT_LOG=str(
+            ROOT / "java/src/test/resources/dev/ferroblas/spark/report/format-1.jsonl"
+        ),
     )
     return lambda script: runner.command("bash", "-ec", script, seconds=3600)
 
@@ -133,7 +135,9 @@ estimator, data = KMeans(k=8, maxIter=1, seed=1), work.points(spark, 500)
 
 
 def test_the_pages_java_runs_in_one_program(runner):
-    (runner.folder / "Snippets.java").write_text(AROUND_JAVA % "".join(all_blocks("java")))
+    (runner.folder / "Snippets.java").write_text(
+        AROUND_JAVA % "".join(all_blocks("java"))
+    )
     jar = ferroblas.jar_path()
     runner.command("javac", "-proc:none", "-cp", f"{SPARK_JARS}:{jar}", "Snippets.java")
     runner.command("jar", "cf", "snippets.jar", "Snippets.class")

@@ -15,7 +15,7 @@ use std::time::Duration;
 /// What a library touches for one tile, or for LAPACK of like order. A wider call reserves more.
 pub const BYTES_PER_CALLER: usize = 4 << 20;
 
-const PLACES: usize = 62;
+const SLOTS: usize = 62;
 const USED: u64 = 1 << 62;
 const CLOSED: u64 = 1 << 63;
 
@@ -48,11 +48,11 @@ impl Buffers for NoBuffers {
 }
 
 pub struct CallerMemory {
-    /// A bit for each vacant place, and the two flags.
+    /// A bit for each vacant slot, and the two flags.
     vacant: AtomicU64,
-    /// A stack belongs to the thread that has cleared its bit in `vacant`; or, while its place is
+    /// A stack belongs to the thread that has cleared its bit in `vacant`; or, while its slot is
     /// not open, to the holder of `state`.
-    stacks: [UnsafeCell<Option<Stack>>; PLACES],
+    stacks: [UnsafeCell<Option<Stack>>; SLOTS],
     buffers: Box<dyn Buffers>,
     state: Mutex<State>,
     waiting: AtomicUsize,
@@ -63,7 +63,7 @@ pub struct CallerMemory {
 unsafe impl Sync for CallerMemory {}
 
 struct State {
-    /// How many places, from the first, are open and so counted against the cap. At least as many
+    /// How many slots, from the first, are open and so counted against the cap. At least as many
     /// have their memory mapped.
     open: usize,
     mapped: usize,
@@ -88,7 +88,7 @@ impl CallerMemory {
         Ok(memory)
     }
 
-    /// May wait, so call it before pinning and never while holding a place.
+    /// May wait, so call it before pinning and never while holding a slot.
     pub fn take(&self) -> CallerSlot<'_> {
         CallerSlot {
             memory: self,
@@ -105,7 +105,7 @@ impl CallerMemory {
     }
 
     /// # Safety
-    /// No place is taken, now or later.
+    /// No slot is taken, now or later.
     pub unsafe fn unmap(&self) {
         let _state = self.lock();
         // SAFETY: by the caller's promise.
@@ -139,7 +139,7 @@ impl CallerMemory {
     }
 
     fn open_next(&self, state: &mut State) -> Option<usize> {
-        if state.open == PLACES || self.vacant.load(SeqCst) & CLOSED != 0 {
+        if state.open == SLOTS || self.vacant.load(SeqCst) & CLOSED != 0 {
             return None;
         }
         if state.open == state.mapped
@@ -164,13 +164,13 @@ impl CallerMemory {
     fn map_next(&self, state: &mut State) -> io::Result<()> {
         let stack = Stack::new()?;
         self.buffers.add()?;
-        // SAFETY: that place is not open, and the lock is held.
+        // SAFETY: that slot is not open, and the lock is held.
         unsafe { *self.stacks[state.mapped].get() = Some(stack) };
         state.mapped += 1;
         Ok(())
     }
 
-    /// Closes every place, if all are vacant and the flags are these.
+    /// Closes every slot, if all are vacant and the flags are these.
     fn close_all(&self, state: &mut State, flags: u64) -> bool {
         let all = (1 << state.open) - 1;
         if self.vacant.compare_exchange(all | flags, 0, SeqCst, SeqCst).is_err() {
@@ -178,7 +178,7 @@ impl CallerMemory {
         }
         if state.open > 0 {
             for stack in &self.stacks[..state.open] {
-                // SAFETY: no place is taken, and the lock is held.
+                // SAFETY: no slot is taken, and the lock is held.
                 unsafe { &mut *stack.get() }.iter_mut().for_each(Stack::release_pages);
             }
             self.buffers.release();
@@ -222,11 +222,11 @@ pub struct CallerSlot<'memory> {
 }
 
 impl CallerSlot<'_> {
-    /// Runs `f` on this place's stack.
+    /// Runs `f` on this slot's stack.
     pub fn run<R>(&mut self, f: impl FnOnce() -> R) -> R {
-        // SAFETY: the place is ours until it is dropped.
+        // SAFETY: the slot is ours until it is dropped.
         let stack = unsafe { &mut *self.memory.stacks[self.index].get() };
-        stack.as_mut().expect("an open place is mapped").run(f)
+        stack.as_mut().expect("an open slot is mapped").run(f)
     }
 }
 

@@ -72,9 +72,9 @@ impl Library {
             // Other copies of our library have gates of their own.
             (shared::serial_lock().lock)();
         }
-        let place = self.memory.take();
+        let slot = self.memory.take();
         let threads_before = self.threads.begin(threads.try_into().unwrap_or(i32::MAX));
-        Permit { library: self, place, threads_before, on_this_thread: PhantomData }
+        Permit { library: self, slot, threads_before, on_this_thread: PhantomData }
     }
 
     fn register(object: Object, origin: Origin) -> Result<&'static Self, Refusal> {
@@ -105,9 +105,9 @@ impl Library {
             None => return Err("the width of its integers cannot be told".into()),
         }
         let memory = CallerMemory::new(profile.buffers).map_err(no_address_space)?;
-        let place = memory.take();
+        let slot = memory.take();
         vendor::check_results(&profile.identity, &symbols)?;
-        drop(place);
+        drop(slot);
         if origin == Origin::System {
             replace_xerbla(&symbols)
                 .or_else(|refusal| profile.xerbla_returns.then_some(()).ok_or(refusal))?;
@@ -199,7 +199,7 @@ fn full_path(symbols: &Symbols) -> PathBuf {
 #[must_use]
 pub struct Permit<'library> {
     library: &'library Library,
-    pub place: CallerSlot<'library>,
+    pub slot: CallerSlot<'library>,
     threads_before: Option<i32>,
     /// Some libraries keep their thread count for each calling thread.
     on_this_thread: PhantomData<*const ()>,

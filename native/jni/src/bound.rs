@@ -1,4 +1,4 @@
-//! What surrounds a call through a [`Binding`]: its place in a library, and its complaints.
+//! What surrounds a call through a [`Binding`]: its slot in a library, and its complaints.
 
 use crate::errors::JavaError;
 use ferroblas_backends::xerbla::{self, Complaint};
@@ -40,7 +40,7 @@ impl Admission {
     pub fn run<R>(&mut self, call: impl FnOnce() -> R) -> Result<R, Complaint> {
         match self {
             Self::OwnThread => Ok(call()),
-            Self::Library(permit) => xerbla::listen(|| permit.place.run(call)),
+            Self::Library(permit) => xerbla::listen(|| permit.slot.run(call)),
         }
     }
 }

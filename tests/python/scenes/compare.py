@@ -87,13 +87,14 @@ facts = {
     "disabled": calls_in(fit_disabled),
     "beside": calls_in(fit_beside_disabled),
 }
-if sys.argv[2] != "installed":
+if sys.argv[2] == "others":
     facts["agreeing"] = [
         compared(KMeans(k=8, seed=1, maxIter=1), rows),
         compared(ALS(maxIter=1, numUserBlocks=1, numItemBlocks=1, seed=1), ratings),
-        compared(pipeline, rows),
         compared(RandomForestClassifier(numTrees=2, maxDepth=2, seed=1), rows),
     ]
+if sys.argv[2] == "enabled":
+    facts["agreeing"] = [compared(pipeline, rows)]
     facts["wrong"] = compared(WrongWhenServed(regParam=1.0), rows)
     facts["unreadable"] = compared(InPython(), rows)
 in_java = spark._jvm.dev.ferroblas.spark.FerroblasSpark

@@ -34,7 +34,7 @@ impl Route {
 /// # Safety
 /// `cpu_library` is 0, or an address that `Natives` has given for a library.
 #[cfg_attr(not(test), unsafe(no_mangle))]
-#[cfg_attr(test, allow(dead_code, reason = "exporting it would compile all that it calls again"))]
+#[cfg_attr(test, allow(dead_code, non_snake_case))] // or the tests compile all that it calls
 unsafe extern "system" fn Java_dev_ferroblas_backend_GpuNatives_open(
     env: JNIEnv,
     _: JClass,

@@ -33,7 +33,7 @@ struct Terms<'a> {
 /// # Safety
 /// `cells` and `arrays` describe a checked call. The bindings are both 0, or as `Library::new` asks.
 #[cfg_attr(not(test), unsafe(no_mangle))]
-#[cfg_attr(test, allow(dead_code, reason = "exporting it would compile all that it calls again"))]
+#[cfg_attr(test, allow(dead_code, non_snake_case))] // or the tests compile all that it calls
 unsafe extern "system" fn Java_dev_ferroblas_bridge_Drivers_enter(
     env: JNIEnv,
     _: JClass,

@@ -18,7 +18,7 @@ use jni::sys::{self, jarray, jint, jlong};
 /// `route` is from `GpuNatives.route`, and `cells`, `count` and `arrays` describe a checked call to
 /// its routine.
 #[cfg_attr(not(test), unsafe(no_mangle))]
-#[cfg_attr(test, allow(dead_code, reason = "exporting it would compile all that it calls again"))]
+#[cfg_attr(test, allow(dead_code, non_snake_case))] // or the tests compile all that it calls
 unsafe extern "system" fn Java_dev_ferroblas_bridge_GpuRoute_enter(
     env: JNIEnv,
     _: JClass,

@@ -20,7 +20,7 @@ abstract class TaskTimes implements BuildService<BuildServiceParameters.None>, O
 
     synchronized String slowest() {
         List<String> paths = millis.keySet().toSorted { String path -> -millis[path] }.take(SHOWN)
-        'The slowest tasks, of which two may have run at once:\n' +
+        'The slowest tasks, some of which ran at the same time:\n' +
             paths.collect { String.format('%6d s  %s%n', Math.round(millis[it] / 1000d), it) }.join('')
     }
 }

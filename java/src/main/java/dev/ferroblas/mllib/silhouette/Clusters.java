@@ -60,10 +60,13 @@ final class Clusters {
     return this;
   }
 
+  int count() {
+    return names.length;
+  }
+
   /** NaN if Spark's own code is to decide. */
   double silhouette(Vector row, double cluster, double weight, double squaredNorm) {
-    // With two clusters, Spark's own code is the faster.
-    if (names.length < 3 || row.size() != sums[0].size()) {
+    if (row.size() != sums[0].size()) {
       return Double.NaN;
     }
     multiply(row);

@@ -20,6 +20,8 @@ final class SilhouetteHooks {
   private static final String METHOD = "computeSilhouetteCoefficient";
 
   private static final UseCount USES = new UseCount(SilhouetteHooks.class);
+  private static final Runnable TWO_CLUSTERS =
+      USES.declining("with two clusters, Spark's own code is the faster");
   private static final TaskLocal<Clusters> CLUSTERS = new TaskLocal<>(Clusters::new);
 
   private SilhouetteHooks() {}
@@ -61,9 +63,13 @@ final class SilhouetteHooks {
     if (clusters == null || row == null) {
       return Double.NaN;
     }
+    if (clusters.of(sums).count() < 3) {
+      TWO_CLUSTERS.run();
+      return Double.NaN;
+    }
     USES.count();
     USES.enter(256L * row.numActives());
-    double found = clusters.of(sums).silhouette(row, cluster, weight, squaredNorm);
+    double found = clusters.silhouette(row, cluster, weight, squaredNorm);
     USES.leave();
     return found;
   }

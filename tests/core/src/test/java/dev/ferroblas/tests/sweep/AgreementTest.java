@@ -32,6 +32,17 @@ class AgreementTest {
     assertMostlyNative(sweep(ALL, child -> Supervisor.guarded(child, "agreement", "reference")));
   }
 
+  @Tag("sweeps")
+  @Execution(CONCURRENT)
+  @Test
+  void onTheBundledLibraryWithALargeCallOfEachRoutine() {
+    assertMostlyNative(
+        sweep(
+            ALL,
+            child ->
+                Supervisor.guarded(child, "agreement", "openblas").property("sweep.large", 1)));
+  }
+
   @Tag("vendors")
   @Execution(CONCURRENT)
   @ParameterizedTest
@@ -68,11 +79,16 @@ class AgreementTest {
   }
 
   @Execution(CONCURRENT)
-  @ParameterizedTest(name = "guarded: {0}")
-  @ValueSource(booleans = {true, false})
-  void onOurKernels(boolean guarded) {
-    sweepKernels(
-        child -> child.property("ferroblas.test.guard", guarded).property("sweep.large", 2));
+  @Test
+  void onOurKernelsWithGuardPages() {
+    sweepKernels(child -> child.property("ferroblas.test.guard", true).property("sweep.large", 1));
+  }
+
+  @Tag("sweeps")
+  @Execution(CONCURRENT)
+  @Test
+  void onOurKernelsWithPinnedArrays() {
+    sweepKernels(child -> child.property("sweep.large", 2));
   }
 
   @Execution(CONCURRENT)

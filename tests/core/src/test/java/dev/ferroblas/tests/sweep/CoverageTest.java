@@ -29,8 +29,7 @@ class CoverageTest {
             ".*",
             child ->
                 Supervisor.guarded(child, "agreement", "openblas")
-                    .property("ferroblas.strict", true)
-                    .property("sweep.large", 1));
+                    .property("ferroblas.strict", true));
     refusal =
         Supervisor.run("refusal", ".*", child -> Supervisor.guarded(child, "refusal", "openblas"));
 

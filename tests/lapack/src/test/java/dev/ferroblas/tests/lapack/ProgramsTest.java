@@ -27,8 +27,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ProgramsTest {
   @TempDir Path folder;
 
+  /** Both precisions come from one source, so each family gets one here. */
   @ParameterizedTest(name = "{0} in precision {1}")
-  @CsvSource({"lapack, d", "lapack, s", "blas, d", "blas, s"})
+  @CsvSource({"lapack, d", "blas, s"})
   void passAtSmallOrders(String family, char precision) throws IOException {
     pass(family, precision, "auto", Size.SMALL);
   }

@@ -55,6 +55,7 @@ class ArchivesTest {
 
   @ParameterizedTest
   @EnumSource(names = {"DYNAMIC", "AHEAD_OF_TIME"})
+  @Tag("sparks")
   void writtenWithOurLoops(Archive kind) throws IOException, InterruptedException {
     write(kind, ON, Provided.ferroblas());
     assertServed(read(ON, Provided.ferroblas()));
@@ -64,7 +65,7 @@ class ArchivesTest {
 
   @ParameterizedTest
   @EnumSource
-  @Tag("several-versions")
+  @Tag("sparks")
   void readWithOtherSettings(Archive kind) throws IOException, InterruptedException {
     write(kind, "-Dferroblas.mllib.exclude=summarizer", Provided.ferroblas());
     assertServed(read(ON, Provided.ferroblas()));
@@ -75,7 +76,7 @@ class ArchivesTest {
 
   @ParameterizedTest
   @EnumSource(names = {"DYNAMIC", "STATIC"})
-  @Tag("several-versions")
+  @Tag("sparks")
   void writtenWithSparksLoops(Archive kind) throws IOException, InterruptedException {
     write(kind, BACKEND_OFF, Provided.ferroblas());
     assertServed(read(ON, Provided.ferroblas()));
@@ -85,7 +86,7 @@ class ArchivesTest {
 
   /** Such a cache loads Spark's classes before any code runs, so all that we can do is say so. */
   @Test
-  @Tag("several-versions")
+  @Tag("sparks")
   void aheadOfTimeCacheWithSparksLoops() throws IOException, InterruptedException {
     write(Archive.AHEAD_OF_TIME, BACKEND_OFF, Provided.ferroblas());
     Report report = read(ON, Provided.ferroblas());
@@ -101,7 +102,7 @@ class ArchivesTest {
   }
 
   @Test
-  @Tag("several-versions")
+  @Tag("sparks")
   void aheadOfTimeCacheWithAnotherVersionsHooks() throws IOException, InterruptedException {
     write(Archive.AHEAD_OF_TIME, ON, Provided.ferroblas());
     Path newer = folder.resolve("newer");
@@ -113,7 +114,7 @@ class ArchivesTest {
   }
 
   @Test
-  @Tag("several-versions")
+  @Tag("sparks")
   void sparkJobOnAnArchive() throws IOException {
     Path file = folder.resolve("archive");
     List<Job> jobs = Collections.singletonList(Job.PCA);

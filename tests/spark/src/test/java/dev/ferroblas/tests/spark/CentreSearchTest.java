@@ -11,6 +11,7 @@ import dev.ferroblas.examples.jobs.Report;
 import dev.ferroblas.examples.launch.SparkRun;
 import dev.ferroblas.tests.spark.replacements.ReplacementProbe;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -22,6 +23,7 @@ class CentreSearchTest {
   private static final int BLOCK_ROWS = 256;
 
   @Test
+  @Tag("sparks")
   void tablesAreFewAndGiveStocksAnswers() throws IOException {
     Report stock = probe(Sparks.stock(Sparks.NEWEST, "searches-on-stock"));
     Report ours = probe(Sparks.withJarCopied(Sparks.NEWEST, "searches"));

@@ -32,7 +32,7 @@ class GpuAlgorithmsTest {
 
   @TempDir Path folder;
 
-  @Tag("several-versions")
+  @Tag("sparks")
   @Test
   void onTheStandInForCuda() throws IOException {
     Sparks.require("standins");
@@ -46,7 +46,7 @@ class GpuAlgorithmsTest {
   }
 
   @Test
-  @Tag("several-versions")
+  @Tag("sparks")
   void onOpenCl() throws IOException {
     String reason = System.getenv("FERROBLAS_TEST_OPENCL_MISSING");
     assumeTrue(reason == null, () -> "OpenCL is unavailable: " + reason);

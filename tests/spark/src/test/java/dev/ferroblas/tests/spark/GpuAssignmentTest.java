@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,7 @@ class GpuAssignmentTest {
   }
 
   @Test
+  @Tag("sparks")
   void twoExecutorsOnOneHostEachUseTheirOwnDeviceAndTheDriverNone() throws IOException {
     Sparks.require("standins");
     SparkRun run = Sparks.withPlugin(Sparks.NEWEST, "gpus");

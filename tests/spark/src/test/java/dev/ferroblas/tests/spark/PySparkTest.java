@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** A PySpark job runs natively on every JVM, as the plugin's metrics show through a real sink. */
 class PySparkTest {
-  @Tag("several-versions")
+  @Tag("sparks")
   @Test
   void metricsShowNativeCallsEverywhere()
       throws IOException, InterruptedException, ExecutionException {

@@ -93,7 +93,7 @@ class ReplacementsTest {
   }
 
   @Test
-  @Tag("several-versions")
+  @Tag("sparks")
   void driverAndExecutorsNeedNotBothBeServed() throws IOException {
     Report stock = probe(Sparks.stock(Sparks.NEWEST, "neither-served"), ONE_OF_EACH);
     for (String side : new String[] {"driver", "executor"}) {
@@ -139,7 +139,7 @@ class ReplacementsTest {
   }
 
   @Test
-  @Tag("several-versions")
+  @Tag("sparks")
   void withoutNativeCodeOnlyTheLoopsInJavaAreReplaced() throws IOException {
     SparkRun run = Sparks.withJarCopied(Sparks.NEWEST, "no-kernels");
     Report report = probe(run.conf("spark.ferroblas.backend", "java"), FEW + "|blocking/LinearSVC");

@@ -35,7 +35,7 @@ class RoutesTest {
 
   @ParameterizedTest(name = "jar listed before netlib on Spark {0}")
   @MethodSource("versions")
-  @Tag("several-versions")
+  @Tag("sparks")
   void jarListedBeforeNetlib(String version) throws IOException {
     SparkRun run = Sparks.stock(version, "first").javaOption("-Dferroblas.stats=true");
     run.home().addInOrder(Provided.ferroblas(), true);
@@ -71,7 +71,7 @@ class RoutesTest {
   }
 
   @Test
-  @Tag("several-versions")
+  @Tag("sparks")
   void pluginWithApplicationsOwnNetlibAndMixedBackends() throws IOException {
     SparkRun run = Sparks.withPlugin(Sparks.NEWEST, "own-netlib");
     Report report =
@@ -93,7 +93,7 @@ class RoutesTest {
 
   @ParameterizedTest(name = "userClassPathFirst on Spark {0}")
   @MethodSource("versions")
-  @Tag("several-versions")
+  @Tag("sparks")
   void warningsReachSparksLogUnderUserClassPathFirst(String version) throws IOException {
     for (String own : new String[] {"nothing", "slf4j-api|log4j-api|log4j-core|log4j-slf4j"}) {
       SparkRun run = Sparks.withPlugin(version, "user-first");
@@ -114,7 +114,7 @@ class RoutesTest {
   /** Log4j 1.2 introspects only what has options. */
   @ParameterizedTest(name = "options for a layout alone on Spark {0}", allowZeroInvocations = true)
   @MethodSource("versionsWithLog4j1")
-  @Tag("several-versions")
+  @Tag("sparks")
   void jarRegistersWhenNoAppenderHasOptions(String version) throws IOException {
     SparkRun run = Sparks.withJarCopied(version, "layout").onTwoExecutors();
     Path settings = run.folder().resolve("log4j.properties");
