@@ -123,7 +123,7 @@ fn run_tile<T: Real>(
         let call = step.on(raw(a), raw(b), raw(c));
         // SAFETY: `Library::new` vouches for the routine, and the plan for the tiles' sizes.
         let run = || unsafe { fortran::call::<T>(binding.address, &call) };
-        permit.as_mut().map_or_else(run, |permit| permit.place.run(run));
+        permit.as_mut().map_or_else(run, |permit| permit.slot.run(run));
     });
 }
 
