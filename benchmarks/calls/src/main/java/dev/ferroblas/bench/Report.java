@@ -62,9 +62,15 @@ public final class Report {
     return text.toString();
   }
 
-  private static List<String> csv(Timings timings) {
-    List<String> lines = new ArrayList<>(Collections.singleton(timings.csvHeader()));
-    timings.byCall.keySet().forEach(call -> lines.add(timings.csvRow(call)));
+  static List<String> csv(Timings timings) {
+    List<String> lines = new ArrayList<>();
+    lines.add(timings.csvHeader() + ",best_peer,over_best_peer");
+    Map<String, Double> ratios = timings.ratios(Provider.FERROBLAS);
+    for (String call : timings.byCall.keySet()) {
+      String peer = timings.bestPeer(call).map(best -> best.title).orElse("");
+      String ratio = ratios.containsKey(call) ? format("%.2f", ratios.get(call)) : "";
+      lines.add(String.join(",", timings.csvRow(call), peer, ratio));
+    }
     return lines;
   }
 

@@ -43,6 +43,12 @@ class BenchTest {
   }
 
   @Test
+  void theCsvHasTheColumnsThatTheChartReads() throws Exception {
+    String csv = String.join("\n", Report.csv(timings()));
+    assertTrue(csv.contains(",best_peer,over_best_peer\n") && csv.contains(",F2J,0.50"), csv);
+  }
+
+  @Test
   void crossoverSurvivesANoisySample() {
     List<Long> costs = Arrays.asList(10L, 20L, 40L, 80L, 160L);
     double[] upper = {50, 50, 50, 50, 50};
