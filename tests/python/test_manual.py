@@ -74,8 +74,9 @@ def shell(runner):
     (folder / "Main.java").write_text(APPLICATION)
     runner.command("javac", "-proc:none", "-cp", f"{SPARK_JARS}:{netlib}", "Main.java")
     with zipfile.ZipFile(folder / "app.jar", "w") as jar:
-        jar.write(folder / "Main.class", "Main.class")
+        # Spark finds the manifest only if it comes first.
         jar.writestr("META-INF/MANIFEST.MF", "Main-Class: Main\n")
+        jar.write(folder / "Main.class", "Main.class")
         for path in netlib.split(":"):
             with zipfile.ZipFile(path) as library:
                 for name in library.namelist():
