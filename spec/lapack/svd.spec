@@ -68,7 +68,7 @@ routine ?gesvd
   @cost  bidiagonal_reduction_cost(m, n) + 30 * k * k
          + (jobu == 'N' ? 0 : 8 * k * m * u_cols) + (jobvt == 'N' ? 0 : 8 * k * n * vt_rows)
   @iterates
-  @gpu
+  @gpu   if !graded(m, n, a, lda)
   @driver
 
 routine ?gebd2

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * NVIDIA's own libraries on a machine with no GPU. There NVBLAS leaves a product of order 600
@@ -44,16 +44,24 @@ class RealNvidiaTest {
 
   /** Our stand-in reports a device, so the real libraries are loaded and called, and find none. */
   @ParameterizedTest
-  @CsvSource({
-    "cuda, 12, cublas",
-    "cuda, 13, cublas",
-    "nvblas, 12, self-test",
-    "nvblas, 13, self-test"
-  })
-  void librariesThatCannotUseTheDriverWarnOnce(
-      String backend, int release, String cause, @TempDir Path folder) throws IOException {
+  @ValueSource(ints = {12, 13})
+  void nvblasThatCannotUseTheDriverWarnsOnce(int release, @TempDir Path folder) throws IOException {
+    fallsBack(onStandInDriver("nvblas", release, folder), "nvblas", "self-test");
+  }
+
+  /** cuBLAS gives the same status as on a full device, so the device is kept for later calls. */
+  @ParameterizedTest
+  @ValueSource(ints = {12, 13})
+  void cublasThatCannotUseTheDriverLeavesTheCallToTheCpu(int release, @TempDir Path folder) throws IOException {
+    Outcome.of(onStandInDriver("cuda", release, folder))
+        .printed("dgemm:600 right on cpu")
+        .hasOneLine("is impaired", "cublasCreate failed")
+        .hasOneLine("cuda failed in dgemm", "openblas completes this call");
+  }
+
+  private static ChildJvm onStandInDriver(String backend, int release, Path folder) throws IOException {
     Files.copy(Provided.path("standins").resolve("libcuda.so.1"), folder.resolve("libcuda.so.1"));
-    fallsBack(withLibraries(backend, release).env("LD_LIBRARY_PATH", folder), backend, cause);
+    return withLibraries(backend, release).env("LD_LIBRARY_PATH", folder);
   }
 
   private static ChildJvm withLibraries(String backend, int release) {
