@@ -52,14 +52,16 @@ class RealNvidiaTest {
   /** cuBLAS gives the same status as on a full device, so the device is kept for later calls. */
   @ParameterizedTest
   @ValueSource(ints = {12, 13})
-  void cublasThatCannotUseTheDriverLeavesTheCallToTheCpu(int release, @TempDir Path folder) throws IOException {
+  void cublasThatCannotUseTheDriverLeavesTheCallToTheCpu(int release, @TempDir Path folder)
+      throws IOException {
     Outcome.of(onStandInDriver("cuda", release, folder))
         .printed("dgemm:600 right on cpu")
         .hasOneLine("is impaired", "cublasCreate failed")
         .hasOneLine("cuda failed in dgemm", "openblas completes this call");
   }
 
-  private static ChildJvm onStandInDriver(String backend, int release, Path folder) throws IOException {
+  private static ChildJvm onStandInDriver(String backend, int release, Path folder)
+      throws IOException {
     Files.copy(Provided.path("standins").resolve("libcuda.so.1"), folder.resolve("libcuda.so.1"));
     return withLibraries(backend, release).env("LD_LIBRARY_PATH", folder);
   }
