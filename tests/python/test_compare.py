@@ -45,7 +45,7 @@ def test_other_models_are_compared_too(runner):
     results = runner.scene("compare", "others")["agreeing"]
     names = [stage["name"] for each in results for stage in each["stages"]]
     assert names == ["KMeans", "ALS", "RandomForestClassifier"]
-    assert all(each["agrees"] for each in results)
+    assert all(each["agrees"] and each["speedup"] > 0 for each in results)
 
 
 def test_executors_without_the_plugin_are_disabled_too(runner):

@@ -46,7 +46,7 @@ public final class NativeAccess {
       return false;
     }
     try {
-      Object module = Class.class.getMethod("getModule").invoke(Routing.class);
+      Object module = Class.class.getMethod("getModule").invoke(NativeAccess.class);
       if ((Boolean) module.getClass().getMethod("isNativeAccessEnabled").invoke(module)) {
         return true;
       }
